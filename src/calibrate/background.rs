@@ -1,0 +1,119 @@
+//! Learns what an empty cell looks like, with no labels.
+//!
+//! Pieces rest on the floor, so empty cells are those that look alike and have only their like
+//! above them.
+
+use super::Shot;
+use crate::puyo::{VISIBLE, WIDTH};
+use crate::vision::colour::Rgb;
+use crate::vision::patch::{Patch, SAMPLES};
+
+const MOST_SHADES: usize = 16;
+/// A new shade is wanted while pixels lie further than this from every one.
+const CLOSE: f32 = 14.0;
+/// The tolerance goes this far beyond the pixels that were seen.
+const MARGIN: f32 = 12.0;
+
+/// Shades that cover some pixels, and how far from them those lie.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Shades {
+    pub shades: Vec<Rgb>,
+    pub tolerance: f32,
+}
+
+impl Shades {
+    /// By k-means, adding a shade at a time where the fit is worst. The farthest hundredth of the
+    /// pixels is left out as strays.
+    pub(super) fn covering<'a>(patches: impl Iterator<Item = &'a Patch>, most: usize) -> Self {
+        let all: Vec<Rgb> = patches.flatten().copied().collect();
+        // An odd step visits every place in a cell.
+        let pixels: Vec<_> = all.iter().copied().step_by((all.len() / 4000) | 1).collect();
+        let mut shades = vec![Rgb::mean(pixels.iter().copied())];
+        loop {
+            for _ in 0..4 {
+                let mut members = vec![Vec::new(); shades.len()];
+                for &pixel in &pixels {
+                    let distance = |&index: &usize| pixel.distance(shades[index]) as u32;
+                    members[(0..shades.len()).min_by_key(distance).unwrap_or(0)].push(pixel);
+                }
+                shades = members.into_iter().filter(|m| !m.is_empty()).map(Rgb::mean).collect();
+            }
+            let mut misses: Vec<_> =
+                pixels.iter().map(|&pixel| (pixel.distance_to_any(&shades), pixel)).collect();
+            misses.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let Some(&(miss, pixel)) = misses.get(misses.len() * 99 / 100) else {
+                return Self::default();
+            };
+            if miss <= CLOSE || shades.len() >= most {
+                return Self { shades, tolerance: miss + MARGIN };
+            }
+            shades.push(pixel);
+        }
+    }
+
+    pub(super) fn holds(&self, pixel: Rgb) -> bool {
+        pixel.distance_to_any(&self.shades) <= self.tolerance
+    }
+
+    /// The share of a patch that is of these shades.
+    pub(super) fn share(&self, patch: &Patch) -> f32 {
+        patch.iter().filter(|&&pixel| self.holds(pixel)).count() as f32 / SAMPLES as f32
+    }
+}
+
+/// The shades of the field's empty cells.
+pub(super) fn learn(shots: &[&Shot]) -> Shades {
+    let few: Vec<_> = shots.iter().copied().step_by(shots.len().div_ceil(8).max(1)).collect();
+    // Cells to try as examples: the top row, which is emptiest, and the fourth, clear of its frame.
+    let examples = few.iter().flat_map(|shot| {
+        (0..WIDTH).flat_map(move |x| [1, 4].map(|down| &shot.field[x][VISIBLE - down]))
+    });
+    let tried = examples.map(|patch| Shades::covering([patch].into_iter(), 4));
+    let mut best = tried.max_by_key(|shades| plausibility(&few, shades)).unwrap_or_default();
+    // Cells that are nearly all of known shades teach a few more, which follows a gradient down.
+    for _ in 0..6 {
+        let columns = shots.iter().flat_map(|shot| shot.field.iter());
+        let empty = columns.flat_map(|column| open_top(column, &best, 0.86));
+        let grown = Shades::covering(empty, MOST_SHADES);
+        if !grown.shades.is_empty() {
+            best = grown;
+        }
+    }
+    best
+}
+
+/// The cells of a column that match, down to the last that has few others above it.
+fn open_top<'a>(
+    column: &'a [Patch; VISIBLE],
+    shades: &Shades,
+    share: f32,
+) -> impl Iterator<Item = &'a Patch> {
+    let mut others = 0;
+    let matching: Vec<_> = (column.iter().rev().map(|patch| (patch, shades.share(patch) >= share)))
+        // A falling pair or a banner takes up to three rows.
+        .take_while(|&(_, matches)| {
+            others += usize::from(!matches);
+            others <= 3
+        })
+        .filter_map(|(patch, matches)| matches.then_some(patch))
+        .collect();
+    matching.into_iter()
+}
+
+/// Cells of these shades count for them when they are open to the top, and against them when they
+/// lie under other things. An example with wide colours, such as a piece, also matches what lies
+/// behind it, so narrow shades are preferred.
+fn plausibility(shots: &[&Shot], shades: &Shades) -> i64 {
+    let column = |column: &[Patch; VISIBLE]| {
+        let matching = column.iter().filter(|patch| shades.share(patch) >= 0.9).count() as i64;
+        let open = open_top(column, shades, 0.9).count() as i64;
+        open - 2 * (matching - open)
+    };
+    let fit: i64 = shots.iter().flat_map(|shot| shot.field.iter()).map(column).sum();
+    let spread = shades
+        .shades
+        .iter()
+        .flat_map(|a| shades.shades.iter().map(|&b| a.distance(b)))
+        .fold(0.0, f32::max);
+    (fit as f32 * 1000.0 / (150.0 + spread + shades.tolerance)) as i64
+}

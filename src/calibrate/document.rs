@@ -1,0 +1,174 @@
+//! Writes a profile as commented TOML, and writes one again without losing what its user did to it.
+
+use super::Profile;
+use crate::random::Random;
+use crate::stored::{self, FormatError};
+use crate::text;
+use toml_edit::{DocumentMut, Item, Table, Value};
+
+const HEADING: &str = "# A rensaku profile, made by `rensaku setup`. Edit it freely: running setup again keeps\n\
+                       # your comments, and any value that you changed.\n";
+
+/// The comment above each key.
+const COMMENTS: [(&str, &str); 28] = [
+    ("window", "The title of the game's window, or a part of it."),
+    ("learned", "By these marks setup tells its own values from yours."),
+    ("size", "The window's width and height. At another scale the rectangles scale with it."),
+    ("field", "The 6 by 12 visible cells, as x,y,w,h."),
+    ("next", "The NEXT boxes, the coming pair's first."),
+    ("axis_above", "Whether a box shows the axis above the child."),
+    ("points", "The five points read first, as column and row of a cell's 8 by 8 samples."),
+    ("background", "The shades of an empty cell."),
+    ("next_background", "The shades of an empty NEXT box, if it is ever empty."),
+    ("tolerance", "How far from those shades, in RGB, a pixel is still background."),
+    (
+        "window_ms",
+        "How long a reading counts in the vote, and the longest wait for a doubtful cell.",
+    ),
+    (
+        "lead",
+        "The votes by which an answer must lead: 2 for a clean picture, more for a noisy one.",
+    ),
+    (
+        "signals",
+        "What shows a new turn. background: NEXT's box empties. change: NEXT shows other pairs.\n# spawn: the pair shows at the top of the field.",
+    ),
+    ("slide_ms", "From NEXT's first change until it stands still."),
+    ("ready_ms", "From that change until the new pair answers the keys."),
+    ("left", "Letters, digits, KP_0 to KP_9, Left, Up, Space, Shift_L, Control_R and so on."),
+    ("frame_ms", "Between two captures."),
+    (
+        "hold_ms",
+        "How long a key stays down. Raise it if presses are missed; lower it if they repeat.",
+    ),
+    ("gap_ms", "How long it stays up before it is pressed again."),
+    (
+        "turn_gap_ms",
+        "The least time from one turn to the next, in games that drop a quick second one.",
+    ),
+    ("row_ms", "The time that a pair takes to fall one row."),
+    ("lock_ms", "How long a pair may rest on the stack and still be steered."),
+    (
+        "spawn_column",
+        "Where a new pair's axis appears: columns count from 0, rows from 1 on the floor.",
+    ),
+    ("spawn_rot", "Where its child is: 0 above, 1 right, 2 below, 3 left."),
+    ("death_row", "The game is lost when the spawn column is this high."),
+    ("hidden_pops", "Whether pieces in the hidden 13th row pop."),
+    ("overflow", "Whether a piece put above that row vanishes."),
+    ("kicks", "What a blocked turn does, and how many presses flip a wedged pair (0: none)."),
+];
+
+fn document(profile: &Profile) -> DocumentMut {
+    let mut document = toml_edit::ser::to_document(profile).expect("a profile is plain data");
+    for (_, item) in document.iter_mut() {
+        *item = std::mem::take(item).into_table().map_or_else(|value| value, Item::Table);
+    }
+    let marks: Vec<_> = values(&document).iter().map(|(path, value)| mark(path, value)).collect();
+    document["learned"] = toml_edit::value(marks.join(" "));
+    comment(&mut document);
+    document.iter_mut().filter_map(|(_, item)| item.as_table_mut()).for_each(comment);
+    document
+}
+
+fn comment(table: &mut Table) {
+    for (name, text) in COMMENTS {
+        if let Some(mut key) = table.key_mut(name) {
+            key.leaf_decor_mut().set_prefix(format!("# {text}\n"));
+        }
+    }
+}
+
+/// A table's name (empty at the top) and a key.
+type Path = (String, String);
+
+fn values(document: &DocumentMut) -> Vec<(Path, Value)> {
+    let tables = document.iter().filter_map(|(name, item)| Some((name, item.as_table()?)));
+    let entries =
+        [("", document.as_table())].into_iter().chain(tables).flat_map(|(name, table)| {
+            table.iter().filter_map(move |(key, item)| {
+                Some(((name.into(), key.into()), item.as_value()?.clone()))
+            })
+        });
+    entries.filter(|((_, key), _): &(Path, Value)| key != "learned").collect()
+}
+
+fn mark((table, key): &Path, value: &Value) -> String {
+    let text = format!("{table}.{key}={}", value.to_string().trim());
+    format!(
+        "{:04x}",
+        Random::stream(0, &text.bytes().map(u64::from).collect::<Vec<_>>()).next() as u16
+    )
+}
+
+pub(crate) fn render(profile: &Profile) -> String {
+    format!("{HEADING}{}", document(profile))
+}
+
+/// The text of an existing profile with what `setup` has learned anew, and the keys that were left
+/// as the user set them. Keys in `given` (`table` or `table.key`) are replaced even so.
+pub(crate) fn updated(
+    source: &str,
+    new: &Profile,
+    given: &[String],
+) -> Result<(String, Vec<String>), FormatError> {
+    let old = Profile::from_toml(source)?;
+    let mut target: DocumentMut =
+        stored::normalised(source).parse().expect("it has just been parsed");
+    let fresh = document(new);
+    let (before, after) = (values(&document(&old)), values(&fresh));
+    let mut kept = Vec::new();
+    let dropped = before.iter().filter(|(path, _)| after.iter().all(|entry| entry.0 != *path));
+    let changes = after
+        .iter()
+        .map(|(path, value)| (path, Some(value)))
+        .chain(dropped.map(|(path, _)| (path, None)));
+    for (path @ (table, key), value) in changes {
+        let was = before.iter().find(|entry| entry.0 == *path).map(|entry| mark(path, &entry.1));
+        if was == value.map(|value| mark(path, value)) {
+            continue;
+        }
+        let section = match table.as_str() {
+            "" => target.as_item_mut(),
+            name => target.entry(name).or_insert(toml_edit::table()),
+        };
+        let section = section.as_table_like_mut().expect("a profile's sections are tables");
+        let name = format!("{table}.{key}").trim_start_matches('.').to_string();
+        let edited =
+            section.contains_key(key) && was.is_some_and(|was| !old.learned.contains(&was));
+        if edited && !given.contains(&name) && !given.contains(table) {
+            kept.push(name);
+            continue;
+        }
+        match (section.get_mut(key), value) {
+            (Some(Item::Value(slot)), Some(value)) => {
+                let decor = slot.decor().clone();
+                *slot = value.clone();
+                *slot.decor_mut() = decor;
+            }
+            (_, Some(value)) => drop(section.insert(key, Item::Value(value.clone()))),
+            (_, None) => drop(section.remove(key)),
+        }
+    }
+    target["learned"] = fresh["learned"].clone();
+    let text = target.to_string();
+    Profile::from_toml(&text).map(|_| (text, kept))
+}
+
+/// The profile with one value set, as in `rules.death_row=13`.
+pub(crate) fn edited(profile: &Profile, setting: &str) -> Result<Profile, FormatError> {
+    let form = || {
+        FormatError::new(format!(
+            "`{}` is not TABLE.KEY=VALUE; write, say, timing.hold_ms=50",
+            text::excerpt(setting)
+        ))
+    };
+    let (path, value) = setting.split_once('=').ok_or_else(form)?;
+    let mut document = document(profile);
+    let mut item = document.as_item_mut();
+    for key in path.trim().to_lowercase().split('.') {
+        item = item.as_table_like_mut().ok_or_else(form)?.entry(key).or_insert(toml_edit::table());
+    }
+    *item = Item::Value(value.trim().parse().unwrap_or_else(|_| value.into()));
+    Profile::from_toml(&document.to_string()).map_err(FormatError::without_line)
+}

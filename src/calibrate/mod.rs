@@ -1,0 +1,15 @@
+//! Profiles, which hold all that differs between games, and learning one from a game's pictures.
+
+mod background;
+mod document;
+pub(crate) mod keys;
+mod learn;
+mod pieces;
+pub(crate) mod probe;
+pub(crate) mod profile;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use document::{edited, render, updated};
+pub(crate) use learn::{LearnError, Shot, learn, warnings};
+pub(crate) use profile::Profile;

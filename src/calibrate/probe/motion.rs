@@ -1,0 +1,214 @@
+//! Learns how a pair moves: where it appears, how fast it falls, and how it turns.
+
+use super::{Console, ProbeError};
+use crate::calibrate::Profile;
+use crate::calibrate::keys::Button;
+use crate::calibrate::profile::ms;
+use crate::puyo::steer::Pose;
+use crate::puyo::{Pair, VISIBLE};
+use crate::vision::Reader;
+use crate::vision::falling::Sighting;
+use crate::vision::turn::{LastPair, Turn, TurnDetector};
+use std::time::Duration;
+
+const ATTEMPTS: usize = 6;
+/// The longest waits for a new pair, for it to fall a few rows, and for a steady look at it.
+const TURN_LIMIT: Duration = Duration::from_secs(4);
+const FALL_LIMIT: Duration = Duration::from_secs(7);
+const LOOK_LIMIT: Duration = Duration::from_millis(700);
+/// Time for a turn's animation to end.
+const TURN_TIME: Duration = Duration::from_millis(240);
+
+struct Lab<'a, C> {
+    console: &'a mut C,
+    reader: Reader,
+    detector: TurnDetector,
+    /// Frames in a row that must agree.
+    steady: usize,
+    hold: Duration,
+    now: Duration,
+    /// A turn that began since it was last taken.
+    turn: Option<Turn>,
+}
+
+/// Fills in the profile's rules and timings. Returns what could not be learned.
+pub(super) fn learn(
+    console: &mut impl Console,
+    profile: &mut Profile,
+) -> Result<Vec<String>, ProbeError> {
+    let (reader, detector) = (profile.reader(), profile.turn_detector());
+    let hold = ms(profile.timing.hold_ms);
+    let mut lab = Lab {
+        console,
+        reader,
+        detector,
+        steady: profile.vote.lead + 1,
+        hold,
+        now: Duration::ZERO,
+        turn: None,
+    };
+    // Until a quick second turn is seen to work.
+    profile.timing.turn_gap_ms = TURN_TIME.as_millis() as u32;
+    let (mut fell, mut turned) = (false, false);
+    lab.wait(Duration::from_millis(400))?;
+    for attempt in 0..ATTEMPTS {
+        let Some((began, pair)) = lab.next_pair(attempt)? else { continue };
+        if pair.is_double() {
+            continue;
+        }
+        let Some(track) = lab.track(if fell { 1 } else { 3 })? else { continue };
+        if !fell {
+            fell = fall(profile, began, pair, &track);
+        }
+        turned = lab.turns(profile, pair)?;
+        if fell && turned {
+            break;
+        }
+    }
+    let gaps = [
+        (fell, "no pair was seen to fall, so check `spawn_column` and `row_ms` in the profile"),
+        (turned, "no pair was seen to turn, so check the keys `cw` and `ccw`"),
+    ];
+    Ok(gaps.into_iter().filter(|gap| !gap.0).map(|gap| gap.1.into()).collect())
+}
+
+/// From the times at which an untouched pair came into each row. Returns whether they sufficed.
+fn fall(
+    profile: &mut Profile,
+    began: Duration,
+    pair: Pair,
+    track: &[(Duration, Sighting)],
+) -> bool {
+    // It was already in the first row when it was first seen.
+    let [_, (first_at, first), .., (last_at, last)] = track else { return false };
+    let Some(pose) = last.poses(pair).next() else { return false };
+    let row = (*last_at - *first_at) / (first.y - last.y) as u32;
+    let falling_for = last_at.saturating_sub(began + ms(profile.turn.ready_ms));
+    // A pair is first seen in a row when it is about half way into it.
+    let rows = (falling_for.as_secs_f32() / row.as_secs_f32() + 0.6) as i32;
+    profile.timing.row_ms = (row.as_millis() as u32 * 95 / 100).clamp(16, 60_000);
+    profile.rules.spawn_column = pose.x as u8;
+    profile.rules.spawn_rot = pose.rot;
+    profile.rules.spawn_row = (pose.y + 1 + rows).clamp(VISIBLE as i32, 15) as u8;
+    true
+}
+
+impl<C: Console> Lab<'_, C> {
+    fn look(&mut self) -> Result<Option<Sighting>, ProbeError> {
+        let (at, frame) = self.console.look()?;
+        let reading = self.reader.read(&frame)?;
+        self.now = at;
+        if !reading.is_blind() {
+            self.turn = self.detector.watch(at, &reading, LastPair::Falling).or(self.turn.take());
+        }
+        Ok(Sighting::anywhere(&reading.field))
+    }
+
+    fn wait(&mut self, time: Duration) -> Result<(), ProbeError> {
+        self.look()?;
+        let end = self.now + time;
+        while self.now < end {
+            self.look()?;
+        }
+        Ok(())
+    }
+
+    /// Drops the pair in play to one side. Returns when the next began, and what it is.
+    fn next_pair(&mut self, attempt: usize) -> Result<Option<(Duration, Pair)>, ProbeError> {
+        self.wait(super::survey::SLIDE_LIMIT / 2)?;
+        (0..3)
+            .for_each(|_| self.console.tap([Button::Right, Button::Left][attempt % 2], self.hold));
+        self.look()?;
+        let (end, coming) = (self.now + TURN_LIMIT, self.detector.next().map(<[Pair]>::to_vec));
+        self.turn = None;
+        self.console.set(Button::Down, true);
+        // The key is let go at NEXT's first move, before it can hurry the new pair.
+        while self.turn.is_none() && self.now < end {
+            self.look()?;
+            if coming.is_some() && self.detector.next().is_none() {
+                self.console.set(Button::Down, false);
+            }
+        }
+        self.console.set(Button::Down, false);
+        Ok(self.turn.take().and_then(|turn| Some((turn.at, *turn.pairs.first()?))))
+    }
+
+    /// The whole pair as several frames in a row show it, and the time of the first of them.
+    fn sight(
+        &mut self,
+        limit: Duration,
+        wanted: impl Fn(&Sighting) -> bool,
+    ) -> Result<Option<(Duration, Sighting)>, ProbeError> {
+        let (end, mut run) = (self.now + limit, Vec::new());
+        while self.now < end && self.turn.is_none() {
+            let Some(seen) = self.look()?.filter(|seen| seen.pair().is_some() && wanted(seen))
+            else {
+                continue;
+            };
+            run.retain(|&(_, before): &(Duration, Sighting)| {
+                (before.x, before.shape) == (seen.x, seen.shape)
+            });
+            run.push((self.now, seen));
+            if run.len() >= self.steady {
+                return Ok(Some(run[0]));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The falling pair as it comes into each of this many rows.
+    fn track(&mut self, rows: usize) -> Result<Option<Vec<(Duration, Sighting)>>, ProbeError> {
+        let mut track: Vec<(Duration, Sighting)> = Vec::new();
+        while track.len() < rows {
+            let above = track.last().map_or(VISIBLE, |last| last.1.y);
+            let Some(step) = self.sight(FALL_LIMIT, |seen| seen.y < above)? else {
+                return Ok(None);
+            };
+            track.push(step);
+        }
+        Ok(Some(track))
+    }
+
+    /// Presses a key some times, and returns the pair's pose after that.
+    fn after(
+        &mut self,
+        button: Button,
+        presses: usize,
+        pair: Pair,
+    ) -> Result<Option<Pose>, ProbeError> {
+        (0..presses).for_each(|_| self.console.tap(button, self.hold));
+        self.wait(if presses == 0 { Duration::ZERO } else { TURN_TIME })?;
+        let seen = self.sight(LOOK_LIMIT, |seen| seen.poses(pair).next().is_some())?;
+        Ok(seen.and_then(|(_, seen)| seen.poses(pair).next()))
+    }
+
+    /// Finds which piece is the axis, which way the key turns, and whether a quick second turn is
+    /// dropped. Returns whether the pair was seen to turn.
+    fn turns(&mut self, profile: &mut Profile, pair: Pair) -> Result<bool, ProbeError> {
+        let button =
+            if profile.keys.cw.is_some() { Button::Clockwise } else { Button::Anticlockwise };
+        let Some(before) = self.after(button, 0, pair)? else { return Ok(false) };
+        let Some(once) = self.after(button, 1, pair)? else { return Ok(false) };
+        let quarters = (once.rot + 4 - before.rot) % 4;
+        if quarters % 2 == 0 {
+            return Ok(false);
+        }
+        let Some(twice) = self.after(button, 2, pair)? else { return Ok(false) };
+        tracing::debug!(?before, ?once, ?twice, "turned");
+        if twice.rot == (once.rot + 2) % 4 {
+            profile.timing.turn_gap_ms = 0;
+        }
+        if (quarters == 1) != (button == Button::Clockwise) {
+            std::mem::swap(&mut profile.keys.cw, &mut profile.keys.ccw);
+        }
+        // The piece that kept its column is the axis.
+        if once.x != before.x && once.child().0 == before.child().0 {
+            let rules = &mut profile.rules;
+            let (x, y) = rules.spawn().child();
+            (rules.spawn_column, rules.spawn_row) = (x as u8, (y + 1).clamp(10, 15) as u8);
+            rules.spawn_rot = (rules.spawn_rot + 2) % 4;
+            profile.screen.axis_above = !profile.screen.axis_above;
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,91 @@
+//! The command line: one file a command. Not part of the library's stable interface.
+
+mod batch;
+mod demo;
+mod failure;
+mod files;
+mod pictures;
+mod planning;
+#[cfg(feature = "desktop")]
+mod play;
+#[cfg(feature = "desktop")]
+mod practice;
+mod puyo;
+mod read;
+mod recorder;
+mod replay;
+mod setup;
+mod show;
+mod stop;
+mod watch;
+
+use clap::{Parser, Subcommand};
+use failure::{Failure, note};
+use std::process::ExitCode;
+
+/// Plays Puyo Puyo by looking at the screen and pressing keys.
+#[derive(Parser)]
+#[command(version, after_help = "Start with `rensaku demo`.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object a line
+    #[arg(long, global = true, help_heading = "Output")]
+    json: bool,
+    /// Trace the threads on stderr; twice for every frame
+    #[arg(short, long, global = true, action = clap::ArgAction::Count, help_heading = "Output")]
+    verbose: u8,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Start the practice game and play it through the screen
+    Demo(demo::Args),
+    /// Make a profile for a game, from its window or from pictures
+    Setup(setup::Args),
+    /// Play a game in its window
+    #[cfg(feature = "desktop")]
+    Play(play::Args),
+    /// Open the practice game, for you or the bot to play
+    #[cfg(feature = "desktop")]
+    Practice(practice::Args),
+    /// Read the board and NEXT in pictures
+    Read(read::Args),
+    /// Show a session log, or check it against today's code
+    Replay(replay::Args),
+    /// Rules, planning and benchmarks, with no screen
+    #[command(subcommand)]
+    Puyo(puyo::Command),
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let Cli { command, json, verbose } = Cli::parse();
+    let level = [tracing::Level::WARN, tracing::Level::DEBUG, tracing::Level::TRACE];
+    tracing_subscriber::fmt()
+        .with_max_level(level[usize::from(verbose).min(2)])
+        .with_writer(std::io::stderr)
+        .with_ansi(console::colors_enabled_stderr())
+        .with_timer(tracing_subscriber::fmt::time::uptime())
+        .with_target(false)
+        .with_thread_names(verbose > 0)
+        .init();
+    let outcome = match command {
+        Command::Demo(args) => demo::run(&args, json),
+        Command::Setup(args) => setup::run(&args, json),
+        #[cfg(feature = "desktop")]
+        Command::Play(args) => play::run(&args, json),
+        #[cfg(feature = "desktop")]
+        Command::Practice(args) => practice::run(&args),
+        Command::Read(args) => read::run(&args, json),
+        Command::Replay(args) => replay::run(&args, json),
+        Command::Puyo(command) => command.run(json),
+    };
+    let (status, cause) = match outcome {
+        Ok(()) | Err(Failure::Closed) => return ExitCode::SUCCESS,
+        Err(Failure::Run(cause)) => (1, cause),
+        Err(Failure::Input(cause)) => (2, cause),
+    };
+    note(format!("error: {cause}"));
+    ExitCode::from(status)
+}

@@ -1,0 +1,37 @@
+//! The `puyo` commands.
+
+mod bench;
+mod checkpoint;
+mod moves;
+mod plan;
+mod resolve;
+mod source;
+mod train;
+
+use super::failure::Outcome;
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    /// Pop and drop until nothing pops, and give the chain and its score
+    Resolve(source::Source),
+    /// List the placements that a pair can reach
+    Moves(source::Source),
+    /// Choose a move
+    Plan(plan::Args),
+    /// Play whole games and measure the planner
+    Bench(bench::Args),
+    /// Train the network evaluator on its own games
+    Train(train::Args),
+}
+
+impl Command {
+    pub(super) fn run(self, json: bool) -> Outcome {
+        match self {
+            Self::Resolve(source) => resolve::run(&source, json),
+            Self::Moves(source) => moves::run(&source, json),
+            Self::Plan(args) => plan::run(&args, json),
+            Self::Bench(args) => bench::run(&args, json),
+            Self::Train(args) => train::run(&args, json),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! `read`
+
+use super::failure::{Failure, Outcome, input, note, say};
+use super::{files, pictures, show};
+use crate::calibrate::Profile;
+use crate::calibrate::profile::{BUILT_IN, GameName};
+use crate::vision::{Layout, LayoutError, Reader, Reading, Rect};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// PNG, JPEG or BMP files
+    #[arg(required = true, value_name = "IMAGE")]
+    images: Vec<PathBuf>,
+    /// A built-in or saved profile, or a profile file
+    #[arg(long, value_name = "NAME|FILE", default_value = "practice")]
+    profile: String,
+    /// The game in the pictures
+    #[arg(long, default_value = "puyo")]
+    game: GameName,
+    /// In place of the profile's field. For the other player's side, NEXT is mirrored with it
+    #[arg(long, value_name = "X,Y,W,H")]
+    field: Option<Rect>,
+    /// In place of the profile's NEXT boxes
+    #[arg(long, value_name = "X,Y,W,H")]
+    next: Vec<Rect>,
+}
+
+pub(super) fn load_profile(name: &str) -> Outcome<Profile> {
+    files::load_named("profile", name, &BUILT_IN, Profile::from_toml)
+}
+
+pub(super) fn run(args: &Args, json: bool) -> Outcome {
+    let profile = load_profile(&args.profile)?;
+    let mut bad = 0;
+    for path in &args.images {
+        let file = path.to_string_lossy();
+        match read(args, &profile, path) {
+            Ok(reading) if json => say(
+                json!({ "file": file, "board": reading.field.rows(), "pairs": reading.pairs() }),
+            )?,
+            Ok(reading) => say(format!("{}\n{}\n", files::shown(path), show::reading(&reading)))?,
+            Err(Failure::Input(cause)) if args.images.len() > 1 => {
+                bad += 1;
+                if json {
+                    say(json!({ "file": file, "error": cause }))?
+                } else {
+                    note(format!("error: {cause}"))
+                }
+            }
+            Err(failure) => return Err(failure),
+        }
+    }
+    if bad > 0 {
+        Err(input(format!("{bad} of the {} pictures could not be read", args.images.len())))
+    } else {
+        Ok(())
+    }
+}
+
+fn read(args: &Args, profile: &Profile, path: &Path) -> Outcome<Reading> {
+    let frame = pictures::open(path)?;
+    let layout = layout(args, &profile.screen, [frame.width(), frame.height()]);
+    let reading = layout.and_then(|layout| Reader::new(layout, &profile.colours).read(&frame));
+    reading.map_err(|error| files::fault("picture", path, error))
+}
+
+fn layout(args: &Args, own: &Layout, size: [u32; 2]) -> Result<Layout, LayoutError> {
+    let mut layout = match (own.resized(size), args.field) {
+        (Ok(layout), None) => layout,
+        (Ok(layout), Some(field)) => layout.with_field(field),
+        // A cropped picture: only what the flags give can be found in it.
+        (Err(_), Some(field)) => Layout { size, field, next: Vec::new(), ..*own },
+        (Err(error), None) => return Err(error),
+    };
+    if !args.next.is_empty() {
+        layout.next.clone_from(&args.next);
+    }
+    layout.check().map(|()| layout)
+}

@@ -1,0 +1,64 @@
+//! Setup's questions, asked on stderr and answered on stdin.
+
+use crate::cli::failure::{Outcome, input, note};
+use std::io::{self, BufRead, Read, Write};
+
+/// The longest answer, in bytes.
+const LONGEST: u64 = 4096;
+
+pub(super) struct Asker {
+    /// `--yes`
+    quiet: bool,
+}
+
+impl Asker {
+    pub(super) fn new(quiet: bool) -> Self {
+        Self { quiet }
+    }
+
+    pub(super) fn may_ask(&self) -> bool {
+        !self.quiet
+    }
+
+    /// Fails, naming the flag, if there is to be no asking for it.
+    pub(super) fn needs(&self, flag: &str) -> Outcome {
+        if self.quiet {
+            Err(input(format!("setup needs {flag}; give it, or leave out --yes to be asked")))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Asks until `parse` takes the answer.
+    pub(super) fn ask<T>(
+        &self,
+        question: &str,
+        parse: impl Fn(&str) -> Result<T, String>,
+    ) -> Outcome<T> {
+        loop {
+            drop(write!(io::stderr(), "{question}: "));
+            let mut answer = Vec::new();
+            if io::stdin().lock().take(LONGEST).read_until(b'\n', &mut answer).unwrap_or(0) == 0 {
+                note("");
+                return Err(input(
+                    "the input ended before setup had its answers; give them as flags, with --yes",
+                ));
+            }
+            match parse(crate::text::plain(&String::from_utf8_lossy(&answer)).trim()) {
+                Ok(value) => return Ok(value),
+                Err(cause) => note(cause),
+            }
+        }
+    }
+
+    pub(super) fn confirm(&self, question: &str) -> Outcome<bool> {
+        if self.quiet {
+            return Ok(true);
+        }
+        self.ask(&format!("{question} [Y/n]"), |answer| match answer.to_lowercase().as_str() {
+            "" | "y" | "yes" => Ok(true),
+            "n" | "no" => Ok(false),
+            _ => Err("answer y or n".into()),
+        })
+    }
+}

@@ -1,0 +1,68 @@
+//! A turn as the terminal shows it.
+
+use super::show;
+use crate::puyo::{HEIGHT, WIDTH};
+use crate::session::{End, TurnRecord};
+use console::Term;
+
+/// The board as read, the board with the move on it, and the plan in words.
+pub(super) fn turn(record: &TurnRecord) -> String {
+    let TurnRecord { board, search, timings, .. } = record;
+    let titled = |title: &str, lines: Vec<String>| [vec![format!("  {title}")], lines].concat();
+    let hidden =
+        std::iter::repeat_n(" ".repeat(2 * WIDTH), HEIGHT.saturating_sub(record.read.len()));
+    let read = show::walled(hidden.chain(record.read.iter().map(|row| show::letters(row))));
+    let mut placed = *board;
+    placed.place(record.pair, record.placement);
+
+    let next: Vec<_> = search.pairs.iter().skip(1).map(|&pair| show::pair(pair)).collect();
+    let mut notes = vec![
+        String::new(),
+        format!("pair     {}   next {}", show::pair(record.pair), next.join(" ")),
+        format!("move     {}", record.placement),
+        format!("chain    {}", show::prospect(search.fires, search.expected)),
+        format!("search   {} nodes in {} ms", show::number(search.nodes as f64), timings.search_ms),
+        format!("signal   {}", record.signal),
+    ];
+    notes.extend(
+        record.pressed.first().map(|press| {
+            format!("keys     {}, the first at {} ms", record.pressed.len(), press.ms)
+        }),
+    );
+    notes.extend(record.resync.map(|resync| format!("resync   {resync}")));
+    show::beside(&[titled("as read", read), titled("plan", show::changes(board, &placed)), notes])
+}
+
+/// A turn on one line, for output that is no terminal.
+pub(super) fn line(record: &TurnRecord) -> String {
+    let resync = record.resync.map_or(String::new(), |resync| format!("; resync: {resync}"));
+    let chain = show::prospect(record.search.fires, record.search.expected);
+    format!("{:>4}  {} to {}; {chain}{resync}", record.turn + 1, record.pair, record.placement)
+}
+
+pub(super) fn totals(End { pairs, misdrops, resyncs, max_chain, score, .. }: &End) -> String {
+    let score = show::number(*score as f64);
+    format!(
+        "pairs {pairs}, misdrops {misdrops}, resyncs {resyncs}, longest chain {max_chain}, score {score}"
+    )
+}
+
+/// Lines on the terminal that are drawn over each time.
+#[derive(Default)]
+pub(super) struct Panel {
+    height: usize,
+}
+
+impl Panel {
+    pub(super) fn show(&mut self, text: &str) {
+        let term = Term::buffered_stdout();
+        // A line that wrapped would throw the count off.
+        let width = usize::from(term.size().1).saturating_sub(1);
+        let cleared =
+            term.clear_last_lines(std::mem::replace(&mut self.height, text.lines().count()));
+        let written = text
+            .lines()
+            .try_for_each(|line| term.write_line(&console::truncate_str(line, width, "")));
+        drop(cleared.and(written).and_then(|()| term.flush()));
+    }
+}

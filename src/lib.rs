@@ -1,0 +1,30 @@
+//! Plays colour-matching puzzle games the way a person does: by looking at the screen and pressing
+//! keys.
+//!
+//! The library's stable part is [`puyo`], the rules, and [`planner`], which chooses moves. With
+//! the default feature `desktop` off, it needs no system library.
+
+#![warn(missing_docs)]
+#![deny(unsafe_code)]
+// Without a desktop, nothing calls the code that drives one.
+#![cfg_attr(not(feature = "desktop"), allow(dead_code, unused_imports))]
+
+mod calibrate;
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "desktop")]
+mod desktop;
+mod live;
+pub mod planner;
+mod practice;
+pub mod puyo;
+mod random;
+mod session;
+mod simd;
+mod stored;
+#[cfg(test)]
+mod testing;
+mod text;
+mod vision;
+
+pub use stored::FormatError;

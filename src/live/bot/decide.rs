@@ -1,0 +1,189 @@
+//! Reading and thinking: from a new pair to a move that it can still make.
+
+use super::super::messages::{Action, Waiting};
+use super::super::route::Start;
+use super::super::tracker::{Finding, Look};
+use super::hand::Hand;
+use super::steer::Move;
+use super::{Bot, Phase};
+use crate::planner::{Plan, PlanError, Position};
+use crate::puyo::{Board, Pair};
+use crate::session::{Resync, Search, Timings, TurnRecord};
+use std::time::Duration;
+
+/// The planner gets at least this long, however high the stacks are.
+const LEAST_THOUGHT: Duration = Duration::from_millis(25);
+/// The pairs that it is shown. A third is known only after NEXT has moved, too late to think ahead.
+const PAIRS_SHOWN: usize = 2;
+/// Moves of a ranking that go in the log.
+const RANKS_LOGGED: usize = 5;
+/// Garbage's rate is a running mean over about this many pairs.
+const GARBAGE_MEMORY: f32 = 12.0;
+
+/// The planner's latest job.
+pub(super) struct Thought {
+    job: u64,
+    position: Position,
+    asked: Duration,
+    hurried: bool,
+    answer: Option<(Result<Plan, PlanError>, Duration)>,
+}
+
+impl Bot {
+    /// The latest time to start steering without giving up a placement.
+    fn deadline(&self, hand: &Hand, board: &Board) -> Duration {
+        hand.ready
+            + self.steering.spare_time(&board.heights(), hand.pose).min(self.profile.vote.window())
+    }
+
+    pub(super) fn read(&mut self) {
+        let Phase::Reading(hand) = &self.phase else { return };
+        let (child_x, child_y) = hand.pose.child();
+        // A pair shows in the row below before it is wholly there.
+        let sunk =
+            self.now.saturating_sub(hand.ready).as_secs_f32() / self.row_time().as_secs_f32() + 0.9;
+        let look = Look {
+            watched: self.now - hand.noticed,
+            late: self.now >= self.deadline(hand, &self.tracker.expected()),
+            pair_columns: [hand.pose.x as usize, child_x as usize],
+            pair_floor: (hand.pose.y.min(child_y) - sunk as i32).max(0) as usize,
+        };
+        let Some(finding) = self.tracker.settle(&self.vote, look) else { return };
+        let hand = hand.clone();
+        self.count(&finding);
+        let done = self.limit.is_some_and(|limit| self.totals.pairs >= limit);
+        self.phase = if done { Phase::Done } else { Phase::Thinking(hand, finding) };
+    }
+
+    fn count(&mut self, finding: &Finding) {
+        self.garbage_rate += (finding.garbage as f32 - self.garbage_rate) / GARBAGE_MEMORY;
+        let totals = &mut self.totals;
+        if let Some(resync) = finding.resync {
+            tracing::debug!(%resync, read = finding.read.rows().join("/"), predicted = ?finding.predicted, "resync");
+            totals.resyncs += usize::from(resync != Resync::Joined);
+            totals.misdrops += usize::from(resync == Resync::Misdrop);
+            totals.unexplained += usize::from(resync == Resync::Unexplained);
+        }
+        if let Some(last) = finding.last.filter(|_| finding.predicted.is_some()) {
+            totals.max_chain = totals.max_chain.max(last.chain.links);
+            totals.score += u64::from(last.chain.score);
+        }
+    }
+
+    pub(super) fn planned(&mut self, job: u64, plan: Result<Plan, PlanError>, took: Duration) {
+        if let Some(thought) = self.thought.as_mut().filter(|thought| thought.job == job) {
+            thought.answer = Some((plan, took));
+        }
+    }
+
+    fn is_thinking_of(&self, board: &Board, pairs: &[Pair]) -> bool {
+        self.thought.as_ref().is_some_and(|thought| {
+            thought.position.board == *board && thought.position.pairs == pairs
+        })
+    }
+
+    fn think(&mut self, board: Board, pairs: &[Pair], start: Start) {
+        let allowed = self.steering.routes(&self.tracker.heights(&board), start).moves();
+        let garbage = (self.garbage_rate * 100.0) as u32;
+        let position = Position { allowed, garbage, ..Position::under(self.rules, board, pairs) };
+        let job = self.next_job();
+        self.actions.push(Action::Think { job, position: position.clone() });
+        self.thought =
+            Some(Thought { job, position, asked: self.now, hurried: false, answer: None });
+    }
+
+    /// Plans the next pair while this one falls, on the board that it should leave.
+    pub(super) fn think_ahead(&mut self) {
+        let Some(next) = self.detector.next().and_then(|next| next.get(..PAIRS_SHOWN)) else {
+            return;
+        };
+        let (board, next) = (self.tracker.expected(), next.to_vec());
+        if !self.is_thinking_of(&board, &next) {
+            self.think(board, &next, self.steering.usual_start());
+        }
+    }
+
+    pub(super) fn decide(&mut self) {
+        let Phase::Thinking(hand, finding) = &self.phase else { return };
+        let (mut hand, finding) = (hand.clone(), finding.clone());
+        let late = self.now >= self.deadline(&hand, &finding.board);
+        if self.rules.is_dead(&finding.board) || !self.focused {
+            self.let_go();
+            return self.wait(if self.focused { Waiting::GameOver } else { Waiting::Focus });
+        }
+        // A game with one NEXT box shows the second pair only now.
+        if hand.pairs.len() < PAIRS_SHOWN {
+            match self.detector.next() {
+                Some(next) => hand.pairs.extend(next),
+                None if late => {}
+                None => return,
+            }
+        }
+        hand.pairs.truncate(PAIRS_SHOWN);
+        let start = self.start(&hand);
+        if !self.is_thinking_of(&finding.board, &hand.pairs) {
+            self.think(finding.board, &hand.pairs, start);
+        }
+        let Some(thought) = &mut self.thought else { return };
+        let Some((answer, took)) = thought.answer.clone() else {
+            if late
+                && self.now >= thought.asked + LEAST_THOUGHT
+                && !std::mem::replace(&mut thought.hurried, true)
+            {
+                self.actions.push(Action::Hurry);
+            }
+            return;
+        };
+        if self.now < hand.ready {
+            return;
+        }
+        let position = thought.position.clone();
+        let routes = self.steering.routes(&self.tracker.heights(&finding.board), start);
+        match answer.ok().and_then(|plan| Some((routes.to(plan.placement)?.to_vec(), plan))) {
+            Some((taps, plan)) => {
+                let record = self.record(&hand, finding, position, plan, took);
+                self.start_moving(Move::new(hand, record), taps);
+            }
+            None if routes.moves().is_empty() => self.let_go(),
+            // The pair has fallen past the way there. Plan again for where it is about to be.
+            None => self.think(
+                finding.board,
+                &hand.pairs,
+                Start { ago: start.ago + 2 * LEAST_THOUGHT, ..start },
+            ),
+        }
+    }
+
+    fn record(
+        &self,
+        hand: &Hand,
+        finding: Finding,
+        position: Position,
+        mut plan: Plan,
+        took: Duration,
+    ) -> TurnRecord {
+        let since_began = |at: Duration| at.saturating_sub(hand.began).as_millis() as u64;
+        plan.ranking.truncate(RANKS_LOGGED);
+        let Position { pairs, allowed, garbage, .. } = position;
+        let Plan { placement, nodes, fires, expected, ranking } = plan;
+        TurnRecord {
+            turn: self.totals.pairs,
+            pair: pairs[0],
+            placement,
+            signal: hand.cause,
+            last: finding.last,
+            read: finding.read.rows(),
+            predicted: finding.predicted,
+            resync: finding.resync,
+            board: finding.board,
+            search: Search { pairs, allowed, nodes, garbage, fires, expected, ranking },
+            pressed: Vec::new(),
+            timings: Timings {
+                began_ms: hand.began.as_millis() as u64,
+                read_ms: since_began(hand.noticed + finding.watched),
+                planned_ms: since_began(self.now),
+                search_ms: took.as_millis() as u64,
+            },
+        }
+    }
+}

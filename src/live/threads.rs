@@ -1,0 +1,277 @@
+//! Runs the bot against a real game: capture, planner and input each have a thread, and the
+//! tracker has the caller's.
+//!
+//! When any of them ends, for whatever reason, all do, and the keys are let go.
+
+use super::messages::{Action, Command, Event, Tap};
+use super::{Bot, Report};
+use crate::calibrate::Profile;
+use crate::calibrate::keys::Button;
+use crate::calibrate::profile::ms;
+use crate::planner::{Budget, Planner, Position};
+use crate::vision::Frame;
+use crossbeam_channel::{Receiver, Sender, TrySendError, bounded, select};
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// How often the capture thread asks who has the focus, and the input thread while it holds a key.
+const FOCUS_EVERY: Duration = Duration::from_millis(50);
+const RETRY_CAPTURE: Duration = Duration::from_millis(100);
+
+/// Why there is no frame.
+#[derive(Debug)]
+pub(crate) enum CaptureError {
+    /// For now: the window is minimised, say.
+    Hidden(String),
+    /// For good.
+    Gone(String),
+}
+
+pub(crate) trait Screen {
+    fn capture(&mut self) -> Result<Frame, CaptureError>;
+    fn is_focused(&self) -> bool;
+}
+
+pub(crate) trait Keyboard {
+    fn set(&mut self, button: Button, down: bool) -> Result<(), String>;
+    /// Whether keys would go to the game.
+    fn is_focused(&self) -> bool;
+}
+
+/// The game's two ends. Each is opened on the thread that uses it, as some systems require.
+pub(crate) trait Desktop: Sync {
+    fn screen(&self) -> Result<impl Screen, String>;
+    fn keyboard(&self) -> Result<impl Keyboard, String>;
+}
+
+type Timed = (Duration, Event);
+
+/// What every thread has.
+#[derive(Clone, Copy)]
+struct Shared<'a> {
+    start: Instant,
+    stop: &'a AtomicBool,
+    /// The planning job whose answer is wanted in full.
+    wanted: &'a AtomicU64,
+}
+
+impl Shared<'_> {
+    fn now(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    fn is_stopping(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+}
+
+/// Stops every thread when the one that holds it ends, by a panic too.
+struct StopAll<'a>(&'a AtomicBool);
+
+impl Drop for StopAll<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+/// Plays until the bot is done, `stop` is set or `watch` breaks. `watch` gets each report, and
+/// `None` in between. An error is the message of the thread that failed.
+pub(crate) fn run(
+    bot: &mut Bot,
+    profile: &Profile,
+    (planner, budget): (Planner, Budget),
+    desktop: &impl Desktop,
+    stop: &AtomicBool,
+    mut watch: impl FnMut(Option<Report>) -> ControlFlow<()>,
+) -> Result<(), String> {
+    let shared = Shared { start: Instant::now(), stop, wanted: &AtomicU64::new(0) };
+    thread::scope(|scope| {
+        let _stop = StopAll(stop);
+        let (sight_sender, sights) = bounded(1);
+        let (answer_sender, answers) = bounded(16);
+        let (jobs, job_receiver) = bounded(4);
+        let (commands, command_receiver) = bounded(8);
+        let (stale, plans) = (sights.clone(), answer_sender.clone());
+        let workers = [
+            spawn(scope, "capture", stop, move || {
+                capture(shared, desktop.screen()?, profile, &sight_sender, &stale)
+            })?,
+            spawn(scope, "planner", stop, move || {
+                plan(shared, planner, budget, &job_receiver, &plans)
+            })?,
+            spawn(scope, "input", stop, move || {
+                input(shared, desktop.keyboard()?, &command_receiver, &answer_sender)
+            })?,
+        ];
+        let mut flow = ControlFlow::Continue(());
+        while flow.is_continue() && !bot.is_done() && !shared.is_stopping() {
+            let Ok((at, event)) =
+                (select! { recv(answers) -> answer => answer, recv(sights) -> sight => sight })
+            else {
+                break;
+            };
+            // A send fails only if its thread has ended, and then the loop does too.
+            for action in bot.handle(at, event) {
+                match action {
+                    Action::Think { job, position } => {
+                        shared.wanted.store(job, Ordering::Relaxed);
+                        drop(jobs.send((job, position)));
+                    }
+                    Action::Hurry => shared.wanted.store(0, Ordering::Relaxed),
+                    Action::Keys(command) => drop(commands.send(command)),
+                    Action::Report(report) if flow.is_continue() => flow = watch(Some(report)),
+                    Action::Report(_) => {}
+                }
+            }
+            if flow.is_continue() {
+                flow = watch(None);
+            }
+        }
+        stop.store(true, Ordering::Relaxed);
+        drop((jobs, commands, answers));
+        let results = workers.map(|worker| {
+            worker
+                .join()
+                .unwrap_or_else(|_| Err("a thread failed; please report this, with the log".into()))
+        });
+        results.into_iter().collect()
+    })
+}
+
+fn spawn<'scope>(
+    scope: &'scope thread::Scope<'scope, '_>,
+    name: &str,
+    stop: &'scope AtomicBool,
+    work: impl FnOnce() -> Result<(), String> + Send + 'scope,
+) -> Result<thread::ScopedJoinHandle<'scope, Result<(), String>>, String> {
+    let guarded = move || {
+        let _stop = StopAll(stop);
+        work()
+    };
+    let spawned = thread::Builder::new().name(name.into()).spawn_scoped(scope, guarded);
+    spawned.map_err(|error| format!("the {name} thread can't start: {error}; close some programs"))
+}
+
+/// A tracker that falls behind gets the newest frame, never a backlog.
+fn capture(
+    shared: Shared,
+    mut screen: impl Screen,
+    profile: &Profile,
+    sights: &Sender<Timed>,
+    stale: &Receiver<Timed>,
+) -> Result<(), String> {
+    let reader = profile.reader();
+    let (mut focused, mut ask_focus_at) = (false, Duration::ZERO);
+    while !shared.is_stopping() {
+        let at = shared.now();
+        if at >= ask_focus_at {
+            (focused, ask_focus_at) = (screen.is_focused(), at + 2 * FOCUS_EVERY);
+        }
+        let reading = match screen.capture() {
+            Ok(frame) => reader.read(&frame).map_err(|error| error.to_string()),
+            Err(CaptureError::Hidden(cause)) => Err(cause),
+            Err(CaptureError::Gone(cause)) => return Err(cause),
+        };
+        let (event, pause) = match reading {
+            Ok(reading) => {
+                tracing::trace!(took = ?shared.now() - at, field = reading.field.rows().join("/"), next = ?reading.pairs());
+                (Event::Sight { reading, focused }, ms(profile.timing.frame_ms))
+            }
+            Err(cause) => (Event::Blind(cause), RETRY_CAPTURE),
+        };
+        if let Err(TrySendError::Full(newest)) = sights.try_send((at, event)) {
+            drop(stale.try_recv());
+            drop(sights.try_send(newest));
+        }
+        // A slow capture still leaves the game some of the processor.
+        thread::sleep((at + pause).saturating_sub(shared.now()).max(pause / 4));
+    }
+    Ok(())
+}
+
+fn plan(
+    shared: Shared,
+    mut planner: Planner,
+    budget: Budget,
+    jobs: &Receiver<(u64, Position)>,
+    answers: &Sender<Timed>,
+) -> Result<(), String> {
+    for (job, position) in jobs {
+        let began = shared.now();
+        let enough = || shared.wanted.load(Ordering::Relaxed) != job || shared.is_stopping();
+        let plan = planner.plan_until(&position, budget, &enough);
+        let took = shared.now() - began;
+        tracing::debug!(job, ?took, nodes = plan.as_ref().map_or(0, |plan| plan.nodes), "planned");
+        drop(answers.send((shared.now(), Event::Planned { job, plan, took })));
+    }
+    Ok(())
+}
+
+/// A keyboard that holds at most one key, presses it only for the focused game, and lets it go
+/// when it is dropped.
+struct Finger<K: Keyboard> {
+    keyboard: K,
+    held: Option<Button>,
+}
+
+impl<K: Keyboard> Finger<K> {
+    /// Returns whether the key went down.
+    fn press(&mut self, button: Button) -> Result<bool, String> {
+        self.held = self.keyboard.is_focused().then_some(button);
+        self.held.map_or(Ok(false), |button| self.keyboard.set(button, true).map(|()| true))
+    }
+
+    fn release(&mut self) -> Result<(), String> {
+        self.held.take().map_or(Ok(()), |button| self.keyboard.set(button, false))
+    }
+}
+
+impl<K: Keyboard> Drop for Finger<K> {
+    fn drop(&mut self) {
+        drop(self.release());
+    }
+}
+
+fn input(
+    shared: Shared,
+    keyboard: impl Keyboard,
+    commands: &Receiver<Command>,
+    answers: &Sender<Timed>,
+) -> Result<(), String> {
+    let mut finger = Finger { keyboard, held: None };
+    while !shared.is_stopping() {
+        let command = match commands.recv_timeout(FOCUS_EVERY) {
+            Ok(command) => command,
+            // A held key would repeat into whichever window took the focus.
+            Err(_) if finger.held.is_some() && !finger.keyboard.is_focused() => Command::Release,
+            Err(_) => continue,
+        };
+        finger.release()?;
+        let mut times = Vec::new();
+        let job = match command {
+            Command::Release => continue,
+            Command::Drop { job } => {
+                times.extend(finger.press(Button::Down)?.then(|| (Button::Down, shared.now())));
+                job
+            }
+            Command::Tap { job, taps } => {
+                for Tap { button, wait, hold } in taps {
+                    thread::sleep(wait);
+                    // A newer command means that this pair is no longer ours.
+                    if shared.is_stopping() || !commands.is_empty() || !finger.press(button)? {
+                        break;
+                    }
+                    times.push((button, shared.now()));
+                    thread::sleep(hold);
+                    finger.release()?;
+                }
+                job
+            }
+        };
+        tracing::debug!(?times, "pressed");
+        drop(answers.send((shared.now(), Event::Pressed { job, times })));
+    }
+    Ok(())
+}

@@ -1,0 +1,340 @@
+//! Knows the board: predicts it from the rules and the move that was sent, and holds that against
+//! the vote.
+//!
+//! A flicker never overrides the prediction. A steady difference does, at once if a misdrop or
+//! garbage explains it, and otherwise only when it has outlasted any banner.
+
+use crate::puyo::{Board, Cell, HEIGHT, Moves, Pair, Placement, Rules, VISIBLE, WIDTH};
+use crate::session::{Landing, Resync};
+use crate::vision::Picture;
+use crate::vision::vote::FieldVote;
+use std::time::Duration;
+
+/// A difference is steady after this long.
+const STEADY: Duration = Duration::from_millis(90);
+/// One that nothing explains must last this long.
+const LASTING: Duration = Duration::from_millis(700);
+/// Or it must come back on this many turns in a row.
+const STUBBORN_TURNS: u32 = 3;
+
+/// The circumstances of a look at the field.
+#[derive(Clone, Copy)]
+pub(super) struct Look {
+    /// How long the vote has run.
+    pub watched: Duration,
+    /// An answer is needed now.
+    pub late: bool,
+    /// The columns that the falling pair is in, and the lowest row that it may have reached.
+    pub pair_columns: [usize; 2],
+    pub pair_floor: usize,
+}
+
+impl Look {
+    fn may_show_pair(&self, x: usize, y: usize) -> bool {
+        self.pair_columns.contains(&x) && y >= self.pair_floor
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Finding {
+    pub board: Board,
+    pub read: Picture,
+    pub predicted: Option<Board>,
+    pub last: Option<Landing>,
+    pub resync: Option<Resync>,
+    /// Pieces of garbage that were seen to have fallen.
+    pub garbage: usize,
+    /// How long it took.
+    pub watched: Duration,
+}
+
+/// One account of how the board came about, and the cells of the picture that speak against it.
+struct Account {
+    board: Board,
+    last: Option<Landing>,
+    garbage: usize,
+    against: usize,
+}
+
+pub(super) struct Tracker {
+    rules: Rules,
+    /// Before the pair in flight. `None` until a first look.
+    board: Option<Board>,
+    /// The pair in flight, and where it was sent, if by us.
+    flight: Option<(Pair, Option<Placement>)>,
+    /// Turns in a row that ended with a difference unsettled.
+    doubts: u32,
+    /// Columns whose hidden cell may hold something that was never seen.
+    suspect: [bool; WIDTH],
+}
+
+impl Tracker {
+    pub(super) fn new(rules: Rules) -> Self {
+        Self { rules, board: None, flight: None, doubts: 0, suspect: [false; WIDTH] }
+    }
+
+    pub(super) fn launch(&mut self, pair: Pair, placement: Option<Placement>) {
+        self.flight = Some((pair, placement));
+    }
+
+    /// The best guess before a look.
+    pub(super) fn expected(&self) -> Board {
+        let board = self.board.unwrap_or_default();
+        self.prediction().map_or(board, |account| account.board)
+    }
+
+    /// The heights to steer by, with doubtful hidden cells taken for filled.
+    pub(super) fn heights(&self, board: &Board) -> [usize; WIDTH] {
+        std::array::from_fn(|x| match board.height(x) {
+            VISIBLE if self.suspect[x] && x != self.rules.spawn() => HEIGHT,
+            height => height,
+        })
+    }
+
+    fn prediction(&self) -> Option<Account> {
+        let (pair, placement) = self.flight?;
+        Some(self.placed(self.board?, pair, placement?))
+    }
+
+    fn placed(&self, board: Board, pair: Pair, placement: Placement) -> Account {
+        let (board, chain) = board.after(pair, placement, &self.rules);
+        Account { board, last: Some(Landing { placement, chain }), garbage: 0, against: 0 }
+    }
+
+    /// The board at the start of a turn, or `None` if more frames are needed.
+    pub(super) fn settle(&mut self, vote: &FieldVote, look: Look) -> Option<Finding> {
+        let (likely, safe) = (vote.likely(), vote.safe());
+        let prediction = self.prediction();
+        let predicted = prediction.as_ref().map(|account| account.board);
+        let legible = vote.frames() >= 2 && likely.unknown() < WIDTH * VISIBLE / 2;
+        let (account, resync) = match prediction {
+            Some(account) if legible && differences(&account.board, &likely, look) == 0 => {
+                self.doubts = 0;
+                (account, None)
+            }
+            _ if look.watched < STEADY || (!look.late && (!legible || safe != likely)) => {
+                return None;
+            }
+            _ => self.reconsider(&likely, &safe, look)?,
+        };
+        for (x, suspect) in self.suspect.iter_mut().enumerate() {
+            *suspect = account.board.height(x) >= VISIBLE
+                && (*suspect
+                    || resync.is_some_and(|why| why != Resync::Misdrop)
+                    || account.garbage > 0);
+        }
+        (self.board, self.flight) = (Some(account.board), None);
+        let Account { board, last, garbage, .. } = account;
+        Some(Finding {
+            board,
+            read: likely,
+            predicted,
+            last,
+            resync,
+            garbage,
+            watched: look.watched,
+        })
+    }
+
+    /// Weighs a picture that is not the predicted one.
+    fn reconsider(
+        &mut self,
+        likely: &Picture,
+        safe: &Picture,
+        look: Look,
+    ) -> Option<(Account, Option<Resync>)> {
+        let calm = !has_floaters(likely, look);
+        let seen = self.as_seen(likely, look);
+        let whole = differences(&seen, safe, look) == 0 && seen.popping(&self.rules) == [0; WIDTH];
+        let clear = calm
+            && whole
+            && (0..WIDTH)
+                .all(|x| (0..seen.height(x).min(VISIBLE)).all(|y| safe.get(x, y).is_some()));
+        let adopted = |last, resync| {
+            let mut board = seen;
+            board.resolve(&self.rules);
+            (Account { board, last, garbage: 0, against: 0 }, Some(resync))
+        };
+        let Some(best) = self.best_account(safe, look) else {
+            return (clear || look.late).then(|| adopted(None, Resync::Joined));
+        };
+        let sent = self.flight.and_then(|flight| flight.1);
+        let explained = best.against == 0 && (calm || look.late);
+        let lasting =
+            look.watched >= LASTING || (look.late && (best.against > 2 || self.doubts > 0));
+        if !explained && ((clear && lasting) || (look.late && self.doubts + 1 >= STUBBORN_TURNS)) {
+            self.doubts = 0;
+            return Some(adopted(
+                None,
+                if sent.is_some() { Resync::Unexplained } else { Resync::Joined },
+            ));
+        }
+        if !explained && !look.late {
+            return None;
+        }
+        self.doubts = if explained { 0 } else { self.doubts + 1 };
+        let resync = match (sent, best.last) {
+            (None, _) => Some(Resync::Joined),
+            (_, None) => Some(Resync::Unexplained),
+            (Some(sent), Some(last)) if sent != last.placement => Some(Resync::Misdrop),
+            _ => (best.garbage > 0).then_some(Resync::Garbage),
+        };
+        Some((best, resync))
+    }
+
+    /// Of every place that the last pair could have gone, with any garbage on top, the one that
+    /// fits the picture best. The planned one wins ties, and any close call in a spoilt picture.
+    fn best_account(&self, picture: &Picture, look: Look) -> Option<Account> {
+        let board = self.board?;
+        let anywhere = self
+            .flight
+            .into_iter()
+            .flat_map(|(pair, _)| Moves::ALL.iter().map(move |p| self.placed(board, pair, p)));
+        let unplaced = Account { board, last: None, garbage: 0, against: 0 };
+        let sent = self.flight.and_then(|flight| flight.1);
+        let accounts =
+            self.prediction().into_iter().chain([unplaced]).chain(anywhere).map(|mut account| {
+                for x in 0..WIDTH {
+                    while picture.get(x, account.board.height(x)) == Some(Cell::Garbage)
+                        && !look.may_show_pair(x, account.board.height(x))
+                    {
+                        account.board.push(x, Cell::Garbage);
+                        account.garbage += 1;
+                    }
+                }
+                Account { against: differences(&account.board, picture, look), ..account }
+            });
+        accounts.min_by_key(|account| {
+            let planned = sent.is_some() && account.last.map(|last| last.placement) == sent;
+            account.against + if planned || account.against == 0 { 0 } else { 2 }
+        })
+    }
+
+    /// The stacks in a picture. Cells that can't be told, and the hidden row, come from the guess.
+    fn as_seen(&self, picture: &Picture, look: Look) -> Board {
+        let (guess, mut board) = (self.expected(), Board::EMPTY);
+        for x in 0..WIDTH {
+            let clear_of_pair = |&y: &usize| {
+                !look.may_show_pair(x, y) || picture.get(x, y) == Some(guess.get(x, y))
+            };
+            let known = (0..picture.height(x))
+                .take_while(clear_of_pair)
+                .filter(|&y| picture.get(x, y).is_some() || y < guess.height(x));
+            for y in 0..known.last().map_or(0, |top| top + 1) {
+                let guessed = Some(guess.get(x, y)).filter(|&cell| cell != Cell::Empty);
+                board.push(x, picture.get(x, y).or(guessed).unwrap_or(Cell::Garbage));
+            }
+            if guess.height(x) == HEIGHT && board.column(x).eq(guess.column(x).take(VISIBLE)) {
+                board.push(x, guess.get(x, VISIBLE));
+            }
+        }
+        board
+    }
+}
+
+/// Cells of the stacks in which a picture and a board differ. What floats above them doesn't count.
+fn differences(board: &Board, picture: &Picture, look: Look) -> usize {
+    let column = |x: usize| {
+        let height = board.height(x);
+        let wrong =
+            (0..height).filter(|&y| picture.get(x, y).is_some_and(|cell| cell != board.get(x, y)));
+        let occupied = |&y: &usize| {
+            picture.get(x, y).is_some_and(|cell| cell != Cell::Empty) && !look.may_show_pair(x, y)
+        };
+        wrong.count() + (height..VISIBLE).take_while(occupied).count()
+    };
+    (0..WIDTH).map(column).sum()
+}
+
+/// Whether anything but the falling pair hangs in the air: a banner, or a chain still running.
+fn has_floaters(picture: &Picture, look: Look) -> bool {
+    let floats = |x: usize, y: usize| {
+        picture.get(x, y).is_some_and(|cell| cell != Cell::Empty) && !look.may_show_pair(x, y)
+    };
+    (0..WIDTH).any(|x| (picture.height(x)..VISIBLE).any(|y| floats(x, y)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::vision::vote::Voting;
+
+    /// A tracker on `board` that has sent RG upright to column 0.
+    fn tracker(board: &str) -> Tracker {
+        let mut tracker =
+            Tracker { board: Some(board.parse().unwrap()), ..Tracker::new(Rules::TSU) };
+        tracker.launch("RG".parse().unwrap(), Some(Placement::new(0, 0).unwrap()));
+        tracker
+    }
+
+    /// Shows frames 20 ms apart, the last for as long as it takes. The answer is late at 1 s.
+    fn watch(tracker: &mut Tracker, frames: &[&str]) -> (String, Option<Resync>, u64) {
+        let mut vote = FieldVote::new(Voting::default());
+        let frames = frames.iter().chain(std::iter::repeat_n(&frames[frames.len() - 1], 60));
+        let mut look = |(frame, picture): (u64, &&str)| {
+            let watched = Duration::from_millis(20 * frame);
+            vote.cast(watched, &Picture::from(*picture));
+            let found = tracker.settle(
+                &vote,
+                Look { watched, late: frame >= 50, pair_columns: [2; 2], pair_floor: 10 },
+            )?;
+            Some((found.board.to_string(), found.resync, 20 * frame))
+        };
+        (0..).zip(frames).find_map(&mut look).unwrap()
+    }
+
+    #[test]
+    fn a_picture_as_predicted_takes_two_frames_and_a_flicker_changes_nothing() {
+        let right = "G...../RBB...";
+        assert_eq!(watch(&mut tracker(".BB..."), &[right]), (right.into(), None, 20));
+        let (board, resync, _) = watch(
+            &mut tracker(".BB..."),
+            &["Y...../RBB...", "Y...../RB....", "YG..../R#B...", right],
+        );
+        assert_eq!((board.as_str(), resync), (right, None));
+    }
+
+    #[test]
+    fn a_misdrop_and_garbage_are_told_apart() {
+        assert_eq!(watch(&mut tracker(".BB..."), &[".G..../RBB..."]).1, Some(Resync::Misdrop));
+        let buried = "#...../G.#.../RBB..#";
+        assert_eq!(
+            watch(&mut tracker(".BB..."), &[buried]),
+            (buried.into(), Some(Resync::Garbage), 100)
+        );
+    }
+
+    #[test]
+    fn a_banner_is_ignored_in_the_air_and_outwaited_over_the_stack() {
+        let right = "G...../RBB...";
+        assert_eq!(
+            watch(&mut tracker(".BB..."), &["YYYYYY/....../G...../RBB..."]),
+            (right.into(), None, 20)
+        );
+        let frames = [&["GYYYY./RBB..."; 25][..], &[right]].concat();
+        let (board, resync, _) = watch(&mut tracker(".BB..."), &frames);
+        assert_eq!((board.as_str(), resync), (right, None));
+    }
+
+    #[test]
+    fn a_new_game_is_believed_once_it_has_lasted() {
+        assert_eq!(
+            watch(&mut tracker("BYBYBY/YBYBYB"), &["......"]),
+            ("......".into(), Some(Resync::Unexplained), 700)
+        );
+    }
+
+    #[test]
+    fn the_hidden_row_is_known_by_prediction_and_suspected_after_garbage() {
+        let tower = |rows: usize| {
+            "B....Y/Y....B/".repeat(6)[(12 - rows) * 7..].trim_end_matches('/').to_string()
+        };
+        let mut after_garbage = tracker(&tower(11));
+        let (board, resync, _) = watch(&mut after_garbage, &[&format!("R....#/{}", tower(11))]);
+        assert_eq!(
+            (board.as_str(), resync),
+            (&*format!("G...../R....#/{}", tower(11)), Some(Resync::Garbage))
+        );
+        assert_eq!(after_garbage.heights(&board.parse().unwrap()), [13, 0, 0, 0, 0, 13]);
+    }
+}

@@ -1,0 +1,317 @@
+//! Finds the chains that lie ready on each board: what pops if up to three pieces of one colour
+//! are dropped into one column.
+
+use crate::planner::beam::Children;
+use crate::planner::setting::Setting;
+use crate::puyo::WIDTH;
+use crate::puyo::lanes::{self, Cascade, Cells, Fields, Lanes, Links, MAX_LANES, Mask};
+use crate::puyo::lanes::{Progress, Reach, Tally, nonzero, only, splat};
+use fearless_simd::{Simd, dispatch, prelude::*};
+use std::ops::Range;
+
+/// The most pieces that a trigger may lack.
+pub(super) const MAX_NEED: usize = 3;
+/// Boards searched in one go. Their results stay in the cache until they are read.
+pub(super) const CHUNK: usize = 512;
+/// Bits that an opening takes for each number of pieces: one for each colour.
+const COLOURS: u32 = 5;
+
+/// Which chains count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Scope {
+    /// One piece, into any column.
+    OnePiece,
+    /// The same, but only chains whose every step pops 4 or 5 pieces.
+    OnePieceTidy,
+    /// Up to three pieces, into a column that a pair can reach. Pops that nothing rests on are
+    /// skipped unseen, so chains of one link, and those that start by clearing garbage, may be
+    /// missed.
+    Latent,
+}
+
+pub(super) struct Triggers {
+    cascade: Cascade,
+    /// For each column and number of pieces, and each board: `links << 3 | colour code`.
+    found: Box<[u16; WIDTH * MAX_NEED * CHUNK]>,
+}
+
+impl Triggers {
+    pub(super) fn new() -> Self {
+        const { assert!(CHUNK.is_multiple_of(MAX_LANES)) };
+        Self { cascade: Cascade::new(), found: Box::new([0; WIDTH * MAX_NEED * CHUNK]) }
+    }
+
+    /// The links and the colour code of the longest chain that exactly `need` pieces in column `x`
+    /// set off, for the boards from `at` on in the chunk.
+    #[inline(always)]
+    pub(super) fn get<S: Simd>(&self, simd: S, x: usize, need: usize, at: usize) -> [Lanes<S>; 2] {
+        let found = lanes::load(simd, &self.found[..], (x * MAX_NEED + need - 1) * CHUNK + at);
+        [found >> 3, found & 7]
+    }
+
+    pub(super) fn search(
+        &mut self,
+        setting: &Setting,
+        boards: &Children,
+        chunk: Range<usize>,
+        scope: Scope,
+    ) {
+        self.found.fill(0);
+        // Each arm is compiled apart, with its tally a constant.
+        if scope == Scope::OnePieceTidy {
+            let tally = Tally::LargestPop;
+            dispatch!(setting.level, simd => self.run(simd, setting, boards, chunk, scope, tally));
+        } else {
+            dispatch!(setting.level, simd => self.run(simd, setting, boards, chunk, scope, Tally::Nothing));
+        }
+    }
+
+    #[inline(always)]
+    fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        setting: &Setting,
+        boards: &Children,
+        chunk: Range<usize>,
+        scope: Scope,
+        tally: Tally,
+    ) {
+        let shortest = if scope == Scope::Latent { 2 } else { 1 };
+        for at in chunk.clone().step_by(lanes::count::<S>()) {
+            let mut open = worth_trying(&boards.fields(simd, at), setting, scope);
+            for column in &mut open {
+                *column = only(simd, lanes::before(simd, at, chunk.end), *column);
+            }
+            loop {
+                let mut fields = boards.fields(simd, at);
+                let (trying, slot, code) = drop_next(&mut fields, &mut open);
+                if trying.all_false() {
+                    break;
+                }
+                // The tag is the result's place in `found`; the colour rides in the links' high bits.
+                let tag = slot * CHUNK as u16 + lanes::numbered(simd, at - chunk.start);
+                let start = Progress { links: code << 13, ..Progress::start(simd, tag) };
+                self.cascade.offer(&fields, trying, start, setting.physics, tally);
+                while self.cascade.is_full() {
+                    self.step(simd, setting, tally, shortest);
+                }
+            }
+        }
+        while !self.cascade.is_empty() {
+            self.step(simd, setting, tally, shortest);
+        }
+    }
+
+    #[inline(always)]
+    fn step<S: Simd>(&mut self, simd: S, setting: &Setting, tally: Tally, shortest: u16) {
+        let found = &mut self.found;
+        self.cascade.step(
+            simd,
+            setting.physics,
+            tally,
+            #[inline(always)]
+            |_, ended, progress| {
+                let result = (progress.links << 3) | (progress.links >> 13);
+                let counts = ended & result.simd_ge(shortest << 3) & progress.tally.simd_le(5);
+                for lane in lanes::each_bit(counts.to_bitmask()) {
+                    let best = &mut found[usize::from(progress.tag[lane])];
+                    *best = result[lane].max(*best);
+                }
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn worth_trying<S: Simd>(fields: &Fields<S>, setting: &Setting, scope: Scope) -> Cells<S> {
+    let links = fields.links(setting.physics.zone);
+    let mut bearing = fields.no_cells();
+    for x in 0..WIDTH {
+        bearing[x] = (fields.occupied(x) >> 1) & !links.up[x];
+    }
+    let latent = scope == Scope::Latent;
+    let bearing = links.grown(&links.grown(&bearing));
+    let mut open = openings(fields, &links, setting, latent.then_some(&bearing));
+    if latent {
+        let reach = Reach::of(fields, &setting.rules);
+        for x in 0..WIDTH {
+            open[x] = only(fields.simd, reach.columns[x], open[x]);
+        }
+    } else {
+        for column in &mut open {
+            *column &= needing(1);
+        }
+    }
+    open
+}
+
+/// The bits of an opening that stand for exactly this many pieces.
+pub(super) const fn needing(pieces: u32) -> u16 {
+    ((1 << COLOURS) - 1) << ((pieces - 1) * COLOURS)
+}
+
+/// For each column, bit `5 * (n - 1) + colour` says that `n` pieces of that colour, and no fewer,
+/// make a pop there. With `touching`, only pops that take in one of those cells count.
+///
+/// No board has a group of four, so the sizes of the groups beside the column's top settle it.
+#[inline(always)]
+pub(super) fn openings<S: Simd>(
+    fields: &Fields<S>,
+    links: &Links<S>,
+    setting: &Setting,
+    touching: Option<&Cells<S>>,
+) -> Cells<S> {
+    let (simd, zone) = (fields.simd, setting.physics.zone);
+    let zero = splat(simd, 0);
+    // Padded with a wall on each side: column `x` is at `x + 1`.
+    let (mut twos, mut threes, mut wanted) =
+        ([zero; WIDTH + 2], [zero; WIDTH + 2], [zero; WIDTH + 2]);
+    let in_three = links.grown(&links.degrees().0);
+    for x in 0..WIDTH {
+        (twos[x + 1], threes[x + 1]) = (links.linked(x), in_three[x]);
+        wanted[x + 1] = match touching {
+            Some(cells) => cells[x],
+            None => !zero,
+        };
+    }
+    let mut open = fields.no_cells();
+    for &colour in &setting.colours {
+        let mut own = [zero; WIDTH + 2];
+        for x in 0..WIDTH {
+            own[x + 1] = fields.holding(x, colour.code()) & zone;
+        }
+        for x in 0..WIDTH {
+            let top = fields.top(x);
+            let (below, left, right) = (own[x + 1] << 1, own[x], own[x + 2]);
+            let (left_two, right_two) = (left & twos[x], right & twos[x + 2]);
+            let any_two = (below & (twos[x + 1] << 1)) | left_two | right_two;
+            let any_three =
+                (below & (threes[x + 1] << 1)) | (left & threes[x]) | (right & threes[x + 2]);
+            let by_one =
+                any_three | (below & left & right) | (two_of::<S>(below, left, right) & any_two);
+            let sides = two_of::<S>(below, left | (left >> 1), right | (right >> 1));
+            let by_two = any_two | ((left_two | right_two) >> 1) | sides;
+
+            let beside = (left & wanted[x]) | (right & wanted[x + 2]);
+            let touch_one = (below & (wanted[x + 1] << 1)) | beside;
+            let touch_two = touch_one | (beside >> 1);
+            let touch_three = touch_two | (beside >> 2);
+            let exactly = [by_one & touch_one, by_two & !by_one & touch_two, touch_three & !by_two];
+            for extra in 0..MAX_NEED {
+                let pops = nonzero::<S>(exactly[extra] & top & (zone >> extra));
+                open[x] |=
+                    only(simd, pops, splat(simd, 1 << (extra as u32 * COLOURS + colour as u32)));
+            }
+        }
+    }
+    open
+}
+
+#[inline(always)]
+fn two_of<S: Simd>(a: Lanes<S>, b: Lanes<S>, c: Lanes<S>) -> Lanes<S> {
+    (a & b) | (c & (a | b))
+}
+
+/// Takes each board's next opening off its list and drops those pieces. Returns the boards that
+/// had one, the slot of its result, and its colour's code.
+#[inline(always)]
+fn drop_next<S: Simd>(
+    fields: &mut Fields<S>,
+    open: &mut Cells<S>,
+) -> (Mask<S>, Lanes<S>, Lanes<S>) {
+    let simd = fields.simd;
+    let (mut chosen, mut column) = (splat(simd, 0), splat(simd, 0));
+    for x in 0..WIDTH {
+        let undecided = chosen.simd_eq(0);
+        let rest = open[x] & (open[x] - 1);
+        chosen = undecided.select(open[x] ^ rest, chosen);
+        column = undecided.select(splat(simd, x as u16), column);
+        open[x] = undecided.select(rest, open[x]);
+    }
+    let bit = (chosen - 1).count_ones();
+    // `bit / 5`, for numbers below 15.
+    let extra = (bit * 13) >> 6;
+    let code = bit - extra * COLOURS as u16 + 2;
+    let trying = nonzero::<S>(chosen);
+    drop_pieces(fields, column, only(simd, trying, extra + 1), code);
+    (trying, column * MAX_NEED as u16 + extra, code)
+}
+
+/// Drops 0 to 3 pieces of a colour into a column, each of them chosen by the lane.
+#[inline(always)]
+pub(super) fn drop_pieces<S: Simd>(
+    fields: &mut Fields<S>,
+    column: Lanes<S>,
+    pieces: Lanes<S>,
+    code: Lanes<S>,
+) {
+    // 0, 1, 3 and 7: as many low bits as pieces.
+    let stack = pieces * pieces - pieces + pieces.min(1);
+    for x in 0..WIDTH {
+        let cells = only(fields.simd, column.simd_eq(x as u16), fields.top(x) * stack);
+        fields.fill(x, cells, code);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puyo::{Board, Cell, Colour, plain};
+    use proptest::prelude::*;
+
+    /// Drops pieces one by one until something pops.
+    fn tried(board: &Board, setting: &Setting, x: usize, need: usize, scope: Scope) -> u32 {
+        let links = |colour| {
+            let mut board = *board;
+            for pieces in 1..=need {
+                board.push(x, Cell::Piece(colour));
+                let result = plain::resolve(&board, &setting.rules);
+                if result.chain.links > 0 {
+                    let tidy =
+                        scope != Scope::OnePieceTidy || result.popped.iter().all(|&n| n <= 5);
+                    return if pieces == need && tidy { result.chain.links } else { 0 };
+                }
+            }
+            0
+        };
+        Colour::ALL.into_iter().map(links).max().unwrap()
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(40))]
+
+        #[test]
+        fn every_scope_and_level_equals_trying_each_drop(
+            rules in plain::rules(),
+            boards in prop::collection::vec(plain::boards(), 1..70),
+        ) {
+            let boards: Vec<_> = boards.iter().map(|b| plain::resolve(b, &rules).after).collect();
+            let mut rack = Children::new();
+            boards.iter().for_each(|board| rack.push(board));
+            let mut triggers = Triggers::new();
+            for scope in [Scope::OnePiece, Scope::OnePieceTidy, Scope::Latent] {
+                let mut results = Vec::new();
+                let setting = Setting::new(rules, Colour::ALL.to_vec(), true);
+                for level in crate::simd::levels() {
+                    triggers.search(&Setting { level, ..setting.clone() }, &rack, 0..rack.len, scope);
+                    results.push(triggers.found.clone());
+                }
+                prop_assert!(results.iter().all(|found| *found == results[0]));
+                for (index, board) in boards.iter().enumerate() {
+                    let latent = scope == Scope::Latent;
+                    if latent && (board.to_string().contains('#') || rules.is_dead(board)) {
+                        continue;
+                    }
+                    for (x, need) in (0..WIDTH).flat_map(|x| (1..=MAX_NEED).map(move |n| (x, n))) {
+                        let links = tried(board, &setting, x, need, scope);
+                        let reached = rules.moves(board).iter().any(|p| p.x() == x);
+                        let counts = if latent { links >= 2 && reached } else { need == 1 };
+                        let found = triggers.found[(x * MAX_NEED + need - 1) * CHUNK + index] >> 3;
+                        let expected = if counts { links } else { 0 };
+                        prop_assert_eq!(u32::from(found), expected, "{} {} {} {:?}", board, x, need, scope);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Chooses moves that build long chains.
+//!
+//! The planner extends the visible pairs with sampled ones, runs a beam search on each
+//! continuation, and combines their verdicts on the first move. With a seed and a node budget its
+//! answer is the same on any processor and any number of threads.
+//!
+//! ```
+//! use rensaku::planner::{Budget, Planner, Position, Preset};
+//! use rensaku::puyo::Board;
+//!
+//! let mut planner = Planner::new(Preset::named("fast").unwrap(), 1);
+//! let position = Position::new(Board::EMPTY, &["RG".parse()?, "BB".parse()?]);
+//! let plan = planner.plan(&position, Budget::default())?;
+//! println!("{}", plan.placement);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod beam;
+mod budget;
+pub(crate) mod eval;
+pub(crate) mod learn;
+pub(crate) mod preset;
+mod race;
+mod reward;
+pub(crate) mod selfplay;
+mod setting;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod vote;
+mod workers;
+
+pub use budget::Budget;
+pub use preset::Preset;
+pub(crate) use reward::Reward;
+pub(crate) use settings::Settings;
+
+use crate::puyo::{Board, Chain, Moves, Pair, Placement, Rules};
+use crate::random::Random;
+use beam::Policy;
+use budget::Meter;
+use eval::Evaluator;
+use setting::Setting;
+use workers::Workers;
+
+/// What a player sees when a pair appears.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub(crate) board: Board,
+    pub(crate) pairs: Vec<Pair>,
+    pub(crate) rules: Rules,
+    /// The placements that the falling pair can be steered to.
+    pub(crate) allowed: Moves,
+    /// The pieces of garbage that have lately fallen for each hundred pairs.
+    pub(crate) garbage: u32,
+}
+
+impl Position {
+    /// Under Tsu rules, with 1 to 3 pairs, the falling one first.
+    pub fn new(board: Board, pairs: &[Pair]) -> Self {
+        Self::under(Rules::TSU, board, pairs)
+    }
+
+    pub(crate) fn under(rules: Rules, board: Board, pairs: &[Pair]) -> Self {
+        Self { board, pairs: pairs.to_vec(), rules, allowed: rules.moves(&board), garbage: 0 }
+    }
+}
+
+/// Why there is no move to plan.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum PlanError {
+    #[error("{0} pairs were given; give 1 to 3, the falling one first")]
+    PairCount(usize),
+    #[error(
+        "the pair can't be placed: column {0} is filled to the top, so the game is over; give a \
+         board with room there"
+    )]
+    NoRoom(usize),
+}
+
+/// A chosen move.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Plan {
+    /// Where to put the falling pair.
+    pub placement: Placement,
+    /// The chain that this move fires, if any.
+    pub fires: Chain,
+    /// Placements simulated. As a node budget, this number gives the same plan again.
+    pub nodes: u64,
+    /// The chain that the search saw coming.
+    pub(crate) expected: Chain,
+    /// Every move considered, best first.
+    pub(crate) ranking: Vec<Placement>,
+}
+
+/// A first move and its exact outcome.
+#[derive(Clone, Copy, Debug)]
+struct Candidate {
+    placement: Placement,
+    after: Board,
+    chain: Chain,
+}
+
+/// A search's order of merit: indices of candidates, best first, and what it expects of the best.
+struct Verdict {
+    order: Vec<usize>,
+    expected: Chain,
+}
+
+/// One move's search.
+struct Search<'a> {
+    policy: Policy<'a>,
+    candidates: &'a [Candidate],
+    /// The visible pairs after the falling one.
+    next: &'a [Pair],
+    seed: u64,
+}
+
+/// A planner and its working memory.
+pub struct Planner {
+    settings: Settings,
+    evaluator: Evaluator,
+    workers: Workers,
+}
+
+impl Planner {
+    /// A planner for games of four colours, or five once it sees five.
+    pub fn new(preset: Preset, threads: usize) -> Self {
+        Self::with(Settings::from(preset), threads)
+    }
+
+    /// Sets the seed from which continuations are sampled. It starts as 0.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.settings.seed = seed;
+    }
+
+    pub(crate) fn with(settings: Settings, threads: usize) -> Self {
+        Self { evaluator: settings.evaluator(), settings, workers: Workers::new(threads) }
+    }
+
+    /// Chooses a move. It never chooses one that loses the game while another exists.
+    pub fn plan(&mut self, position: &Position, budget: Budget) -> Result<Plan, PlanError> {
+        self.plan_until(position, budget, &|| false)
+    }
+
+    /// As `plan`, but it also ends once `enough` says so.
+    pub(crate) fn plan_until(
+        &mut self,
+        position: &Position,
+        budget: Budget,
+        enough: &dyn Fn() -> bool,
+    ) -> Result<Plan, PlanError> {
+        let preset = &self.settings.preset;
+        let mut meter = Meter::new(budget, preset.nodes, enough);
+        let mut candidates = candidates(position)?;
+        meter.count(candidates.len() as u64);
+        let Position { board, pairs, rules, .. } = position;
+        if candidates.iter().any(|candidate| !rules.is_dead(&candidate.after)) {
+            candidates.retain(|candidate| !rules.is_dead(&candidate.after));
+        }
+        let mut by_score: Vec<_> = (0..candidates.len()).collect();
+        by_score.sort_by_key(|&index| std::cmp::Reverse(candidates[index].chain.score));
+        let largest = candidates[by_score[0]];
+        let ripe = largest.chain.score >= preset.fire_at.max(1);
+
+        let verdict = if ripe || candidates.len() == 1 || rules.is_dead(&largest.after) {
+            Verdict { order: by_score, expected: largest.chain }
+        } else {
+            let setting = Setting::seen(*rules, board, pairs, self.settings.colours);
+            let policy = self.settings.policy(&setting, &self.evaluator);
+            let seed = position_seed(self.settings.seed, position);
+            let search = Search { policy, candidates: &candidates, next: &pairs[1..], seed };
+            match (preset.vote, preset.race) {
+                (_, Some(race)) => race::run(&search, race, &mut self.workers, &mut meter),
+                (Some(vote), _) => vote::run(&search, vote, &mut self.workers, &mut meter),
+                (None, None) => unreachable!("a checked preset has a method"),
+            }
+        };
+        let best = candidates[verdict.order[0]];
+        Ok(Plan {
+            placement: best.placement,
+            fires: best.chain,
+            nodes: meter.nodes(),
+            expected: verdict.expected,
+            ranking: verdict.order.iter().map(|&index| candidates[index].placement).collect(),
+        })
+    }
+}
+
+fn candidates(position: &Position) -> Result<Vec<Candidate>, PlanError> {
+    let Position { board, pairs, rules, allowed, .. } = position;
+    if !(1..=3).contains(&pairs.len()) {
+        return Err(PlanError::PairCount(pairs.len()));
+    }
+    if allowed.is_empty() {
+        return Err(PlanError::NoRoom(rules.spawn()));
+    }
+    let moves = if pairs[0].is_double() { allowed.distinct_for_double() } else { *allowed };
+    let candidate = |placement| {
+        let (after, chain) = board.after(pairs[0], placement, rules);
+        Candidate { placement, after, chain }
+    };
+    Ok(moves.iter().map(candidate).collect())
+}
+
+/// Continuations differ from move to move, yet depend on nothing but the position and the seed.
+fn position_seed(seed: u64, position: &Position) -> u64 {
+    let cells = position.board.planes.iter().flatten().copied();
+    let pairs = position.pairs.iter().map(|pair| pair.axis.code() << 3 | pair.child.code());
+    Random::stream(seed, &cells.chain(pairs).map(u64::from).collect::<Vec<_>>()).next()
+}

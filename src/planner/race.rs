@@ -1,0 +1,165 @@
+//! The strong method. Each candidate move is played out by a narrow beam on the same sampled
+//! continuations, and is worth the mean of what they come to. Candidates drop out as soon as they
+//! clearly trail, so close calls get most of the time.
+//!
+//! Firing now is a candidate like any other, worth its score. It wins when growing the chain in
+//! the room that is left is not worth the risk and the wait.
+
+use super::beam::Beam;
+use super::budget::Meter;
+use super::preset::Race;
+use super::workers::Workers;
+use super::{Search, Verdict};
+use crate::puyo::{Board, Chain};
+
+/// Boards in the beam of one job: enough to fill the vectors, few enough to stay in the cache.
+const JOB_NODES: usize = 128;
+/// Continuations that every candidate gets before any drops out.
+const FEWEST_SAMPLES: usize = 6;
+/// Points. A candidate that can hardly be better than the leader by this much drops out too.
+const INDIFFERENCE: f32 = 30.0;
+
+struct Runner {
+    candidate: usize,
+    /// Its best boards once the visible pairs are placed.
+    seeds: Vec<Board>,
+    /// The best chain that it is sure of, in discounted points.
+    sure: f32,
+    /// Its worth before any continuation.
+    first_look: f32,
+    /// Its worth on each continuation so far.
+    results: Vec<f32>,
+}
+
+impl Runner {
+    fn mean(&self) -> f32 {
+        match self.results.len() {
+            0 => self.first_look,
+            count => self.results.iter().sum::<f32>() / count as f32,
+        }
+    }
+
+    /// Whether the results so far rule out that it is usefully better than `leader`.
+    fn trails(&self, leader: &Self, margin: f32) -> bool {
+        let count = self.results.len() as f32;
+        let gap = leader.mean() - self.mean();
+        let off = leader.results.iter().zip(&self.results).map(|(a, b)| a - b - gap);
+        let error = (off.map(|off| off * off).sum::<f32>() / (count * (count - 1.0))).sqrt();
+        self.results.len() >= FEWEST_SAMPLES && gap + INDIFFERENCE > margin * error
+    }
+}
+
+pub(super) fn run(
+    search: &Search,
+    race: Race,
+    workers: &mut Workers,
+    meter: &mut Meter,
+) -> Verdict {
+    let mut running = enter(search, race, workers, meter);
+    let by_mean = |a: &Runner, b: &Runner| b.mean().total_cmp(&a.mean());
+    running.sort_by(by_mean);
+    let mut out = running.split_off(race.candidates.min(running.len()));
+    while running.len() > 1 && meter.allows_round() {
+        round(search, race, &mut running, workers, meter);
+        running.sort_by(by_mean);
+        for index in (1..running.len()).rev() {
+            if running[index].trails(&running[0], race.margin) {
+                out.insert(0, running.remove(index));
+            }
+        }
+    }
+    let expected = match search.candidates[running[0].candidate].chain {
+        chain if chain.links > search.policy.tidy_links => chain,
+        _ => Chain::default(),
+    };
+    Verdict { order: running.iter().chain(&out).map(|runner| runner.candidate).collect(), expected }
+}
+
+/// How many lines share a job's beam.
+fn lines_per_job(search: &Search) -> usize {
+    (JOB_NODES / search.policy.width).max(1)
+}
+
+/// Places the visible pairs after each candidate.
+fn enter(search: &Search, race: Race, workers: &mut Workers, meter: &mut Meter) -> Vec<Runner> {
+    let Search { policy, candidates, next, .. } = search;
+    let jobs: Vec<_> = candidates.chunks(lines_per_job(search)).collect();
+    let done = workers.map(jobs.len(), |job, beam| {
+        beam.reset(jobs[job].len());
+        for (line, candidate) in jobs[job].iter().enumerate() {
+            if candidate.chain.links <= policy.tidy_links {
+                beam.seed(&candidate.after, line, 0);
+            }
+        }
+        if next.is_empty() {
+            beam.rate_seeds(policy);
+        }
+        for &pair in *next {
+            beam.advance(policy, &vec![pair; jobs[job].len()]);
+        }
+        let runner = |line: usize| {
+            let fired = beam.fired(line).map_or(0, |fired| fired.worth);
+            let sure = race.reward().of(jobs[job][line].chain).max(fired as f32);
+            Runner {
+                candidate: job * lines_per_job(search) + line,
+                seeds: beam.boards(line).collect(),
+                sure,
+                first_look: sure.max(beam.prospect(line, race.reward())),
+                results: Vec::new(),
+            }
+        };
+        ((0..jobs[job].len()).map(runner).collect::<Vec<_>>(), beam.placed())
+    });
+    meter.count(done.iter().map(|job| job.1).sum());
+    done.into_iter().flat_map(|job| job.0).collect()
+}
+
+/// Gives every runner the same further continuations.
+fn round(
+    search: &Search,
+    race: Race,
+    running: &mut [Runner],
+    workers: &mut Workers,
+    meter: &mut Meter,
+) {
+    let first = running[0].results.len();
+    let samples = first..first + (race.round / running.len()).max(1);
+    let lines: Vec<_> =
+        samples.flat_map(|sample| (0..running.len()).map(move |r| (r, sample))).collect();
+    let jobs: Vec<_> = lines.chunks(lines_per_job(search)).collect();
+    let done =
+        workers.map(jobs.len(), |job, beam| roll_out(search, race, running, jobs[job], beam));
+    // Every round counts for something, or a node budget could not name the round to stop after.
+    meter.count(done.iter().map(|job| job.1).sum::<u64>().max(1));
+    for (&(runner, _), worth) in lines.iter().zip(done.into_iter().flat_map(|job| job.0)) {
+        running[runner].results.push(worth);
+    }
+}
+
+/// The worth of each line, which is a runner and a continuation, and the nodes that it all took.
+fn roll_out(
+    search: &Search,
+    race: Race,
+    running: &[Runner],
+    lines: &[(usize, usize)],
+    beam: &mut Beam,
+) -> (Vec<f32>, u64) {
+    beam.reset(lines.len());
+    for (line, &(runner, _)) in lines.iter().enumerate() {
+        running[runner].seeds.iter().for_each(|board| beam.seed(board, line, 0));
+    }
+    let mut pairs = Vec::with_capacity(lines.len());
+    for depth in 0..race.depth {
+        pairs.clear();
+        for same in lines.chunk_by(|a, b| a.1 == b.1) {
+            let pair = search.policy.setting.sampled_pair(search.seed, same[0].1, depth);
+            pairs.extend(same.iter().map(|_| pair));
+        }
+        beam.advance(&search.policy, &pairs);
+    }
+    let ahead = race.reward().after(search.next.len());
+    let worth = |(line, &(runner, _)): (usize, &(usize, usize))| {
+        running[runner].sure.max(ahead * beam.worth(line, race.reward()))
+    };
+    (lines.iter().enumerate().map(worth).collect(), beam.placed())
+}

@@ -1,0 +1,49 @@
+//! What a chain is worth to the planner, given how far ahead it lies.
+
+use crate::puyo::Chain;
+use serde::{Deserialize, Serialize};
+
+/// Points that stand in for a chain of 0 to 19 links: the score of that many plain fours, and a
+/// tenth more, which is what extra pieces usually add.
+const BY_LENGTH: [f32; 20] = {
+    let (mut table, mut link) = ([0.0; 20], 1);
+    while link < table.len() {
+        let power = match link {
+            1 => 1,
+            2 | 3 => 8 * (link - 1),
+            _ => 32 * (link - 3),
+        };
+        table[link] = table[link - 1] + 44.0 * power as f32;
+        link += 1;
+    }
+    table
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Reward {
+    /// The share of its worth that a chain keeps for each pair that it lies ahead.
+    pub discount: f32,
+    /// From 0, where only the score counts, to 1, where only the length does.
+    pub favour_length: f32,
+}
+
+impl Reward {
+    /// In points, if it is fired now.
+    #[inline]
+    pub(crate) fn of(self, chain: Chain) -> f32 {
+        let (score, length) = (chain.score as f32, BY_LENGTH[chain.links.min(19) as usize]);
+        score + self.favour_length * (length - score)
+    }
+
+    /// The discount over some pairs. It is multiplied out, since `powi` may round differently
+    /// from one platform to the next.
+    pub(crate) fn after(self, pairs: usize) -> f32 {
+        (0..pairs).fold(1.0, |factor, _| factor * self.discount)
+    }
+
+    pub(crate) fn check(self) -> Result<(), crate::FormatError> {
+        crate::stored::within("discount", self.discount, 0.5..=1.0)?;
+        crate::stored::within("favour_length", self.favour_length, 0.0..=1.0)
+    }
+}

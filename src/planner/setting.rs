@@ -1,0 +1,64 @@
+//! What stays the same throughout one search.
+
+use crate::puyo::lanes::Physics;
+use crate::puyo::{Board, Cell, Colour, Pair, Rules, WIDTH};
+use crate::random::Random;
+use fearless_simd::Level;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Setting {
+    pub rules: Rules,
+    /// The colours that pairs are drawn from.
+    pub colours: Vec<Colour>,
+    pub physics: Physics,
+    pub level: Level,
+}
+
+impl Setting {
+    pub(crate) fn new(rules: Rules, colours: Vec<Colour>, garbage: bool) -> Self {
+        let physics = Physics { zone: rules.pop_rows(), garbage };
+        Self { rules, colours, physics, level: crate::simd::level() }
+    }
+
+    /// The colours on show are in play; if they are fewer than `colours`, others stand in for
+    /// those that have not come yet.
+    pub(crate) fn seen(rules: Rules, board: &Board, pairs: &[Pair], colours: usize) -> Self {
+        let shown: Vec<_> = board.colours().chain(pairs.iter().flat_map(|p| p.colours())).collect();
+        let (mut in_play, unseen): (Vec<_>, Vec<_>) =
+            Colour::ALL.into_iter().partition(|colour| shown.contains(colour));
+        in_play.extend(unseen.into_iter().take(colours.saturating_sub(in_play.len())));
+        let garbage = (0..WIDTH).flat_map(|x| board.column(x)).any(|cell| cell == Cell::Garbage);
+        Self::new(rules, in_play, garbage)
+    }
+
+    pub(crate) fn random_pair(&self, random: &mut Random) -> Pair {
+        Pair { axis: random.pick(&self.colours), child: random.pick(&self.colours) }
+    }
+
+    /// Pair number `depth` of continuation `sample`. Continuations are stratified: in each block
+    /// of as many as there are pairs, every pair comes once at every depth.
+    pub(crate) fn sampled_pair(&self, seed: u64, sample: usize, depth: usize) -> Pair {
+        let colours = self.colours.len();
+        let kinds = colours * colours;
+        let mut order: [usize; 25] = std::array::from_fn(|kind| kind);
+        Random::stream(seed, &[(sample / kinds) as u64, depth as u64]).shuffle(&mut order[..kinds]);
+        let kind = order[sample % kinds];
+        Pair { axis: self.colours[kind / colours], child: self.colours[kind % colours] }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::collections::HashSet;
+
+    #[test]
+    fn a_block_of_continuations_holds_every_pair_at_every_depth() {
+        let setting = Setting::seen(Rules::TSU, &Board::EMPTY, &["PP".parse().unwrap()], 4);
+        assert!(setting.colours.contains(&Colour::Purple));
+        for depth in 0..4 {
+            let pairs: HashSet<_> = (16..32).map(|n| setting.sampled_pair(3, n, depth)).collect();
+            assert_eq!(pairs.len(), 16);
+        }
+    }
+}

@@ -1,0 +1,273 @@
+//! The game's state, advanced one frame at a time.
+
+use crate::puyo::queue::Queue;
+use crate::puyo::steer::{Kicks, Pose, Step};
+use crate::puyo::{Board, Chain, HEIGHT, Pair, Placement, Rules, WIDTH};
+use crate::random::Random;
+use serde::Serialize;
+use std::time::Duration;
+
+pub(crate) const FRAME: Duration = Duration::from_micros(16_667);
+
+// All in frames.
+pub(super) const ROW: u32 = 30;
+const SOFT_ROW: u32 = 2;
+const LOCK: u32 = 32;
+const REPEAT_AFTER: u32 = 12;
+const REPEAT_EVERY: u32 = 3;
+/// The second press of a quick turn must come within this.
+const DOUBLE_PRESS: u32 = 20;
+pub(super) const SETTLE: u32 = 14;
+pub(super) const POP: u32 = 20;
+const GAME_OVER: u32 = 150;
+
+/// The keys that are down when a frame polls them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Buttons {
+    pub left: bool,
+    pub right: bool,
+    pub down: bool,
+    pub cw: bool,
+    pub ccw: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Options {
+    pub seed: u64,
+    pub colours: usize,
+    /// Pieces of garbage that fall for each hundred pairs.
+    pub garbage: u32,
+    /// The share of key presses that the game misses.
+    pub drop_keys: f32,
+}
+
+impl Options {
+    pub(crate) fn plain(seed: u64) -> Self {
+        Self { seed, colours: 4, garbage: 0, drop_keys: 0.0 }
+    }
+}
+
+/// What really became of a pair.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Truth {
+    pub pair: Pair,
+    #[serde(flatten)]
+    pub placement: Placement,
+    #[serde(flatten)]
+    pub chain: Chain,
+    /// Once the chain has run.
+    pub board: Board,
+    /// From the pair's first frame to the first frame that saw a new key, by the game's clock.
+    pub first_key_ms: Option<u64>,
+}
+
+/// For each cell of a column, the rows that its piece has just fallen.
+pub(super) type Drops = [[u8; HEIGHT]; WIDTH];
+
+#[derive(Clone, Copy)]
+pub(super) enum Phase {
+    /// `fall` counts toward the next row, and `rest` toward locking.
+    Falling {
+        pose: Pose,
+        fall: u32,
+        rest: u32,
+    },
+    Settling {
+        drops: Drops,
+        frame: u32,
+    },
+    /// `gone` has a bit for each cell that is popping.
+    Popping {
+        gone: [u16; WIDTH],
+        frame: u32,
+    },
+    Over {
+        frame: u32,
+    },
+}
+
+pub(crate) struct Game {
+    options: Options,
+    random: Random,
+    pub(super) queue: Queue,
+    pub(super) turn: usize,
+    pub(super) board: Board,
+    pub(super) phase: Phase,
+    /// Frames since the pair appeared.
+    pub(super) age: u32,
+    pub(super) score: u32,
+    pub(super) best: u32,
+    /// The links of the running chain so far.
+    pub(super) links: u32,
+    /// The points that the running chain will add.
+    pending: u32,
+    garbage_due: bool,
+    /// Frames for which each of left, right, down, cw and ccw has been held.
+    held: [u32; 5],
+    missed: [bool; 5],
+    blocked_turn_at: Option<u32>,
+    appeared: Duration,
+    first_key: Option<Duration>,
+}
+
+impl Game {
+    pub(crate) fn new(options: Options) -> Self {
+        Self::dealing(Queue::dealt(options.seed as u16, options.colours), options)
+    }
+
+    pub(crate) fn dealing(queue: Queue, options: Options) -> Self {
+        Self {
+            options,
+            random: Random::new(options.seed),
+            queue,
+            turn: 0,
+            board: Board::EMPTY,
+            phase: Self::new_pair(),
+            // NEXT is in place from the start.
+            age: ROW,
+            score: 0,
+            best: 0,
+            links: 0,
+            pending: 0,
+            garbage_due: false,
+            held: [0; 5],
+            missed: [false; 5],
+            blocked_turn_at: None,
+            appeared: Duration::ZERO,
+            first_key: None,
+        }
+    }
+
+    /// Plays on from a position.
+    pub(crate) fn starting_on(self, board: Board) -> Self {
+        Self { board, ..self }
+    }
+
+    fn new_pair() -> Phase {
+        Phase::Falling { pose: Pose { x: 2, y: 11, rot: 0 }, fall: 0, rest: 0 }
+    }
+
+    /// One frame. Returns the truth about a pair that locks in it.
+    pub(crate) fn step(&mut self, now: Duration, buttons: Buttons) -> Option<Truth> {
+        self.poll(now, buttons);
+        self.age = self.age.saturating_add(1);
+        match &mut self.phase {
+            &mut Phase::Falling { pose, fall, rest } => return self.fall(pose, fall, rest),
+            Phase::Settling { frame, .. } if *frame < SETTLE => *frame += 1,
+            Phase::Popping { frame, .. } if *frame < POP => *frame += 1,
+            Phase::Over { frame } if *frame < GAME_OVER => *frame += 1,
+            Phase::Settling { .. } => self.settled(now),
+            &mut Phase::Popping { gone, .. } => self.popped(gone),
+            Phase::Over { .. } => {
+                (self.board, self.score) = (Board::EMPTY, 0);
+                self.deal(now);
+            }
+        }
+        None
+    }
+
+    fn poll(&mut self, now: Duration, Buttons { left, right, down, cw, ccw }: Buttons) {
+        for (key, is_down) in [left, right, down, cw, ccw].into_iter().enumerate() {
+            if is_down && self.held[key] == 0 && !self.missed[key] {
+                self.missed[key] = self.random.chance(self.options.drop_keys);
+                self.first_key.get_or_insert(now);
+            }
+            self.missed[key] &= is_down;
+            self.held[key] =
+                if is_down && !self.missed[key] { self.held[key].saturating_add(1) } else { 0 };
+        }
+    }
+
+    fn steer(&mut self, mut pose: Pose) -> Pose {
+        let heights = self.board.heights();
+        let [left, right, _, cw, ccw] = self.held;
+        let repeats =
+            |held: u32| held == 1 || (held > REPEAT_AFTER && held.is_multiple_of(REPEAT_EVERY));
+        for (step, pressed) in [(Step::Left, repeats(left)), (Step::Right, repeats(right))] {
+            pose = pose.step(step, &heights, &Kicks::TSU).filter(|_| pressed).unwrap_or(pose);
+        }
+        if cw != 1 && ccw != 1 {
+            return pose;
+        }
+        let step = if cw == 1 { Step::Clockwise } else { Step::Anticlockwise };
+        let again = self.blocked_turn_at.take().is_some_and(|at| self.age <= at + DOUBLE_PRESS);
+        let flipped = pose.step(Step::Flip, &heights, &Kicks::TSU).filter(|_| again);
+        pose.step(step, &heights, &Kicks::TSU).or(flipped).unwrap_or_else(|| {
+            self.blocked_turn_at = Some(self.age);
+            pose
+        })
+    }
+
+    fn fall(&mut self, pose: Pose, fall: u32, rest: u32) -> Option<Truth> {
+        let pose = self.steer(pose);
+        let soft = self.held[2] > 0;
+        let fall = fall + if soft { ROW / SOFT_ROW } else { 1 };
+        self.phase = match pose.lowered(&self.board.heights()) {
+            Some(lower) if fall >= ROW => Phase::Falling { pose: lower, fall: 0, rest },
+            Some(_) => Phase::Falling { pose, fall, rest },
+            None if soft || rest >= LOCK => return Some(self.lock(pose)),
+            None => Phase::Falling { pose, fall: 0, rest: rest + 1 },
+        };
+        None
+    }
+
+    fn lock(&mut self, pose: Pose) -> Truth {
+        let (pair, placement) = (self.queue.get(self.turn), pose.placement());
+        let (board, chain) = self.board.after(pair, placement, &Rules::TSU);
+        let mut drops = Drops::default();
+        for x in [placement.x(), placement.child_x()] {
+            let y = self.board.height(x);
+            if placement.rot() % 2 == 1 && y < HEIGHT {
+                drops[x][y] = (pose.y - y as i32) as u8;
+            }
+        }
+        self.board.place(pair, placement);
+        self.phase = Phase::Settling { drops, frame: 0 };
+        (self.links, self.pending) = (0, chain.score);
+        // One to three pieces at a time, so two on average.
+        self.garbage_due = self.random.chance(self.options.garbage as f32 / 200.0);
+        let first_key_ms = self.first_key.map(|at| (at - self.appeared).as_millis() as u64);
+        Truth { pair, placement, chain, board, first_key_ms }
+    }
+
+    fn settled(&mut self, now: Duration) {
+        let gone = self.board.popping(&Rules::TSU);
+        if gone != [0; WIDTH] {
+            self.links += 1;
+            self.best = self.best.max(self.links);
+            self.phase = Phase::Popping { gone, frame: 0 };
+            return;
+        }
+        self.score = self.score.saturating_add(std::mem::take(&mut self.pending));
+        if std::mem::take(&mut self.garbage_due) {
+            let before = self.board.heights();
+            self.board.drop_garbage(1 + self.random.below(3), &mut self.random);
+            let fallen =
+                |x: usize, y: usize| if y < before[x] { 0 } else { (HEIGHT - before[x]) as u8 };
+            let drops = std::array::from_fn(|x| std::array::from_fn(|y| fallen(x, y)));
+            self.phase = Phase::Settling { drops, frame: 0 };
+        } else if Rules::TSU.is_dead(&self.board) {
+            self.phase = Phase::Over { frame: 0 };
+        } else {
+            self.deal(now);
+        }
+    }
+
+    fn popped(&mut self, gone: [u16; WIDTH]) {
+        let (before, mut drops) = (std::mem::take(&mut self.board), Drops::default());
+        for x in 0..WIDTH {
+            for (y, cell) in before.column(x).enumerate().filter(|(y, _)| gone[x] >> y & 1 == 0) {
+                let to = self.board.height(x);
+                drops[x][to] = (y - to) as u8;
+                self.board.push(x, cell);
+            }
+        }
+        self.phase = Phase::Settling { drops, frame: 0 };
+    }
+
+    fn deal(&mut self, now: Duration) {
+        self.turn += 1;
+        self.phase = Self::new_pair();
+        (self.age, self.appeared, self.first_key, self.blocked_turn_at) = (0, now, None, None);
+    }
+}

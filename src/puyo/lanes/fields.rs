@@ -1,0 +1,231 @@
+//! A vector of boards: dropping pieces, finding groups, popping and falling.
+
+use super::{Cells, Lanes, Mask, count, nonzero, only, splat};
+use crate::puyo::{HEIGHT, WIDTH};
+use fearless_simd::{Simd, prelude::*};
+
+/// What popping depends on, fixed for a whole search.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Physics {
+    /// The rows in which pieces pop.
+    pub zone: u16,
+    /// Whether any board holds garbage. If none does, the work of clearing it is skipped.
+    pub garbage: bool,
+}
+
+/// The three bit planes of one board in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Fields<S: Simd> {
+    pub simd: S,
+    pub planes: [Cells<S>; 3],
+}
+
+impl<S: Simd> Fields<S> {
+    #[inline(always)]
+    pub(crate) fn no_cells(&self) -> Cells<S> {
+        [splat(self.simd, 0); WIDTH]
+    }
+
+    #[inline(always)]
+    pub(crate) fn occupied(&self, x: usize) -> Lanes<S> {
+        self.planes[0][x] | self.planes[1][x] | self.planes[2][x]
+    }
+
+    #[inline(always)]
+    pub(crate) fn coloured(&self, x: usize) -> Lanes<S> {
+        self.planes[1][x] | self.planes[2][x]
+    }
+
+    #[inline(always)]
+    pub(crate) fn garbage(&self, x: usize) -> Lanes<S> {
+        self.planes[0][x] & !self.coloured(x)
+    }
+
+    #[inline(always)]
+    pub(crate) fn height(&self, x: usize) -> Lanes<S> {
+        self.occupied(x).count_ones()
+    }
+
+    /// The lowest empty cell of a column.
+    #[inline(always)]
+    pub(crate) fn top(&self, x: usize) -> Lanes<S> {
+        self.occupied(x) + 1
+    }
+
+    /// The cells of a column that hold the colour with this code.
+    #[inline(always)]
+    pub(crate) fn holding(&self, x: usize, code: u16) -> Lanes<S> {
+        let mut cells = splat(self.simd, u16::MAX);
+        for bit in 0..3 {
+            cells &= self.planes[bit][x] ^ (code >> bit & 1).wrapping_sub(1);
+        }
+        cells
+    }
+
+    /// The coloured cells of column `x` that equal the cell of column `other`, `rise` rows up.
+    #[inline(always)]
+    pub(crate) fn matching(&self, x: usize, other: usize, rise: u32) -> Lanes<S> {
+        let [a, b, c] = &self.planes;
+        let differs =
+            (a[x] ^ (a[other] >> rise)) | (b[x] ^ (b[other] >> rise)) | (c[x] ^ (c[other] >> rise));
+        self.coloured(x) & !differs
+    }
+
+    /// Fills empty `cells` of a column with each lane's colour. Above the hidden row they vanish.
+    #[inline(always)]
+    pub(crate) fn fill(&mut self, x: usize, cells: Lanes<S>, code: Lanes<S>) {
+        let cells = cells & ((1 << HEIGHT) - 1);
+        for bit in 0..3 {
+            self.planes[bit][x] |= only(self.simd, nonzero::<S>(code & (1 << bit)), cells);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn links(&self, zone: u16) -> Links<S> {
+        let mut links = Links { up: self.no_cells(), right: self.no_cells() };
+        for x in 0..WIDTH {
+            links.up[x] = self.matching(x, x, 1) & (zone >> 1);
+            if x + 1 < WIDTH {
+                links.right[x] = self.matching(x, x + 1, 0) & zone;
+            }
+        }
+        links
+    }
+
+    /// The pieces in groups of four or more, and the boards that have any.
+    #[inline(always)]
+    pub(crate) fn pops(&self, zone: u16) -> (Cells<S>, Mask<S>) {
+        let links = self.links(zone);
+        let (two, three) = links.degrees();
+        let mut cores = self.no_cells();
+        let mut any = splat(self.simd, 0);
+        for x in 0..WIDTH {
+            cores[x] = three[x] | (two[x] & links.linked_to(&two, x));
+            any |= cores[x];
+        }
+        (links.grown(&cores), nonzero::<S>(any))
+    }
+
+    /// The cells that go when `popped` do: they and the garbage beside them.
+    #[inline(always)]
+    pub(crate) fn holes(&self, popped: &Cells<S>, physics: Physics) -> Cells<S> {
+        let mut holes = *popped;
+        if physics.garbage {
+            for x in 0..WIDTH {
+                let sides = popped[x.saturating_sub(1)] | popped[(x + 1).min(WIDTH - 1)];
+                let beside = (popped[x] << 1) | (popped[x] >> 1) | sides;
+                holes[x] |= self.garbage(x) & beside & physics.zone;
+            }
+        }
+        holes
+    }
+
+    /// Takes `holes` out and lets the rest drop.
+    #[inline(always)]
+    pub(crate) fn fall(&mut self, mut holes: Cells<S>) {
+        // Only AVX-512 shifts each 16-bit lane by its own amount, which closes a run at a time.
+        let by_runs = count::<S>() == 32;
+        // A fixed start saves mispredicted exits: some lane nearly always needs this many.
+        for _ in 0..if by_runs { 1 } else { 3 } {
+            self.close_lowest(&mut holes, by_runs);
+        }
+        while nonzero::<S>(self.close_lowest(&mut holes, by_runs)).any_true() {}
+    }
+
+    /// Closes the lowest hole of each column, and returns the union of those left.
+    #[inline(always)]
+    fn close_lowest(&mut self, holes: &mut Cells<S>, by_runs: bool) -> Lanes<S> {
+        let mut left = splat(self.simd, 0);
+        for x in 0..WIDTH {
+            let below = (holes[x] - 1) & !holes[x];
+            let higher = holes[x] & ((holes[x] | below) + 1);
+            let run = (holes[x] ^ higher).count_ones();
+            for bit in 0..3 {
+                let column = self.planes[bit][x];
+                let dropped = if by_runs { column >> run } else { column >> 1 };
+                self.planes[bit][x] = (column & below) | (dropped & !below);
+            }
+            holes[x] = if by_runs { higher >> run } else { (holes[x] & (holes[x] - 1)) >> 1 };
+            left |= holes[x];
+        }
+        left
+    }
+
+    /// Sixteen bits that equal boards share.
+    #[inline(always)]
+    pub(crate) fn hash(&self) -> Lanes<S> {
+        let mut hash = splat(self.simd, 0);
+        for x in 0..WIDTH {
+            let [a, b, c] = &self.planes;
+            hash = (hash ^ (hash >> 7)) * 0x9E37 + a[x] * 0x6A09 + b[x] * 0xBB67 + c[x] * 0x3C6F;
+        }
+        hash
+    }
+}
+
+/// For each piece, whether the neighbour above it, or to its right, has its colour.
+#[derive(Clone, Copy)]
+pub(crate) struct Links<S: Simd> {
+    pub up: Cells<S>,
+    pub right: Cells<S>,
+}
+
+impl<S: Simd> Links<S> {
+    /// The last column has no links to the right, so it stands in for the wall on the left.
+    #[inline(always)]
+    pub(crate) fn left(&self, x: usize) -> Lanes<S> {
+        self.right[(x + WIDTH - 1) % WIDTH]
+    }
+
+    /// The pieces of a column that have a link.
+    #[inline(always)]
+    pub(crate) fn linked(&self, x: usize) -> Lanes<S> {
+        self.up[x] | (self.up[x] << 1) | self.left(x) | self.right[x]
+    }
+
+    /// The pieces with at least two links, and those with at least three.
+    #[inline(always)]
+    pub(crate) fn degrees(&self) -> (Cells<S>, Cells<S>) {
+        let (mut two, mut three) = (self.up, self.up);
+        for x in 0..WIDTH {
+            let (up, down, left, right) =
+                (self.up[x], self.up[x] << 1, self.left(x), self.right[x]);
+            two[x] = (up & down) | (left & right) | ((up | down) & (left | right));
+            three[x] = (up & down & (left | right)) | (left & right & (up | down));
+        }
+        (two, three)
+    }
+
+    /// The pieces of column `x` that are linked to any of `cells`.
+    #[inline(always)]
+    fn linked_to(&self, cells: &Cells<S>, x: usize) -> Lanes<S> {
+        let mut linked = (self.up[x] & (cells[x] >> 1)) | ((self.up[x] & cells[x]) << 1);
+        if x > 0 {
+            linked |= self.right[x - 1] & cells[x - 1];
+        }
+        if x + 1 < WIDTH {
+            linked |= self.right[x] & cells[x + 1];
+        }
+        linked
+    }
+
+    /// `cells` and the pieces linked to them.
+    #[inline(always)]
+    pub(crate) fn grown(&self, cells: &Cells<S>) -> Cells<S> {
+        let mut grown = *cells;
+        for x in 0..WIDTH {
+            grown[x] |= self.linked_to(cells, x);
+        }
+        grown
+    }
+}
+
+/// How many cells each board has in the set.
+#[inline(always)]
+pub(crate) fn total<S: Simd>(cells: &Cells<S>) -> Lanes<S> {
+    let mut sum = cells[0].count_ones();
+    for x in 1..WIDTH {
+        sum += cells[x].count_ones();
+    }
+    sum
+}

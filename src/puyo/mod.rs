@@ -1,0 +1,39 @@
+//! The rules of Puyo Puyo Tsu: boards, pairs, reach, chains and score.
+//!
+//! ```
+//! use rensaku::puyo::{Board, Placement, Rules};
+//!
+//! let mut board: Board = "G...../RGG.../RRG...".parse()?;
+//! board.place("RB".parse()?, Placement::new(3, 0)?);
+//! assert_eq!(board.resolve(&Rules::TSU).links, 0);
+//! assert_eq!(Rules::TSU.moves(&board).len(), 22);
+//! # Ok::<(), rensaku::puyo::Error>(())
+//! ```
+
+mod board;
+mod cell;
+mod chain;
+mod error;
+pub(crate) mod lanes;
+pub(crate) mod notation;
+mod placement;
+#[cfg(test)]
+pub(crate) mod plain;
+pub(crate) mod queue;
+mod rules;
+pub(crate) mod steer;
+
+pub use board::Board;
+pub use cell::{Cell, Colour, Pair};
+pub use chain::Chain;
+pub use error::Error;
+pub use placement::{Moves, Placement};
+pub use rules::Rules;
+pub(crate) use rules::StoredRules;
+
+/// Columns in the field.
+pub const WIDTH: usize = 6;
+/// Rows in the field, the hidden one included.
+pub const HEIGHT: usize = 13;
+/// Rows that a player sees.
+pub const VISIBLE: usize = 12;

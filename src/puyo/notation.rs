@@ -1,0 +1,152 @@
+//! The one text form of a board: rows of `.RGBYP#`, top to bottom.
+
+use super::{Board, Cell, Error, HEIGHT, WIDTH};
+use crate::text;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use std::{fmt, str::FromStr};
+use unicode_normalization::UnicodeNormalization;
+
+/// The characters that count, with full-width letters made plain and spacing left out.
+pub(crate) fn letters(text: &str) -> impl Iterator<Item = char> + '_ {
+    text.nfkc().filter(|&c| !c.is_whitespace() && !text::is_invisible(c))
+}
+
+impl Board {
+    /// Reads rows, top to bottom. Fewer than 13 rest on the floor. Letter case, spaces and blank
+    /// rows are ignored.
+    pub fn from_rows<T: AsRef<str>>(rows: impl IntoIterator<Item = T>) -> Result<Self, Error> {
+        let rows: Vec<T> =
+            rows.into_iter().filter(|row| letters(row.as_ref()).next().is_some()).collect();
+        if rows.len() > HEIGHT {
+            return Err(Error::TooManyRows(rows.len()));
+        }
+        let cells = (1..).zip(&rows).map(|(row, text)| parse_row(row, text.as_ref()));
+        let cells = cells.collect::<Result<Vec<_>, _>>()?;
+        let mut board = Self::EMPTY;
+        for (y, row) in cells.iter().rev().enumerate() {
+            for (column, &cell) in row.iter().enumerate().filter(|(_, c)| **c != Cell::Empty) {
+                if board.height(column) != y {
+                    return Err(Error::Floating { row: cells.len() - y, column });
+                }
+                board.push(column, cell);
+            }
+        }
+        Ok(board)
+    }
+
+    /// All 13 rows, top to bottom.
+    pub fn rows(&self) -> Vec<String> {
+        let row = |y| (0..WIDTH).map(|x| self.get(x, y).letter()).collect();
+        (0..HEIGHT).rev().map(row).collect()
+    }
+}
+
+fn parse_row(row: usize, text: &str) -> Result<[Cell; WIDTH], Error> {
+    let cells = letters(text)
+        .map(|letter| Cell::from_letter(letter).ok_or(Error::UnknownLetter { letter, row }))
+        .collect::<Result<Vec<_>, _>>()?;
+    let wrong = Error::RowLength { row, text: text::excerpt(text), cells: cells.len() };
+    cells.try_into().map_err(|_| wrong)
+}
+
+/// Rows are separated by `/` or line breaks. On a single line, spaces may separate them too.
+impl FromStr for Board {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let text: String = text.nfkc().collect();
+        let rows = text.split(['/', '\n', '\r']);
+        let spaced = text.split_whitespace().all(|word| letters(word).count() == WIDTH);
+        if spaced && !text.contains('/') {
+            Self::from_rows(text.split_whitespace())
+        } else {
+            Self::from_rows(rows)
+        }
+    }
+}
+
+/// Rows joined by `/`, without the empty ones at the top.
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tallest = self.heights().into_iter().fold(1, usize::max);
+        f.write_str(&self.rows()[HEIGHT - tallest..].join("/"))
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Serialize for Board {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.rows().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Board {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "a board must be an array of rows, such as [\"RRG...\"]")]
+        enum Written {
+            Rows(Vec<String>),
+            Joined(String),
+        }
+        match Written::deserialize(deserializer)? {
+            Written::Rows(rows) => Self::from_rows(rows),
+            Written::Joined(text) => text.parse(),
+        }
+        .map_err(de::Error::custom)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puyo::plain;
+    use proptest::prelude::*;
+
+    #[test]
+    fn boards_read_as_people_type_them() {
+        let clean: Board = "R...../GB#..Y".parse().unwrap();
+        for typed in [
+            "r...../gb#..y",
+            "\u{feff}R.....\r\nGB#..Y\r\n",
+            " R . . . . . \n\n G B # . . Y ",
+            "R..... GB#..Y",
+            "R.....\rGB#..Y",
+            "Ｒ．．．．．／ＧＢ＃．．Ｙ",
+            "R…../GB#..Y",
+        ] {
+            assert_eq!(typed.parse(), Ok(clean), "{typed:?}");
+        }
+    }
+
+    #[test]
+    fn faults_are_named_with_their_place() {
+        let fault = |text: &str| text.parse::<Board>().unwrap_err();
+        assert_eq!(fault(".R..../R....."), Error::Floating { row: 1, column: 1 });
+        assert_eq!(fault("....../RX...."), Error::UnknownLetter { letter: 'X', row: 2 });
+        assert!(matches!(fault("RRR"), Error::RowLength { row: 1, cells: 3, .. }));
+        assert_eq!(fault(&"....../".repeat(14)), Error::TooManyRows(14));
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(300))]
+
+        #[test]
+        fn a_board_survives_a_round_trip(board in plain::boards()) {
+            prop_assert_eq!(board.to_string().parse(), Ok(board));
+            prop_assert_eq!(Board::from_rows(board.rows()), Ok(board));
+        }
+
+        #[test]
+        fn any_text_is_a_board_or_an_error(text in "[.RGrg#/ \n\rＸé…]{0,40}") {
+            if let Ok(board) = text.parse::<Board>() {
+                let pieces = letters(&text).filter(|c| !"./".contains(*c)).count();
+                prop_assert_eq!(board.count(), pieces);
+            }
+        }
+    }
+}

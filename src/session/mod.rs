@@ -1,0 +1,12 @@
+//! Session logs: one JSON object a line, each flushed as it is made.
+//!
+//! The first line is the header. Then comes a line for each turn, and, unless the process was
+//! killed, a last one that sums up.
+
+mod record;
+mod store;
+mod verify;
+
+pub(crate) use record::{Cause, End, Header, Landing, Press, Resync, Search, Timings, TurnRecord};
+pub(crate) use store::{Log, LogWriter};
+pub(crate) use verify::verify;

@@ -1,0 +1,177 @@
+//! The lines of a log.
+
+use crate::calibrate::Profile;
+use crate::calibrate::keys::Button;
+use crate::planner::{Position, Settings};
+use crate::puyo::{Board, Chain, Moves, Pair, Placement, Rules};
+use crate::text::named;
+use crate::vision::turn::Signal;
+use serde::{Deserialize, Serialize};
+
+pub(super) const FORMAT: &str = "rensaku session";
+pub(super) const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Header {
+    format: String,
+    version: u32,
+    /// The version of the program that played.
+    pub rensaku: String,
+    /// RFC 3339.
+    pub started: String,
+    pub profile: Profile,
+    pub settings: Settings,
+    /// The rules that the planner was given, as worked out from the profile.
+    #[serde(with = "crate::puyo::StoredRules")]
+    pub rules: Rules,
+}
+
+impl Header {
+    pub(crate) fn new(started: String, profile: Profile, settings: Settings, rules: Rules) -> Self {
+        let rensaku = env!("CARGO_PKG_VERSION").into();
+        Self { format: FORMAT.into(), version: VERSION, rensaku, started, profile, settings, rules }
+    }
+}
+
+/// Why the board was not as predicted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Resync {
+    /// The last pair came down somewhere else.
+    Misdrop,
+    Garbage,
+    /// There was no prediction: play began here, or someone else placed the last pair.
+    Joined,
+    /// The picture steadily showed something that no placement or garbage explains.
+    Unexplained,
+}
+
+named!(
+    Resync,
+    "resync",
+    Misdrop = "misdrop",
+    Garbage = "garbage",
+    Joined = "joined",
+    Unexplained = "unexplained"
+);
+
+/// How a pair was noticed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    Background,
+    Change,
+    Spawn,
+    /// It was already falling.
+    Sighted,
+}
+
+named!(
+    Cause,
+    "signal",
+    Background = "background",
+    Change = "change",
+    Spawn = "spawn",
+    Sighted = "sighted"
+);
+
+impl From<Signal> for Cause {
+    fn from(signal: Signal) -> Self {
+        match signal {
+            Signal::Background => Self::Background,
+            Signal::Change => Self::Change,
+            Signal::Spawn => Self::Spawn,
+        }
+    }
+}
+
+/// Where a pair was found to have come down, and the chain that it fired.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Landing {
+    #[serde(flatten)]
+    pub placement: Placement,
+    #[serde(flatten)]
+    pub chain: Chain,
+}
+
+/// What the planner was asked, and how much search it did.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Search {
+    /// The falling pair first.
+    pub pairs: Vec<Pair>,
+    pub allowed: Moves,
+    /// As a node budget, this repeats the search.
+    pub nodes: u64,
+    /// The pieces of garbage that it expected for each hundred pairs.
+    pub garbage: u32,
+    /// The chain that the move fires.
+    pub fires: Chain,
+    /// The chain that the board was heading for.
+    pub expected: Chain,
+    /// The best few moves, best first.
+    pub ranking: Vec<Placement>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Press {
+    pub key: Button,
+    /// After the turn began.
+    pub ms: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Timings {
+    /// When the turn began, after the session did.
+    pub began_ms: u64,
+    /// When the board was known, after the turn began.
+    pub read_ms: u64,
+    /// When the move was known, after the turn began.
+    pub planned_ms: u64,
+    /// How long the search ran, most of it usually before the turn.
+    pub search_ms: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TurnRecord {
+    /// Counts from 0.
+    pub turn: usize,
+    pub pair: Pair,
+    /// As planned.
+    #[serde(flatten)]
+    pub placement: Placement,
+    pub signal: Cause,
+    /// What became of the pair before.
+    pub last: Option<Landing>,
+    /// The visible rows as voted, with `?` where unsure. The falling pair may be among them.
+    pub read: Vec<String>,
+    pub predicted: Option<Board>,
+    pub resync: Option<Resync>,
+    /// The board that was planned on.
+    pub board: Board,
+    pub search: Search,
+    pub pressed: Vec<Press>,
+    pub timings: Timings,
+}
+
+impl TurnRecord {
+    pub(crate) fn position(&self, rules: Rules) -> Position {
+        let Search { pairs, allowed, garbage, .. } = &self.search;
+        Position {
+            allowed: *allowed,
+            garbage: *garbage,
+            ..Position::under(rules, self.board, pairs)
+        }
+    }
+}
+
+/// What a session came to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct End {
+    pub pairs: usize,
+    pub misdrops: usize,
+    /// Turns on which the board differed from a prediction, misdrops and garbage included.
+    pub resyncs: usize,
+    /// Of those, the ones that nothing explains. A misdrop may hide among them.
+    pub unexplained: usize,
+    pub max_chain: u32,
+    /// By Tsu's scoring, whatever the game shows.
+    pub score: u64,
+}

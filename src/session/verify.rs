@@ -1,0 +1,47 @@
+//! Works out a log's turns again with today's code.
+
+use super::{Log, TurnRecord};
+use crate::planner::{Budget, Planner};
+
+/// The first turn that today's code sees otherwise, and how.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("turn {turn} differs: {how}")]
+pub(crate) struct Difference {
+    pub turn: usize,
+    how: String,
+}
+
+/// Checks each prediction against the rules and each move against the planner. `done` hears of
+/// each turn that passes.
+pub(crate) fn verify(log: &Log, threads: usize, mut done: impl FnMut()) -> Result<(), Difference> {
+    let rules = log.header.rules;
+    let mut planner = Planner::with(log.header.settings.clone(), threads);
+    let mut last: Option<&TurnRecord> = None;
+    for record in &log.turns {
+        let differs = |how: String| Difference { turn: record.turn, how };
+        if let (Some(last), Some(logged)) = (last, record.predicted) {
+            let (predicted, _) = last.board.after(last.pair, last.placement, &rules);
+            if predicted != logged {
+                return Err(differs(format!(
+                    "the rules predict {predicted}, and the log has {logged}"
+                )));
+            }
+        }
+        if record.resync.is_none() && record.predicted != Some(record.board) {
+            return Err(differs(
+                "the board is not the predicted one, and no resync is logged".into(),
+            ));
+        }
+        let plan = planner.plan(&record.position(rules), Budget::nodes(record.search.nodes));
+        let placement = plan.map_err(|error| differs(error.to_string()))?.placement;
+        if placement != record.placement {
+            return Err(differs(format!(
+                "the planner chooses {placement}, and the log has {}",
+                record.placement
+            )));
+        }
+        last = Some(record);
+        done();
+    }
+    Ok(())
+}

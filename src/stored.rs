@@ -1,0 +1,157 @@
+//! Reads the TOML files that users edit (profiles, presets, weights, forms), and says what is
+//! wrong with one in terms of its lines.
+
+use crate::text;
+use serde::de::DeserializeOwned;
+use toml_edit::DocumentMut;
+
+/// A fault in a stored file, with the way to mend it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{message}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
+pub struct FormatError {
+    line: Option<usize>,
+    message: String,
+}
+
+impl FormatError {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self { line: None, message: message.into() }
+    }
+
+    /// For text that the user never saw as a file.
+    pub(crate) fn without_line(self) -> Self {
+        Self { line: None, ..self }
+    }
+
+    fn at(source: &str, span: Option<std::ops::Range<usize>>, message: &str) -> Self {
+        let before = span.filter(|span| span.end > 0).and_then(|span| source.get(..span.start));
+        Self { line: before.map(|text| text.matches('\n').count() + 1), message: explain(message) }
+    }
+}
+
+/// Fails with `message` unless `holds`.
+pub(crate) fn require(holds: bool, message: &str) -> Result<(), FormatError> {
+    if holds { Ok(()) } else { Err(FormatError::new(message)) }
+}
+
+/// Fails unless `value` is in `range`.
+pub(crate) fn within<T: PartialOrd + std::fmt::Display>(
+    key: &str,
+    value: T,
+    range: std::ops::RangeInclusive<T>,
+) -> Result<(), FormatError> {
+    let (low, high) = (range.start(), range.end());
+    require(range.contains(&value), &format!("`{key}` is {value}; set it from {low} to {high}"))
+}
+
+/// Parses a file whose `version` may be at most `newest`.
+pub(crate) fn parse<T: DeserializeOwned>(source: &str, newest: i64) -> Result<T, FormatError> {
+    let source = normalised(source);
+    let document: DocumentMut = source.parse().map_err(|error: toml_edit::TomlError| {
+        let message = format!("{}; mend the line (text goes in double quotes)", error.message());
+        FormatError::at(&source, error.span(), &message)
+    })?;
+    match document.get("version").map(|version| version.as_integer()) {
+        Some(Some(version)) if (1..=newest).contains(&version) => {}
+        Some(Some(version)) if version > newest => {
+            return Err(FormatError::new(format!(
+                "it has format version {version}, and this rensaku reads up to {newest}; update rensaku"
+            )));
+        }
+        _ => {
+            return Err(FormatError::new(format!(
+                "it has no format version; start it with `version = {newest}`"
+            )));
+        }
+    }
+    toml_edit::de::from_str(&source)
+        .map_err(|error| FormatError::at(&source, error.span(), error.message()))
+}
+
+/// With keys in lower case, and plain characters for full-width ones and curly quotes. Text in
+/// straight quotes, such as a window's title, is left alone, as are comments. Lines keep their numbers.
+pub(crate) fn normalised(source: &str) -> String {
+    let mut result = String::with_capacity(source.len());
+    for line in source.lines() {
+        let (mut closers, mut escaped) = ("", false);
+        for (at, c) in line.char_indices() {
+            if !closers.is_empty() {
+                let closes = closers.contains(c) && !escaped;
+                escaped = c == '\\' && !escaped && closers != "'";
+                result.push(if closes && c != '\'' { '"' } else { c });
+                closers = if closes { "" } else { closers };
+                continue;
+            }
+            let plain = if c.is_ascii() { c.to_string() } else { text::plain(&c.to_string()) };
+            match plain.as_str() {
+                "#" => {
+                    result.extend(['#'].into_iter().chain(
+                        line[at..].chars().skip(1).filter(|&c| c == '\t' || !c.is_control()),
+                    ));
+                    break;
+                }
+                "\"" | "“" | "”" => closers = if c == '"' { "\"" } else { "\"“”＂" },
+                "'" => closers = "'",
+                _ => {}
+            }
+            // Outside quotes there are only keys, numbers and booleans, and case means nothing in them.
+            result += &if closers.len() > 1 { "\"".into() } else { plain.to_lowercase() };
+        }
+        result.push('\n');
+    }
+    result
+}
+
+/// Adds the fix to a message of serde's.
+fn explain(message: &str) -> String {
+    let message = message.trim();
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    if let (true, Some(key)) = (message.starts_with("unknown field"), quoted.next()) {
+        let key = text::excerpt(key);
+        return match text::nearest(&key, quoted.clone()) {
+            Some(meant) => format!("unknown key `{key}`; did you mean `{meant}`?"),
+            None => format!(
+                "unknown key `{key}`; the keys here are {}",
+                quoted.collect::<Vec<_>>().join(", ")
+            ),
+        };
+    }
+    match message.strip_prefix("missing field ") {
+        Some(key) => format!("the key {key} is missing; add it"),
+        None => text::printable(&message.replace('\n', " ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Debug, PartialEq, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Sample {
+        version: u32,
+        title: String,
+        width: u32,
+    }
+
+    fn fault(source: &str) -> String {
+        parse::<Sample>(source, 1).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn a_file_reads_as_people_type_it_but_quoted_text_is_kept() {
+        let typed = "\u{feff}Version = 1\n\nTITLE　＝ “Ｐuyo # \\\"2” # it's\nwidth = ５０";
+        let title = "Ｐuyo # \"2".into();
+        assert_eq!(parse(typed, 1), Ok(Sample { version: 1, title, width: 50 }));
+    }
+
+    #[test]
+    fn faults_name_the_line_and_the_fix() {
+        let misspelt = fault("version = 1\ntitle = 'a'\nwidht = 5");
+        assert_eq!(misspelt, "line 3: unknown key `widht`; did you mean `width`?");
+        assert!(fault("version = 1\ntitle = a b").starts_with("line 2: "));
+        assert!(fault("version = 1\ntitle = 'a'").contains("`width` is missing"));
+        assert!(fault("version = 2\nnovel = 1").contains("update rensaku"));
+        assert!(fault("").contains("version = 1"));
+    }
+}
