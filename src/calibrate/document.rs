@@ -10,8 +10,9 @@ const HEADING: &str = "# A rensaku profile, made by `rensaku setup`. Edit it fre
                        # your comments, and any value that you changed.\n";
 
 /// The comment above each key.
-const COMMENTS: [(&str, &str); 28] = [
+const COMMENTS: [(&str, &str); 30] = [
     ("window", "The title of the game's window, or a part of it."),
+    ("fire_chain", "Fire any chain this long, in a game that answers a high score with garbage."),
     ("learned", "By these marks setup tells its own values from yours."),
     ("size", "The window's width and height. At another scale the rectangles scale with it."),
     ("field", "The 6 by 12 visible cells, as x,y,w,h."),
@@ -56,6 +57,10 @@ const COMMENTS: [(&str, &str); 28] = [
     ("death_row", "The game is lost when the spawn column is this high."),
     ("hidden_pops", "Whether pieces in the hidden 13th row pop."),
     ("overflow", "Whether a piece put above that row vanishes."),
+    (
+        "whole_rows",
+        "Whether a pair that has sunk part of the way into a row still gets over that row's pieces.",
+    ),
     ("kicks", "What a blocked turn does, and how many presses flip a wedged pair (0: none)."),
 ];
 

@@ -36,6 +36,7 @@ pub(crate) struct Profile {
     #[serde(default)]
     pub game: GameName,
     pub window: Option<String>,
+    pub fire_chain: Option<u32>,
     /// Marks of the values that `setup` wrote, by which it knows the user's edits.
     #[serde(default, skip_serializing)]
     pub(super) learned: String,
@@ -88,24 +89,29 @@ impl Default for Timing {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub(crate) struct Variant {
+    /// How many colours are dealt, if not all that the profile knows.
+    pub colours: Option<usize>,
     pub spawn_column: u8,
     pub spawn_row: u8,
     pub spawn_rot: u8,
     pub death_row: u8,
     pub hidden_pops: bool,
     pub overflow: bool,
+    pub whole_rows: bool,
     pub kicks: Kicks,
 }
 
 impl Default for Variant {
     fn default() -> Self {
         Self {
+            colours: None,
             spawn_column: 2,
             spawn_row: 12,
             spawn_rot: 0,
             death_row: 12,
             hidden_pops: false,
             overflow: false,
+            whole_rows: false,
             kicks: Kicks::default(),
         }
     }
@@ -127,6 +133,7 @@ impl Profile {
             version: VERSION,
             game: GameName::Puyo,
             window: None,
+            fire_chain: None,
             learned: String::new(),
             screen,
             colours,
@@ -169,6 +176,7 @@ impl Profile {
             shades.iter().all(|count| (1..=64).contains(count)),
             "a background takes 1 to 64 shades; run `rensaku setup` again",
         )?;
+        within("fire_chain", self.fire_chain.unwrap_or(1), 1..=19)?;
         within("lead", vote.lead, 1..=30)?;
         within("window_ms", vote.window_ms, 100..=60_000)?;
         require(!turn.signals.is_empty(), "`signals` is empty; list background, change or spawn")?;
@@ -181,6 +189,7 @@ impl Profile {
         within("turn_gap_ms", timing.turn_gap_ms, 0..=1000)?;
         within("row_ms", timing.row_ms, 16..=60_000)?;
         within("lock_ms", timing.lock_ms, 0..=60_000)?;
+        within("colours", rules.colours.unwrap_or(4), 3..=5)?;
         within("spawn_column", rules.spawn_column, 0..=5)?;
         within("spawn_row", rules.spawn_row, 10..=15)?;
         within("spawn_rot", rules.spawn_rot, 0..=3)?;

@@ -1,1 +1,145 @@
+use super::keys::{Button, Keys};
+use super::probe::{Console, ProbeError, probe};
+use super::*;
+use crate::live::lockstep::Cabinet;
+use crate::practice::{Game, Look, Options};
+use crate::puyo::Board;
+use crate::vision::turn::Signal;
+use crate::vision::{Frame, Layout, Picture, Rect};
+use std::time::Duration;
 
+fn layout() -> Layout {
+    Layout::new(
+        [400, 520],
+        Rect::new(20, 20, 240, 480),
+        vec![Rect::new(284, 52, 40, 80), Rect::new(336, 92, 40, 80)],
+    )
+}
+
+/// The practice game, with its turning keys crossed or not.
+struct Simulated(Cabinet, bool);
+
+impl Console for Simulated {
+    fn look(&mut self) -> Result<(Duration, Frame), ProbeError> {
+        let frame = self.0.frame();
+        Ok((self.0.now, frame))
+    }
+
+    fn set(&mut self, button: Button, down: bool) {
+        self.0.set(
+            if self.1 && button == Button::Clockwise { Button::Anticlockwise } else { button },
+            down,
+        );
+    }
+
+    fn tap(&mut self, button: Button, hold: Duration) {
+        for down in [true, false] {
+            self.set(button, down);
+            let end = self.0.now + hold;
+            while self.0.now < end {
+                self.0.frame();
+            }
+        }
+    }
+
+    fn say(&mut self, _: &str) {}
+}
+
+fn picture(board: &Board) -> Frame {
+    Cabinet::new(Game::new(Options::plain(1)).starting_on(*board), Look::Clean, 0).frame()
+}
+
+#[test]
+fn probing_learns_the_practice_game_in_both_looks() {
+    for (seed, look, colours) in
+        [(1, Look::Clean, 5), (2, Look::Clean, 3), (3, Look::Analog, 4), (4, Look::Analog, 4)]
+    {
+        let (game, crossed) = (Game::new(Options { colours, ..Options::plain(seed) }), seed == 2);
+        let (profile, gaps) = probe(
+            &mut Simulated(Cabinet::new(game, look, seed), crossed),
+            &layout(),
+            Keys::default(),
+        )
+        .unwrap();
+        let context = format!("{seed} {look}: {}", render(&profile));
+        assert_eq!((gaps.len(), profile.colours.pieces().count()), (0, colours), "{context}");
+        assert_eq!(profile.rules.spawn(), Profile::built_in("practice").rules.spawn(), "{context}");
+        assert!(
+            (430..=520).contains(&profile.timing.row_ms) && profile.timing.turn_gap_ms == 0,
+            "{context}"
+        );
+        assert!(
+            profile.turn.signals.contains(&Signal::Background)
+                && (280..400).contains(&profile.turn.slide_ms),
+            "{context}"
+        );
+        assert_eq!(
+            (profile.vote.is_noisy(), profile.keys.cw == Keys::default().ccw),
+            (look == Look::Analog, crossed),
+            "{context}"
+        );
+    }
+}
+
+#[test]
+fn a_profile_from_one_picture_reads_another_at_any_scale() {
+    let first = picture(&"RGBYP./GBYPRR/#YPRGB".parse().unwrap());
+    let profile = learn(&layout(), &[Shot::of(&first, &layout()).unwrap()], 0.0).unwrap();
+    let board: Board = "#....P/YY.#BP/RG#GBB/RRGGY#".parse().unwrap();
+    for [width, height] in [[400, 520], [200, 260], [700, 910]] {
+        let frame =
+            image::imageops::resize(&picture(&board), width, height, image::imageops::Triangle);
+        let mut field = profile.reader().read(&frame).unwrap().field;
+        assert!(field.0[2][11].unwrap().colour().is_some(), "the falling pair is reported too");
+        field.0[2][11] = Some(board.get(2, 11));
+        assert_eq!(field.rows(), Picture::from(&board).rows(), "{width}");
+    }
+}
+
+#[test]
+fn a_picture_with_no_pieces_is_refused() {
+    let shot = Shot::of(&Frame::new(400, 520), &layout()).unwrap();
+    assert_eq!(learn(&layout(), &[shot], 0.0), Err(LearnError::NoPieces));
+}
+
+#[test]
+fn every_built_in_profile_survives_being_written() {
+    for (name, _) in profile::BUILT_IN {
+        let profile = Profile::built_in(name);
+        let mut again = Profile::from_toml(&render(&profile)).unwrap();
+        again.learned.clone_from(&profile.learned);
+        assert_eq!(again, profile);
+    }
+}
+
+#[test]
+fn a_second_setup_keeps_comments_and_edits_and_replaces_the_rest() {
+    let first = Profile::built_in("practice");
+    let mine =
+        render(&first).replace("hold_ms = 42", "# My emulator is slow.\nhold_ms = 60 # tried 50");
+    let mut second = edited(&first, "timing.row_ms=300").unwrap();
+    second.colours.red = None;
+    let (text, kept) = updated(&mine, &second, &[]).unwrap();
+    assert!(text.contains("# My emulator is slow.\nhold_ms = 60 # tried 50"));
+    let merged = Profile::from_toml(&text).unwrap();
+    assert_eq!(
+        (merged.timing.row_ms, merged.colours.red, kept),
+        (300, None, vec!["timing.hold_ms".to_string()])
+    );
+    assert_eq!(updated(&text, &second, &[]).unwrap().0, text);
+    let (forced, _) = updated(&text, &second, &["timing.hold_ms".into()]).unwrap();
+    assert!(forced.contains("hold_ms = 42 # tried 50"));
+}
+
+#[test]
+fn a_damaged_profile_says_what_to_mend() {
+    let fault = |from: &str, to: &str| {
+        Profile::from_toml(&render(&Profile::built_in("practice")).replace(from, to))
+            .unwrap_err()
+            .to_string()
+    };
+    assert!(fault("hold_ms", "hold_sm").contains("did you mean `hold_ms`?"));
+    assert!(fault("20,20,240,480", "300,20,240,480").contains("outside the picture"));
+    assert!(fault("spawn_column = 2", "spawn_column = 6").contains("set it from 0 to 5"));
+    assert!(fault("cw = \"x\"", "cw = \"Left\"").contains("two jobs"));
+}

@@ -3,7 +3,8 @@
 use super::failure::Outcome;
 use super::files;
 use crate::calibrate::Profile;
-use crate::planner::eval::weights;
+use crate::planner::eval::weights::Weights;
+use crate::planner::form::{self, Form};
 use crate::planner::preset::{BUILT_IN, EvaluatorName};
 use crate::planner::{Budget, Preset, Settings};
 use clap::builder::RangedU64ValueParser as Ranged;
@@ -13,15 +14,18 @@ use std::time::Duration;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Planner")]
 pub(super) struct Planning {
-    /// classic, fast, default, max, or a preset file
+    /// classic, linear, fast, default, max, or a preset file
     #[arg(long, value_name = "NAME|FILE", default_value = "default")]
     pub preset: String,
-    /// In place of the preset's: links, valley, trigger, tidy or network
+    /// In place of the preset's: links, valley, trigger, tidy, linear, network or long
     #[arg(long, value_name = "NAME")]
     evaluator: Option<EvaluatorName>,
-    /// Weights from `puyo train`, in place of the built-in ones
-    #[arg(long, value_name = "FILE")]
+    /// Weights from `puyo tune` or `puyo train`, in place of the evaluator
+    #[arg(long, value_name = "FILE", conflicts_with = "evaluator")]
     weights: Option<PathBuf>,
+    /// Build on this opening: gtr, stairs, sandwich, or a form file
+    #[arg(long, value_name = "NAME|FILE")]
+    form: Option<String>,
     /// Threads to search on [default: all cores; one fewer beside a game]
     #[arg(long, value_name = "N", value_parser = Ranged::<usize>::new().range(1..=64))]
     threads: Option<usize>,
@@ -37,7 +41,10 @@ pub(super) struct Planning {
     /// Fire any chain worth this much [default: the preset's]
     #[arg(long, value_name = "POINTS")]
     pub fire_at: Option<u32>,
-    /// Colours in the game, unless more are seen [default: 4]
+    /// Fire any chain this long, too
+    #[arg(long, value_name = "LINKS", value_parser = clap::value_parser!(u32).range(1..=19))]
+    fire_chain: Option<u32>,
+    /// Colours in the game, unless more are seen [default: 4, or the profile's]
     #[arg(long, alias = "colors", value_name = "3|4|5", value_parser = Ranged::<usize>::new().range(3..=5))]
     pub colours: Option<usize>,
 }
@@ -50,11 +57,9 @@ pub(super) fn load_preset(name: &str) -> Outcome<Preset> {
     files::load_named("preset", name, &BUILT_IN, Preset::from_toml)
 }
 
-pub(super) fn load_weights(
-    path: &std::path::Path,
-) -> Outcome<crate::planner::eval::network::Weights> {
+pub(super) fn load_weights(path: &std::path::Path) -> Outcome<Weights> {
     let source = files::read("weights file", path, files::SMALL)?;
-    weights::parse(&source).map_err(|error| files::fault("weights file", path, error))
+    Weights::from_toml(&source).map_err(|error| files::fault("weights file", path, error))
 }
 
 impl Planning {
@@ -62,14 +67,26 @@ impl Planning {
         let mut preset = load_preset(&self.preset)?;
         preset.evaluator = self.evaluator.unwrap_or(preset.evaluator);
         preset.fire_at = self.fire_at.unwrap_or(preset.fire_at);
+        preset.fire_chain = self.fire_chain.or(preset.fire_chain);
         let weights = self.weights.as_deref().map(load_weights).transpose()?;
-        Ok(Settings { preset, seed: self.seed, colours: self.colours.unwrap_or(4), weights })
+        let form = self
+            .form
+            .as_deref()
+            .map(|name| files::load_named("form", name, &form::BUILT_IN, Form::from_toml))
+            .transpose()?;
+        Ok(Settings { preset, seed: self.seed, colours: self.colours.unwrap_or(4), weights, form })
     }
 
     pub(super) fn settings_for(&self, profile: &Profile) -> Outcome<Settings> {
-        // A profile may know a fifth colour that this game doesn't deal; it counts once it is seen.
-        let colours = self.colours.unwrap_or(profile.colours.pieces().count().clamp(3, 4));
-        Ok(Settings { colours, ..self.settings()? })
+        let colours = self
+            .colours
+            .or(profile.rules.colours)
+            .unwrap_or(profile.colours.pieces().count().clamp(3, 5));
+        let mut settings = Settings { colours, ..self.settings()? };
+        if self.fire_at.is_none() && self.fire_chain.is_none() {
+            settings.preset.fire_chain = profile.fire_chain.or(settings.preset.fire_chain);
+        }
+        Ok(settings)
     }
 
     pub(super) fn budget(&self) -> Budget {

@@ -72,6 +72,10 @@ pub(super) fn board(board: &Board) -> Vec<String> {
     changes(board, board)
 }
 
+pub(super) fn titled(title: &str, lines: Vec<String>) -> Vec<String> {
+    [vec![format!("  {title}")], lines].concat()
+}
+
 /// Blocks of lines, next to each other.
 pub(super) fn beside(blocks: &[Vec<String>]) -> String {
     let widths =

@@ -8,7 +8,7 @@ use console::Term;
 /// The board as read, the board with the move on it, and the plan in words.
 pub(super) fn turn(record: &TurnRecord) -> String {
     let TurnRecord { board, search, timings, .. } = record;
-    let titled = |title: &str, lines: Vec<String>| [vec![format!("  {title}")], lines].concat();
+
     let hidden =
         std::iter::repeat_n(" ".repeat(2 * WIDTH), HEIGHT.saturating_sub(record.read.len()));
     let read = show::walled(hidden.chain(record.read.iter().map(|row| show::letters(row))));
@@ -30,7 +30,11 @@ pub(super) fn turn(record: &TurnRecord) -> String {
         }),
     );
     notes.extend(record.resync.map(|resync| format!("resync   {resync}")));
-    show::beside(&[titled("as read", read), titled("plan", show::changes(board, &placed)), notes])
+    show::beside(&[
+        show::titled("as read", read),
+        show::titled("plan", show::changes(board, &placed)),
+        notes,
+    ])
 }
 
 /// A turn on one line, for output that is no terminal.

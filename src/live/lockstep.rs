@@ -3,7 +3,7 @@
 //! The bot still gets only pixels and sends only keys. Planning takes no simulated time, so a run
 //! is the same on every machine.
 
-use super::messages::{Action, Command, Event};
+use super::messages::{Action, Advice, Command, Event};
 use super::{Bot, Report};
 use crate::calibrate::Profile;
 use crate::calibrate::keys::Button;
@@ -112,7 +112,7 @@ impl Lockstep {
         for action in self.bot.handle(at, event) {
             match action {
                 Action::Think { job, position } => {
-                    let plan = self.planner.plan(&position, self.budget);
+                    let plan = Advice::seek(&mut self.planner, &position, self.budget, &|| false);
                     self.deliver(at, Event::Planned { job, plan, took: Duration::ZERO }, reports);
                 }
                 Action::Hurry => {}

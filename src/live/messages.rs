@@ -1,11 +1,35 @@
 //! What the bot hears and says. Times count from the start of the session.
 
 use crate::calibrate::keys::Button;
-use crate::planner::{Plan, PlanError, Position};
+use crate::planner::{Budget, Plan, PlanError, Planner, Position};
+use crate::puyo::Chain;
 use crate::session::{End, TurnRecord};
 use crate::vision::Reading;
 use std::fmt;
 use std::time::Duration;
+
+/// A plan, and the chain that it is heading for.
+#[derive(Clone)]
+pub(crate) struct Advice {
+    pub plan: Plan,
+    pub expected: Chain,
+}
+
+impl Advice {
+    /// Continuations behind the expected chain: a few, since it is only for show.
+    const SAMPLES: usize = 3;
+
+    pub(super) fn seek(
+        planner: &mut Planner,
+        position: &Position,
+        budget: Budget,
+        enough: &dyn Fn() -> bool,
+    ) -> Result<Self, PlanError> {
+        let plan = planner.plan_until(position, budget, enough)?;
+        let expected = planner.outlooks(position, &[plan.placement], Self::SAMPLES)[0].rounded();
+        Ok(Self { plan, expected })
+    }
+}
 
 pub(crate) enum Event {
     /// A frame, read, and whether the game had the focus.
@@ -17,7 +41,7 @@ pub(crate) enum Event {
     Blind(String),
     Planned {
         job: u64,
-        plan: Result<Plan, PlanError>,
+        plan: Result<Advice, PlanError>,
         took: Duration,
     },
     /// When each key of a command went down. Fewer than were asked for means that the focus went.

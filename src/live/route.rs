@@ -115,7 +115,7 @@ impl Steering {
     }
 
     /// How long a pair may be left alone before that could cost a placement.
-    pub(super) fn spare_time(&self, heights: &[usize; WIDTH], pose: Pose) -> Duration {
+    pub(super) fn spare_time(&self, heights: &[usize], pose: Pose) -> Duration {
         let clear_rows =
             (pose.y - 1 - heights.iter().copied().max().unwrap_or(0) as i32).max(0) as u32;
         let Timing { row_ms, hold_ms, gap_ms, turn_gap_ms, .. } = self.timing;
@@ -184,10 +184,15 @@ impl Steering {
                 return None;
             }
         }
+        let sunk = path.low.pose.lowered(heights).filter(|_| !self.variant.whole_rows);
+        let sunk =
+            sunk.map(|pose| pose.step(step, heights, &self.variant.kicks).map(Pose::placement));
         for guess in [&mut path.high, &mut path.low] {
             guess.pose = guess.pose.step(step, heights, &self.variant.kicks)?;
         }
-        (path.high.pose.placement() == path.low.pose.placement()).then_some(path)
+        let placement = path.high.pose.placement();
+        (placement == path.low.pose.placement() && sunk.is_none_or(|sunk| sunk == Some(placement)))
+            .then_some(path)
     }
 
     fn next_press(

@@ -1,1 +1,303 @@
+//! Whole games against the practice game in memory: pixels in, keys out, on a simulated clock.
 
+use super::lockstep::{Cabinet, Lockstep};
+use super::*;
+use crate::calibrate::Profile;
+use crate::planner::{Budget, Planner, Preset};
+use crate::practice::{Game, Look, Options};
+use crate::puyo::queue::Queue;
+use crate::session::{Cause, Resync, TurnRecord};
+use crate::vision::Frame;
+use crate::vision::turn::Signal;
+use std::time::Duration;
+
+struct Match {
+    table: Lockstep,
+    turns: Vec<TurnRecord>,
+    waits: Vec<Waiting>,
+}
+
+fn profile(look: Look) -> Profile {
+    Profile::built_in(if look == Look::Clean { "practice" } else { "practice-analog" })
+}
+
+fn only(signals: &[Signal], look: Look) -> Profile {
+    let mut profile = profile(look);
+    profile.turn.signals = signals.to_vec();
+    profile
+}
+
+/// Runs of equal pairs, which leave NEXT as it was.
+fn repetitive() -> Game {
+    let queue =
+        Queue::parse_all("0 RG BY BY BY BY GG GG GG YR YR RB RB RB RB GY").unwrap().remove(0);
+    Game::dealing(queue, Options::plain(0))
+}
+
+impl Match {
+    fn new(profile: &Profile, game: Game, look: Look, pairs: usize) -> Self {
+        let planner = (Planner::new(Preset::named("fast").unwrap(), 1), Budget::nodes(15_000));
+        let table = Lockstep::new(
+            Bot::new(profile, Some(pairs)),
+            profile,
+            planner,
+            Cabinet::new(game, look, 1),
+        );
+        Self { table, turns: Vec::new(), waits: Vec::new() }
+    }
+
+    fn clean(options: Options, pairs: usize) -> Self {
+        Self::new(&profile(Look::Clean), Game::new(options), Look::Clean, pairs)
+    }
+
+    fn run_until(
+        &mut self,
+        mut tamper: impl FnMut(Duration, &mut Frame),
+        done: impl Fn(&Self) -> bool,
+    ) {
+        while !done(self) {
+            let now = self.table.cabinet.now;
+            assert!(
+                now.as_secs() < 30 + 3 * self.turns.len() as u64,
+                "stalled after {} pairs",
+                self.turns.len()
+            );
+            for report in self.table.step(|frame| tamper(now, frame)) {
+                match report {
+                    Report::Turn(record, _) => self.turns.push(*record),
+                    Report::Waiting(why) => self.waits.push(why),
+                }
+            }
+        }
+    }
+
+    fn run_for(&mut self, seconds: u64) {
+        let end = self.table.cabinet.now + Duration::from_secs(seconds);
+        self.run_until(|_, _| {}, |game| game.table.cabinet.now >= end);
+    }
+
+    fn finish(mut self) -> Self {
+        self.run_until(|_, _| {}, |game| game.table.bot.is_done());
+        self
+    }
+
+    /// The turns on which the game's own truth differs from the plan.
+    fn misdrops(&self) -> Vec<usize> {
+        let truths = &self.table.cabinet.truths;
+        assert_eq!(truths.len(), self.turns.len(), "every pair is played, the first too");
+        let outcome = |turn: &TurnRecord| {
+            turn.board.after(turn.pair, turn.placement, &crate::puyo::Rules::TSU).0
+        };
+        let wrong = self
+            .turns
+            .iter()
+            .zip(truths)
+            .filter(|(turn, truth)| turn.pair != truth.pair || outcome(turn) != truth.board);
+        wrong.map(|(turn, _)| turn.turn).collect()
+    }
+
+    fn resyncs(&self, why: Resync) -> usize {
+        self.turns.iter().filter(|turn| turn.resync == Some(why)).count()
+    }
+
+    fn assert_in_step(&self) {
+        let (last, truth) = (self.turns.last().unwrap(), self.table.cabinet.truths.last().unwrap());
+        assert_eq!((last.pair, last.placement), (truth.pair, truth.placement));
+        assert_eq!(
+            last.board.after(last.pair, last.placement, &crate::puyo::Rules::TSU).0,
+            truth.board
+        );
+    }
+}
+
+#[test]
+fn it_builds_and_fires_in_both_looks_on_the_background_alone() {
+    for look in [Look::Clean, Look::Analog] {
+        let game =
+            Match::new(&only(&[Signal::Background], look), Game::new(Options::plain(11)), look, 55)
+                .finish();
+        let (totals, truths) = (game.table.bot.totals(), &game.table.cabinet.truths);
+        assert_eq!((game.misdrops(), totals.resyncs), (vec![], 0), "{look}");
+        assert!(game.turns[1..].iter().all(|turn| turn.signal == Cause::Background));
+        assert!(totals.max_chain >= 10, "{look}: {totals:?}");
+        assert_eq!(
+            totals.score,
+            truths.iter().map(|truth| u64::from(truth.chain.score)).sum::<u64>()
+        );
+    }
+}
+
+#[test]
+fn equal_pairs_in_a_row_are_each_played_by_either_kind_of_signal() {
+    for signals in [&[Signal::Background][..], &[Signal::Change, Signal::Spawn]] {
+        for look in [Look::Clean, Look::Analog] {
+            let game = Match::new(&only(signals, look), repetitive(), look, 16).finish();
+            assert_eq!(game.misdrops(), [0usize; 0], "{signals:?} {look}");
+            assert!(game.turns[1..].iter().all(|turn| turn.signal != Cause::Sighted));
+        }
+    }
+}
+
+#[test]
+fn one_next_box_is_enough() {
+    let mut profile = profile(Look::Clean);
+    profile.screen.next.truncate(1);
+    let game = Match::new(&profile, repetitive(), Look::Clean, 16).finish();
+    assert_eq!(game.misdrops(), [0usize; 0]);
+    assert!(game.turns.iter().all(|turn| turn.search.pairs.len() == 2));
+}
+
+#[test]
+fn it_joins_in_mid_game() {
+    let heap = "#....Y/RG#.BY/RRGBBR".parse().unwrap();
+    let game = Match::new(
+        &profile(Look::Clean),
+        Game::new(Options::plain(2)).starting_on(heap),
+        Look::Clean,
+        6,
+    )
+    .finish();
+    assert_eq!(
+        (game.turns[0].board, game.turns[0].resync, game.misdrops()),
+        (heap, Some(Resync::Joined), vec![])
+    );
+}
+
+#[test]
+fn garbage_is_a_resync_and_costs_no_move() {
+    let game = Match::clean(Options { garbage: 40, ..Options::plain(3) }, 25).finish();
+    assert_eq!(game.misdrops(), [0usize; 0]);
+    assert!(game.resyncs(Resync::Garbage) >= 3 && game.resyncs(Resync::Unexplained) == 0);
+}
+
+#[test]
+fn missed_keys_are_mostly_made_good_and_the_rest_are_counted() {
+    let game = Match::clean(Options { drop_keys: 0.12, ..Options::plain(4) }, 30).finish();
+    assert!(game.turns.iter().any(|turn| turn.pressed.len() > 5));
+    assert!(game.misdrops().len() <= 2, "{:?}", game.misdrops());
+    assert_eq!(game.table.bot.totals().misdrops, game.misdrops().len());
+}
+
+#[test]
+fn a_misdrop_is_seen_at_the_next_turn() {
+    // Someone leans on Left for a while, so no correction can help.
+    let mut game = Match::clean(Options::plain(5), 30);
+    game.run_until(|_, _| {}, |game| game.turns.len() == 5);
+    game.table.cabinet.set(crate::calibrate::keys::Button::Left, true);
+    let end = game.table.cabinet.now + Duration::from_millis(1500);
+    while game.table.cabinet.now < end {
+        game.table.cabinet.set(crate::calibrate::keys::Button::Left, true);
+        let next = game.table.cabinet.now + Duration::from_millis(1);
+        game.run_until(|_, _| {}, |game| game.table.cabinet.now >= next);
+    }
+    game.table.cabinet.set(crate::calibrate::keys::Button::Left, false);
+    game.run_until(
+        |_, _| {},
+        |game| game.turns.len() == 12 && game.table.cabinet.truths.len() == 12,
+    );
+    assert!(!game.misdrops().is_empty());
+    assert_eq!(game.resyncs(Resync::Misdrop), game.misdrops().len());
+    game.assert_in_step();
+}
+
+#[test]
+fn glitched_frames_and_a_banner_change_nothing() {
+    let mut game = Match::clean(Options::plain(6), 14);
+    let mut frames = 0;
+    let spoil = |_, frame: &mut Frame| {
+        frames += 1;
+        for (x, y, pixel) in frame.enumerate_pixels_mut() {
+            if frames % 23 == 0 {
+                pixel.0.rotate_left(1);
+            } else if (30..250).contains(&x)
+                && (140..200).contains(&y)
+                && frames > 200
+                && frames < 400
+            {
+                pixel.0 = [250, 200, 40, 255];
+            }
+        }
+    };
+    game.run_until(spoil, |game| game.table.bot.is_done());
+    assert_eq!((game.misdrops(), game.table.bot.totals().resyncs), (vec![], 0));
+}
+
+#[test]
+fn without_the_focus_it_presses_nothing_and_then_carries_on() {
+    let mut game = Match::clean(Options::plain(7), 12);
+    game.run_until(|_, _| {}, |game| game.table.cabinet.truths.len() == 4);
+    game.table.focused = false;
+    game.run_for(9);
+    let alone = &game.table.cabinet.truths[4..];
+    assert!(!alone.is_empty() && alone.iter().all(|truth| truth.first_key_ms.is_none()));
+    assert_eq!(game.waits, [Waiting::Focus]);
+    game.table.focused = true;
+    let game = game.finish();
+    assert_eq!(game.table.bot.totals().resyncs, 0);
+    game.assert_in_step();
+}
+
+#[test]
+fn it_waits_out_a_pause() {
+    let mut game = Match::clean(Options::plain(8), 10);
+    game.run_until(|_, _| {}, |game| game.turns.len() == 4);
+    game.table.cabinet.paused = true;
+    game.run_for(20);
+    assert_eq!((game.turns.len(), &game.waits[..]), (4, &[Waiting::Pair][..]));
+    game.table.cabinet.paused = false;
+    game.finish().assert_in_step();
+}
+
+/// Run with `--nocapture` for the figures.
+#[test]
+fn the_analog_look_fools_single_frames_but_not_the_vote() {
+    use crate::puyo::{Board, Cell, Colour, VISIBLE, WIDTH};
+    use crate::vision::vote::FieldVote;
+    let board: Board = "GYRBGY/RBGYRB/".repeat(4).parse().unwrap();
+    let profile = profile(Look::Analog);
+    let mut cabinet =
+        Cabinet::new(Game::new(Options::plain(1)).starting_on(board), Look::Analog, 77);
+    cabinet.paused = true;
+    let (reader, cells) =
+        (profile.reader(), || (0..WIDTH).flat_map(|x| (0..VISIBLE - 4).map(move |y| (x, y))));
+    let (
+        mut single,
+        mut wrong,
+        mut green_for_yellow,
+        mut voted,
+        mut wrong_votes,
+        mut frames_needed,
+    ) = (0, 0, 0, 0, 0, 0);
+    for _ in 0..200 {
+        let (mut vote, mut open): (_, Vec<_>) = (FieldVote::new(profile.vote), cells().collect());
+        while !open.is_empty() {
+            let reading = reader.read(&cabinet.frame()).unwrap();
+            for (x, y) in cells() {
+                let (seen, truth) = (reading.field.get(x, y), board.get(x, y));
+                single += 1;
+                wrong += usize::from(seen != Some(truth));
+                green_for_yellow += usize::from(
+                    (seen, truth)
+                        == (Some(Cell::Piece(Colour::Green)), Cell::Piece(Colour::Yellow)),
+                );
+            }
+            vote.cast(cabinet.now, &reading.field);
+            let safe = vote.safe();
+            open.retain(|&(x, y)| {
+                let Some(answer) = safe.get(x, y) else { return true };
+                (voted, frames_needed) = (voted + 1, frames_needed + vote.frames());
+                wrong_votes += usize::from(answer != board.get(x, y));
+                false
+            });
+        }
+    }
+    println!(
+        "single frames: {wrong} of {single} pieces wrong, {green_for_yellow} of them green for yellow"
+    );
+    println!(
+        "voted: {wrong_votes} of {voted} wrong, after {:.1} frames",
+        frames_needed as f64 / voted as f64
+    );
+    assert!(wrong * 50 > single && green_for_yellow * 1000 > single);
+    assert!(wrong_votes * 500 < voted);
+}

@@ -3,7 +3,7 @@
 //!
 //! When any of them ends, for whatever reason, all do, and the keys are let go.
 
-use super::messages::{Action, Command, Event, Tap};
+use super::messages::{Action, Advice, Command, Event, Tap};
 use super::{Bot, Report};
 use crate::calibrate::Profile;
 use crate::calibrate::keys::Button;
@@ -201,9 +201,14 @@ fn plan(
     for (job, position) in jobs {
         let began = shared.now();
         let enough = || shared.wanted.load(Ordering::Relaxed) != job || shared.is_stopping();
-        let plan = planner.plan_until(&position, budget, &enough);
+        let plan = Advice::seek(&mut planner, &position, budget, &enough);
         let took = shared.now() - began;
-        tracing::debug!(job, ?took, nodes = plan.as_ref().map_or(0, |plan| plan.nodes), "planned");
+        tracing::debug!(
+            job,
+            ?took,
+            nodes = plan.as_ref().map_or(0, |advice| advice.plan.nodes),
+            "planned"
+        );
         drop(answers.send((shared.now(), Event::Planned { job, plan, took })));
     }
     Ok(())

@@ -52,7 +52,7 @@ pub(super) struct Finding {
 struct Account {
     board: Board,
     last: Option<Landing>,
-    garbage: usize,
+    garbage: [usize; WIDTH],
     against: usize,
 }
 
@@ -66,11 +66,20 @@ pub(super) struct Tracker {
     doubts: u32,
     /// Columns whose hidden cell may hold something that was never seen.
     suspect: [bool; WIDTH],
+    /// The board without the garbage that was seen last turn, which may only have been text.
+    bare: Board,
 }
 
 impl Tracker {
     pub(super) fn new(rules: Rules) -> Self {
-        Self { rules, board: None, flight: None, doubts: 0, suspect: [false; WIDTH] }
+        Self {
+            rules,
+            board: None,
+            flight: None,
+            doubts: 0,
+            suspect: [false; WIDTH],
+            bare: Board::EMPTY,
+        }
     }
 
     pub(super) fn launch(&mut self, pair: Pair, placement: Option<Placement>) {
@@ -98,7 +107,7 @@ impl Tracker {
 
     fn placed(&self, board: Board, pair: Pair, placement: Placement) -> Account {
         let (board, chain) = board.after(pair, placement, &self.rules);
-        Account { board, last: Some(Landing { placement, chain }), garbage: 0, against: 0 }
+        Account { board, last: Some(Landing { placement, chain }), garbage: [0; WIDTH], against: 0 }
     }
 
     /// The board at the start of a turn, or `None` if more frames are needed.
@@ -121,10 +130,12 @@ impl Tracker {
             *suspect = account.board.height(x) >= VISIBLE
                 && (*suspect
                     || resync.is_some_and(|why| why != Resync::Misdrop)
-                    || account.garbage > 0);
+                    || account.garbage != [0; WIDTH]);
         }
         (self.board, self.flight) = (Some(account.board), None);
         let Account { board, last, garbage, .. } = account;
+        self.bare = stacked(|x| board.column(x).take(board.height(x) - garbage[x]));
+        let garbage = garbage.iter().sum();
         Some(Finding {
             board,
             read: likely,
@@ -153,7 +164,7 @@ impl Tracker {
         let adopted = |last, resync| {
             let mut board = seen;
             board.resolve(&self.rules);
-            (Account { board, last, garbage: 0, against: 0 }, Some(resync))
+            (Account { board, last, garbage: [0; WIDTH], against: 0 }, Some(resync))
         };
         let Some(best) = self.best_account(safe, look) else {
             return (clear || look.late).then(|| adopted(None, Resync::Joined));
@@ -177,7 +188,8 @@ impl Tracker {
             (None, _) => Some(Resync::Joined),
             (_, None) => Some(Resync::Unexplained),
             (Some(sent), Some(last)) if sent != last.placement => Some(Resync::Misdrop),
-            _ => (best.garbage > 0).then_some(Resync::Garbage),
+            _ => (Some(best.board) != self.prediction().map(|account| account.board))
+                .then_some(Resync::Garbage),
         };
         Some((best, resync))
     }
@@ -190,20 +202,28 @@ impl Tracker {
             .flight
             .into_iter()
             .flat_map(|(pair, _)| Moves::ALL.iter().map(move |p| self.placed(board, pair, p)));
-        let unplaced = Account { board, last: None, garbage: 0, against: 0 };
+        let unplaced = Account { board, last: None, garbage: [0; WIDTH], against: 0 };
         let sent = self.flight.and_then(|flight| flight.1);
+        // Each choice of columns in which last turn's garbage was never there.
+        let unburied = (1..1 << WIDTH).filter(|_| self.bare != board).filter_map(|columns: u32| {
+            let board =
+                stacked(|x| if columns >> x & 1 == 1 { &self.bare } else { &board }.column(x));
+            Some(self.placed(board, self.flight?.0, sent?))
+        });
         let accounts =
-            self.prediction().into_iter().chain([unplaced]).chain(anywhere).map(|mut account| {
-                for x in 0..WIDTH {
-                    while picture.get(x, account.board.height(x)) == Some(Cell::Garbage)
-                        && !look.may_show_pair(x, account.board.height(x))
-                    {
-                        account.board.push(x, Cell::Garbage);
-                        account.garbage += 1;
+            self.prediction().into_iter().chain(unburied).chain([unplaced]).chain(anywhere).map(
+                |mut account| {
+                    for x in 0..WIDTH {
+                        while picture.get(x, account.board.height(x)) == Some(Cell::Garbage)
+                            && !look.may_show_pair(x, account.board.height(x))
+                        {
+                            account.board.push(x, Cell::Garbage);
+                            account.garbage[x] += 1;
+                        }
                     }
-                }
-                Account { against: differences(&account.board, picture, look), ..account }
-            });
+                    Account { against: differences(&account.board, picture, look), ..account }
+                },
+            );
         accounts.min_by_key(|account| {
             let planned = sent.is_some() && account.last.map(|last| last.placement) == sent;
             account.against + if planned || account.against == 0 { 0 } else { 2 }
@@ -230,6 +250,12 @@ impl Tracker {
         }
         board
     }
+}
+
+fn stacked<I: Iterator<Item = Cell>>(column: impl Fn(usize) -> I) -> Board {
+    let mut board = Board::EMPTY;
+    (0..WIDTH).for_each(|x| column(x).for_each(|cell| board.push(x, cell)));
+    board
 }
 
 /// Cells of the stacks in which a picture and a board differ. What floats above them doesn't count.
@@ -261,8 +287,11 @@ mod tests {
 
     /// A tracker on `board` that has sent RG upright to column 0.
     fn tracker(board: &str) -> Tracker {
-        let mut tracker =
-            Tracker { board: Some(board.parse().unwrap()), ..Tracker::new(Rules::TSU) };
+        let mut tracker = Tracker {
+            board: board.parse().ok(),
+            bare: board.parse().unwrap(),
+            ..Tracker::new(Rules::TSU)
+        };
         tracker.launch("RG".parse().unwrap(), Some(Placement::new(0, 0).unwrap()));
         tracker
     }
@@ -314,6 +343,17 @@ mod tests {
         let frames = [&["GYYYY./RBB..."; 25][..], &[right]].concat();
         let (board, resync, _) = watch(&mut tracker(".BB..."), &frames);
         assert_eq!((board.as_str(), resync), (right, None));
+    }
+
+    #[test]
+    fn text_that_passed_for_garbage_is_forgotten_a_turn_later() {
+        let mut tracker = tracker(".BB...");
+        assert_eq!(watch(&mut tracker, &["G...../RBB.##"]).1, Some(Resync::Garbage));
+        tracker.launch("YY".parse().unwrap(), Some(Placement::new(4, 0).unwrap()));
+        assert_eq!(
+            watch(&mut tracker, &["G...Y./RBB.Y#"]),
+            ("G...Y./RBB.Y#".into(), Some(Resync::Garbage), 100)
+        );
     }
 
     #[test]

@@ -17,8 +17,11 @@
 
 mod beam;
 mod budget;
+mod caution;
 pub(crate) mod eval;
+pub(crate) mod form;
 pub(crate) mod learn;
+mod outlook;
 pub(crate) mod preset;
 mod race;
 mod reward;
@@ -27,6 +30,7 @@ mod setting;
 mod settings;
 #[cfg(test)]
 mod tests;
+pub(crate) mod tune;
 mod vote;
 mod workers;
 
@@ -39,9 +43,12 @@ use crate::puyo::{Board, Chain, Moves, Pair, Placement, Rules};
 use crate::random::Random;
 use beam::Policy;
 use budget::Meter;
+use caution::Caution;
 use eval::Evaluator;
+pub(crate) use outlook::Outlook;
+use reward::Goal;
 use setting::Setting;
-use workers::Workers;
+pub(crate) use workers::Workers;
 
 /// What a player sees when a pair appears.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -90,8 +97,6 @@ pub struct Plan {
     pub fires: Chain,
     /// Placements simulated. As a node budget, this number gives the same plan again.
     pub nodes: u64,
-    /// The chain that the search saw coming.
-    pub(crate) expected: Chain,
     /// Every move considered, best first.
     pub(crate) ranking: Vec<Placement>,
 }
@@ -104,18 +109,14 @@ struct Candidate {
     chain: Chain,
 }
 
-/// A search's order of merit: indices of candidates, best first, and what it expects of the best.
-struct Verdict {
-    order: Vec<usize>,
-    expected: Chain,
-}
-
 /// One move's search.
 struct Search<'a> {
     policy: Policy<'a>,
     candidates: &'a [Candidate],
     /// The visible pairs after the falling one.
     next: &'a [Pair],
+    /// Pieces of garbage to expect for each hundred pairs.
+    garbage: u32,
     seed: u64,
 }
 
@@ -153,40 +154,76 @@ impl Planner {
         budget: Budget,
         enough: &dyn Fn() -> bool,
     ) -> Result<Plan, PlanError> {
-        let preset = &self.settings.preset;
+        let (preset, rules) = (&self.settings.preset, position.rules);
         let mut meter = Meter::new(budget, preset.nodes, enough);
         let mut candidates = candidates(position)?;
         meter.count(candidates.len() as u64);
-        let Position { board, pairs, rules, .. } = position;
-        if candidates.iter().any(|candidate| !rules.is_dead(&candidate.after)) {
-            candidates.retain(|candidate| !rules.is_dead(&candidate.after));
-        }
-        let mut by_score: Vec<_> = (0..candidates.len()).collect();
-        by_score.sort_by_key(|&index| std::cmp::Reverse(candidates[index].chain.score));
-        let largest = candidates[by_score[0]];
-        let ripe = largest.chain.score >= preset.fire_at.max(1);
-
-        let verdict = if ripe || candidates.len() == 1 || rules.is_dead(&largest.after) {
-            Verdict { order: by_score, expected: largest.chain }
-        } else {
-            let setting = Setting::seen(*rules, board, pairs, self.settings.colours);
-            let policy = self.settings.policy(&setting, &self.evaluator);
-            let seed = position_seed(self.settings.seed, position);
-            let search = Search { policy, candidates: &candidates, next: &pairs[1..], seed };
-            match (preset.vote, preset.race) {
+        prefer(&mut candidates, |candidate| !rules.is_dead(&candidate.after));
+        let caution = Caution::under(position.garbage);
+        prefer(&mut candidates, |candidate| !caution.rules(rules).is_dead(&candidate.after));
+        let mut order: Vec<_> = (0..candidates.len()).collect();
+        order.sort_by_key(|&index| std::cmp::Reverse(candidates[index].chain.score));
+        let goal = self.settings.goal();
+        let goal = Goal { score: caution.fire_at(goal.score, &position.board), ..goal };
+        order.sort_by_key(|&index| !goal.is_met_by(candidates[index].chain));
+        let largest = candidates[order[0]];
+        if !goal.is_met_by(largest.chain) && candidates.len() > 1 && !rules.is_dead(&largest.after)
+        {
+            let mut setting = Setting::seen(position, self.settings.colours);
+            if !caution.rules(rules).is_dead(&largest.after) {
+                setting.rules = caution.rules(rules);
+            }
+            let mut policy = self.settings.policy(&setting, &self.evaluator, &position.board);
+            let digging;
+            if preset.race.is_some() && caution.must_dig(setting.colours.len()) {
+                digging = Evaluator::digging();
+                policy = Policy {
+                    evaluator: &digging,
+                    form: None,
+                    tidy_links: 19,
+                    goal: Goal::NONE,
+                    ..policy
+                };
+            }
+            let search = Search {
+                policy,
+                candidates: &candidates,
+                next: &position.pairs[1..],
+                garbage: position.garbage,
+                seed: position_seed(self.settings.seed, position),
+            };
+            order = match (preset.vote, preset.race) {
                 (_, Some(race)) => race::run(&search, race, &mut self.workers, &mut meter),
                 (Some(vote), _) => vote::run(&search, vote, &mut self.workers, &mut meter),
                 (None, None) => unreachable!("a checked preset has a method"),
-            }
-        };
-        let best = candidates[verdict.order[0]];
-        Ok(Plan {
-            placement: best.placement,
-            fires: best.chain,
-            nodes: meter.nodes(),
-            expected: verdict.expected,
-            ranking: verdict.order.iter().map(|&index| candidates[index].placement).collect(),
+            };
+        }
+        let Candidate { placement, chain: fires, .. } = candidates[order[0]];
+        let ranking = order.iter().map(|&index| candidates[index].placement).collect();
+        Ok(Plan { placement, fires, nodes: meter.nodes(), ranking })
+    }
+
+    /// Where each of these moves leads, on the same `samples` continuations.
+    pub(crate) fn outlooks(
+        &mut self,
+        position: &Position,
+        moves: &[Placement],
+        samples: usize,
+    ) -> Vec<Outlook> {
+        let setting = Setting::seen(position, self.settings.colours);
+        let policy = self.settings.policy(&setting, &self.evaluator, &position.board);
+        let sampling =
+            (position_seed(self.settings.seed, position), samples.clamp(1, outlook::MOST_SAMPLES));
+        self.workers.map(moves.len(), |index, beam| {
+            outlook::of(position, moves[index], &policy, sampling, beam)
         })
+    }
+}
+
+/// Keeps only the candidates that are `good`, if any is.
+fn prefer(candidates: &mut Vec<Candidate>, good: impl Fn(&Candidate) -> bool) {
+    if candidates.iter().any(&good) {
+        candidates.retain(good);
     }
 }
 

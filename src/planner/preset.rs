@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 const VERSION: i64 = 1;
 
-pub(crate) const BUILT_IN: [(&str, &str); 4] = [
+pub(crate) const BUILT_IN: [(&str, &str); 5] = [
     ("classic", include_str!("../../config/classic.toml")),
+    ("linear", include_str!("../../config/linear.toml")),
     ("fast", include_str!("../../config/fast.toml")),
     ("default", include_str!("../../config/default.toml")),
     ("max", include_str!("../../config/max.toml")),
@@ -21,7 +22,10 @@ pub(crate) enum EvaluatorName {
     Valley,
     Trigger,
     Tidy,
+    Linear,
     Network,
+    /// The network as trained for the length of a chain, not its score.
+    Long,
 }
 
 named!(
@@ -31,7 +35,9 @@ named!(
     Valley = "valley",
     Trigger = "trigger",
     Tidy = "tidy",
-    Network = "network"
+    Linear = "linear",
+    Network = "network",
+    Long = "long"
 );
 
 /// How the planner searches.
@@ -42,6 +48,8 @@ pub struct Preset {
     pub(crate) evaluator: EvaluatorName,
     /// A chain worth this many points is fired at once.
     pub(crate) fire_at: u32,
+    /// So is one of this many links.
+    pub(crate) fire_chain: Option<u32>,
     /// Boards kept at each step of a beam.
     pub(crate) width: usize,
     /// Chains this short may be spent on tidying the field.
@@ -83,7 +91,7 @@ impl Race {
 }
 
 impl Preset {
-    /// `classic`, `fast`, `default` or `max`.
+    /// `classic`, `linear`, `fast`, `default` or `max`.
     pub fn named(name: &str) -> Option<Self> {
         let (_, source) = BUILT_IN.iter().find(|preset| preset.0.eq_ignore_ascii_case(name))?;
         Some(Self::from_toml(source).expect("a test parses every built-in preset"))
@@ -98,6 +106,7 @@ impl Preset {
 
     pub(crate) fn check(&self) -> Result<(), FormatError> {
         within("width", self.width, 1..=MAX_NODES)?;
+        within("fire_chain", self.fire_chain.unwrap_or(1), 1..=19)?;
         within("tidy_links", self.tidy_links, 0..=19)?;
         require(
             self.vote.is_some() != self.race.is_some(),

@@ -5,19 +5,30 @@
 //! Firing now is a candidate like any other, worth its score. It wins when growing the chain in
 //! the room that is left is not worth the risk and the wait.
 
+use super::Search;
 use super::beam::Beam;
 use super::budget::Meter;
 use super::preset::Race;
 use super::workers::Workers;
-use super::{Search, Verdict};
-use crate::puyo::{Board, Chain};
+use crate::puyo::Board;
+use crate::random::Random;
 
 /// Boards in the beam of one job: enough to fill the vectors, few enough to stay in the cache.
 const JOB_NODES: usize = 128;
 /// Continuations that every candidate gets before any drops out.
 const FEWEST_SAMPLES: usize = 6;
+/// On a field with this many pieces one unlucky pair can lose the game, so every pair is tried twice.
+const CROWDED: usize = 56;
+const FEWEST_WHEN_CROWDED: usize = 32;
 /// Points. A candidate that can hardly be better than the leader by this much drops out too.
-const INDIFFERENCE: f32 = 30.0;
+const INDIFFERENCE: f32 = 10.0;
+
+const DEPTH_UNDER_GARBAGE: usize = 4;
+
+/// What a continuation counts for when every board of its beam is lost and all that it fired was
+/// worth less than `NO_REAL_CHAIN`. A lost game costs more than the chain that it didn't make.
+const LOST: f32 = -200_000.0;
+const NO_REAL_CHAIN: f32 = 2000.0;
 
 struct Runner {
     candidate: usize,
@@ -45,34 +56,34 @@ impl Runner {
         let gap = leader.mean() - self.mean();
         let off = leader.results.iter().zip(&self.results).map(|(a, b)| a - b - gap);
         let error = (off.map(|off| off * off).sum::<f32>() / (count * (count - 1.0))).sqrt();
-        self.results.len() >= FEWEST_SAMPLES && gap + INDIFFERENCE > margin * error
+        gap + INDIFFERENCE > margin * error
     }
 }
 
+/// Returns the candidates' indices, best first.
 pub(super) fn run(
     search: &Search,
     race: Race,
     workers: &mut Workers,
     meter: &mut Meter,
-) -> Verdict {
+) -> Vec<usize> {
     let mut running = enter(search, race, workers, meter);
     let by_mean = |a: &Runner, b: &Runner| b.mean().total_cmp(&a.mean());
     running.sort_by(by_mean);
     let mut out = running.split_off(race.candidates.min(running.len()));
+    let crowded = search.candidates.iter().any(|candidate| candidate.after.count() >= CROWDED);
+    let fewest = if crowded { FEWEST_WHEN_CROWDED } else { FEWEST_SAMPLES };
     while running.len() > 1 && meter.allows_round() {
         round(search, race, &mut running, workers, meter);
         running.sort_by(by_mean);
         for index in (1..running.len()).rev() {
-            if running[index].trails(&running[0], race.margin) {
+            if running[0].results.len() >= fewest && running[index].trails(&running[0], race.margin)
+            {
                 out.insert(0, running.remove(index));
             }
         }
     }
-    let expected = match search.candidates[running[0].candidate].chain {
-        chain if chain.links > search.policy.tidy_links => chain,
-        _ => Chain::default(),
-    };
-    Verdict { order: running.iter().chain(&out).map(|runner| runner.candidate).collect(), expected }
+    running.iter().chain(&out).map(|runner| runner.candidate).collect()
 }
 
 /// How many lines share a job's beam.
@@ -149,17 +160,28 @@ fn roll_out(
         running[runner].seeds.iter().for_each(|board| beam.seed(board, line, 0));
     }
     let mut pairs = Vec::with_capacity(lines.len());
-    for depth in 0..race.depth {
+    // Knowing where garbage will fall makes it look harmless, the more so the further ahead.
+    let depths = if search.garbage > 0 { race.depth.min(DEPTH_UNDER_GARBAGE) } else { race.depth };
+    for depth in 0..depths {
         pairs.clear();
         for same in lines.chunk_by(|a, b| a.1 == b.1) {
             let pair = search.policy.setting.sampled_pair(search.seed, same[0].1, depth);
             pairs.extend(same.iter().map(|_| pair));
         }
+        if search.garbage > 0 {
+            beam.disturb(&search.policy.setting.rules, |line, board| {
+                let mut random =
+                    Random::stream(!search.seed, &[lines[line].1 as u64, depth as u64]);
+                board.rain(search.garbage, &mut random);
+            });
+        }
         beam.advance(&search.policy, &pairs);
     }
     let ahead = race.reward().after(search.next.len());
     let worth = |(line, &(runner, _)): (usize, &(usize, usize))| {
-        running[runner].sure.max(ahead * beam.worth(line, race.reward()))
+        let worth = running[runner].sure.max(ahead * beam.worth(line, race.reward()));
+        let lost = worth < NO_REAL_CHAIN && beam.leader(line).is_none();
+        if lost { LOST } else { worth }
     };
     (lines.iter().enumerate().map(worth).collect(), beam.placed())
 }

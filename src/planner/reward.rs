@@ -28,6 +28,24 @@ pub(crate) struct Reward {
     pub favour_length: f32,
 }
 
+/// The chains that are fired as soon as they can be.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Goal {
+    pub score: u32,
+    pub links: u32,
+}
+
+impl Goal {
+    pub(crate) const NONE: Self = Self { score: u32::MAX, links: u32::MAX };
+    /// What meeting it is worth in a search: more than any board promises.
+    pub(crate) const POINTS: f32 = 170_000.0;
+
+    #[inline]
+    pub(crate) fn is_met_by(self, chain: Chain) -> bool {
+        chain.links > 0 && (chain.score >= self.score || chain.links >= self.links)
+    }
+}
+
 impl Reward {
     /// In points, if it is fired now.
     #[inline]

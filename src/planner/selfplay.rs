@@ -38,7 +38,11 @@ pub(crate) fn play(
     let (mut board, mut outcome) = (Board::EMPTY, Outcome::default());
     while outcome.pairs < protocol.max_pairs {
         let pairs = queue.visible(outcome.pairs, protocol.visible);
-        let Ok(plan) = planner.plan(&Position::new(board, &pairs), budget) else { break };
+        let Ok(plan) = planner
+            .plan(&Position { garbage: protocol.garbage, ..Position::new(board, &pairs) }, budget)
+        else {
+            break;
+        };
         let chain;
         (board, chain) = board.after(pairs[0], plan.placement, &rules);
         outcome.pairs += 1;
@@ -46,10 +50,7 @@ pub(crate) fn play(
         if chain.score > outcome.best.score {
             outcome.best = chain;
         }
-        // One to three pieces at a time, so two on average.
-        if random.chance(protocol.garbage as f32 / 200.0) {
-            board.drop_garbage(1 + random.below(3), &mut random);
-        }
+        board.rain(protocol.garbage, &mut random);
         outcome.died = rules.is_dead(&board);
         let long = protocol.stop_chain.is_some_and(|links| chain.links >= links);
         if outcome.died || long || chain.score >= protocol.stop_at {

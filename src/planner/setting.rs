@@ -1,7 +1,8 @@
 //! What stays the same throughout one search.
 
+use super::Position;
 use crate::puyo::lanes::Physics;
-use crate::puyo::{Board, Cell, Colour, Pair, Rules, WIDTH};
+use crate::puyo::{Cell, Colour, Pair, Rules, WIDTH};
 use crate::random::Random;
 use fearless_simd::Level;
 
@@ -22,13 +23,15 @@ impl Setting {
 
     /// The colours on show are in play; if they are fewer than `colours`, others stand in for
     /// those that have not come yet.
-    pub(crate) fn seen(rules: Rules, board: &Board, pairs: &[Pair], colours: usize) -> Self {
+    pub(crate) fn seen(position: &Position, colours: usize) -> Self {
+        let Position { board, pairs, rules, garbage, .. } = position;
         let shown: Vec<_> = board.colours().chain(pairs.iter().flat_map(|p| p.colours())).collect();
         let (mut in_play, unseen): (Vec<_>, Vec<_>) =
             Colour::ALL.into_iter().partition(|colour| shown.contains(colour));
         in_play.extend(unseen.into_iter().take(colours.saturating_sub(in_play.len())));
-        let garbage = (0..WIDTH).flat_map(|x| board.column(x)).any(|cell| cell == Cell::Garbage);
-        Self::new(rules, in_play, garbage)
+        let garbage = *garbage > 0
+            || (0..WIDTH).flat_map(|x| board.column(x)).any(|cell| cell == Cell::Garbage);
+        Self::new(*rules, in_play, garbage)
     }
 
     pub(crate) fn random_pair(&self, random: &mut Random) -> Pair {
@@ -54,7 +57,8 @@ mod tests {
 
     #[test]
     fn a_block_of_continuations_holds_every_pair_at_every_depth() {
-        let setting = Setting::seen(Rules::TSU, &Board::EMPTY, &["PP".parse().unwrap()], 4);
+        let setting =
+            Setting::seen(&Position::new(Default::default(), &["PP".parse().unwrap()]), 4);
         assert!(setting.colours.contains(&Colour::Purple));
         for depth in 0..4 {
             let pairs: HashSet<_> = (16..32).map(|n| setting.sampled_pair(3, n, depth)).collect();

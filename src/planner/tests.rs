@@ -1,1 +1,200 @@
+use super::*;
+use crate::puyo::queue::Queue;
+use crate::puyo::{Cell, plain};
+use proptest::prelude::*;
+use selfplay::{Protocol, play};
+use std::time::Duration;
 
+const PEER: Protocol =
+    Protocol { visible: 2, max_pairs: 100, stop_at: 80_000, stop_chain: None, garbage: 0 };
+
+fn settings(preset: &str) -> Settings {
+    Preset::named(preset).unwrap().into()
+}
+
+fn position(board: &str, pairs: &[&str]) -> Position {
+    Position::new(
+        board.parse().unwrap(),
+        &pairs.iter().map(|pair| pair.parse().unwrap()).collect::<Vec<_>>(),
+    )
+}
+
+fn middle_game() -> Position {
+    position("G...../RG..Y./RRGBYY/GGBRBB", &["YB", "RG"])
+}
+
+fn best_chains(
+    settings: Settings,
+    protocol: Protocol,
+    nodes: u64,
+    games: u16,
+) -> Vec<selfplay::Outcome> {
+    let (colours, mut planner) = (settings.colours, Planner::with(settings, 1));
+    (0..games)
+        .map(|seed| {
+            play(&mut planner, &Queue::dealt(seed, colours), &protocol, Budget::nodes(nodes))
+        })
+        .collect()
+}
+
+#[test]
+fn every_preset_plans_alike_on_any_number_of_threads() {
+    for (name, _) in preset::BUILT_IN {
+        let plan = |threads| {
+            Planner::with(settings(name), threads).plan(&middle_game(), Budget::nodes(150_000))
+        };
+        assert_eq!(plan(1), plan(3), "{name}");
+    }
+}
+
+#[test]
+fn a_search_that_the_clock_ended_is_repeated_from_its_nodes() {
+    for (name, millis) in [("classic", 0), ("classic", 1), ("default", 0), ("default", 9)] {
+        let mut planner = Planner::with(settings(name), 2);
+        let timed =
+            planner.plan(&middle_game(), Budget::time(Duration::from_millis(millis))).unwrap();
+        assert_eq!(
+            planner.plan(&middle_game(), Budget::nodes(timed.nodes)).unwrap(),
+            timed,
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn it_fires_at_the_threshold_and_builds_on_below_it() {
+    let ready = position(".RGB../RGBY../RGBY../RGBY..", &["YY", "BG"]);
+    for name in ["classic", "fast"] {
+        let links = |fire_at| {
+            let mut settings = settings(name);
+            settings.preset.fire_at = fire_at;
+            Planner::with(settings, 1).plan(&ready, Budget::default()).unwrap().fires.links
+        };
+        assert_eq!((links(2000), links(90_000)), (4, 0), "{name}");
+    }
+}
+
+#[test]
+fn a_lost_game_and_a_wrong_number_of_pairs_are_errors() {
+    let mut planner = Planner::with(settings("fast"), 1);
+    let full = position(&"..#.../".repeat(12), &["RG"]);
+    assert_eq!(planner.plan(&full, Budget::default()), Err(PlanError::NoRoom(2)));
+    assert_eq!(planner.plan(&position("", &[]), Budget::default()), Err(PlanError::PairCount(0)));
+}
+
+#[test]
+fn each_classic_evaluator_builds_chains() {
+    for (evaluator, least) in [("links", 6), ("valley", 6), ("trigger", 8), ("tidy", 8)] {
+        let mut settings = settings("classic");
+        settings.preset.evaluator = evaluator.parse().unwrap();
+        let protocol = Protocol { max_pairs: 50, stop_chain: Some(7), ..PEER };
+        let links: u32 =
+            best_chains(settings, protocol, u64::MAX, 4).iter().map(|game| game.best.links).sum();
+        assert!(links >= 4 * least, "{evaluator}: {links} links in 4 games");
+    }
+}
+
+#[test]
+fn the_network_builds_long_chains_in_every_kind_of_game() {
+    for (colours, visible, least) in [(4, 2, 12), (4, 3, 12), (3, 2, 10), (5, 2, 10), (4, 1, 10)] {
+        let games = best_chains(
+            Settings { colours, ..settings("fast") },
+            Protocol { visible, ..PEER },
+            30_000,
+            3,
+        );
+        let links: u32 = games.iter().map(|game| game.best.links).sum();
+        assert!(
+            links >= 3 * least,
+            "{colours} colours, {visible} visible: {links} links in 3 games"
+        );
+    }
+}
+
+#[test]
+fn it_outlasts_steady_garbage() {
+    let games = best_chains(
+        settings("fast"),
+        Protocol { garbage: 30, stop_at: u32::MAX, ..PEER },
+        20_000,
+        4,
+    );
+    assert!(games.iter().all(|game| !game.died && game.best.links >= 5), "{games:?}");
+}
+
+#[test]
+fn a_form_is_built_only_when_it_is_asked_for() {
+    for (name, source) in form::BUILT_IN {
+        let form = form::Form::from_toml(source).unwrap();
+        let built = |wanted: bool| {
+            let mut planner = Planner::with(
+                Settings { form: wanted.then(|| form.clone()), ..settings("fast") },
+                1,
+            );
+            let mut game = |seed: &u16| {
+                let (queue, mut board) = (Queue::dealt(*seed, 4), Board::EMPTY);
+                (0..26).any(|turn| {
+                    let plan = planner.plan(
+                        &Position::new(board, &queue.visible(turn, 2)),
+                        Budget::nodes(20_000),
+                    );
+                    board = board.after(queue.get(turn), plan.unwrap().placement, &Rules::TSU).0;
+                    form.missing(&board) == Some(0)
+                })
+            };
+            (0..5).filter(&mut game).count()
+        };
+        let (with, without) = (built(true), built(false));
+        assert!(with >= 4 && without <= 1, "{name}: {with} with it, {without} without");
+    }
+}
+
+#[test]
+fn the_field_that_it_heads_for_grows_from_the_board_and_fires() {
+    let (position, mut planner) = (middle_game(), Planner::with(settings("fast"), 1));
+    let plan = planner.plan(&position, Budget::default()).unwrap();
+    let mut outlook = planner.outlooks(&position, &[plan.placement], 8)[0];
+    assert!(outlook.chain > 10.0 && outlook.heading_for.count() > position.board.count());
+    assert!(outlook.heading_for.resolve(&Rules::TSU).links >= 10);
+}
+
+#[test]
+fn tuning_is_the_same_on_any_number_of_threads() {
+    let start = eval::linear::Linear(std::array::from_fn(|feature| (feature % 7) as i16));
+    let tuned = |threads| {
+        let mut tuning = tune::Tuning::new(3, 2, &start);
+        tuning.advance(&mut Workers::new(threads));
+        serde_json::to_string(&tuning).unwrap()
+    };
+    assert_eq!(tuned(1), tuned(2));
+    assert_ne!(
+        tuned(1),
+        serde_json::to_string(&tune::Tuning::new(3, 2, &start))
+            .unwrap()
+            .replace("\"step\":0", "\"step\":1")
+    );
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(150))]
+
+    #[test]
+    fn a_move_is_always_reachable_and_never_fatal_by_choice(
+        (rules, mut board) in plain::settled(),
+        name in prop::sample::select(&["classic", "linear", "fast"][..]),
+        garbage in prop::sample::select(&[0, 0, 80, u32::MAX][..]),
+        seed: u16,
+        visible in 1..=3usize,
+    ) {
+        while board.height(rules.spawn()) < 10 {
+            board.push(rules.spawn(), Cell::Garbage);
+        }
+        prop_assume!(!rules.moves(&board).is_empty());
+        let pairs = Queue::dealt(seed, 5).visible(9, visible);
+        let position = Position { garbage, ..Position::under(rules, board, &pairs) };
+        let plan = Planner::with(settings(name), 1).plan(&position, Budget::nodes(2000)).unwrap();
+        let fatal = |placement| rules.is_dead(&board.after(pairs[0], placement, &rules).0);
+        prop_assert!(position.allowed.contains(plan.placement));
+        prop_assert!(!fatal(plan.placement) || position.allowed.iter().all(fatal));
+    }
+}

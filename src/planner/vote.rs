@@ -1,11 +1,11 @@
 //! The classic method: a beam search on each of a few random continuations, long enough to fill
 //! the field. Each votes for the first move of the longest chain that it finds.
 
+use super::Search;
 use super::beam::Beam;
 use super::budget::Meter;
 use super::preset::Vote;
 use super::workers::Workers;
-use super::{Search, Verdict};
 use crate::puyo::{Chain, HEIGHT, Pair, WIDTH};
 use crate::random::Random;
 use std::cmp::Reverse;
@@ -13,13 +13,14 @@ use std::cmp::Reverse;
 /// Pairs that each continuation advances between two looks at the budget.
 const ROUND: usize = 4;
 
+/// Returns the candidates' indices, best first.
 pub(super) fn run(
     search: &Search,
     vote: Vote,
     workers: &mut Workers,
     meter: &mut Meter,
-) -> Verdict {
-    let Search { policy, candidates, next, seed } = search;
+) -> Vec<usize> {
+    let Search { policy, candidates, next, seed, .. } = search;
     let pieces = candidates.iter().map(|candidate| candidate.after.count()).max().unwrap_or(0);
     let length = ((WIDTH * HEIGHT - pieces) / 2).max(next.len()).max(1);
     let continuation = |number: usize| -> Vec<Pair> {
@@ -57,8 +58,7 @@ pub(super) fn run(
     }
     let mut order: Vec<_> = (0..candidates.len()).collect();
     order.sort_by_key(|&index| Reverse(tallies[index]));
-    let (votes, links, score) = tallies[order[0]];
-    Verdict { order, expected: Chain { links: links / votes, score: score / votes } }
+    order
 }
 
 /// The candidate that one continuation votes for, and the chain that it leads to.

@@ -224,8 +224,7 @@ impl Game {
         self.board.place(pair, placement);
         self.phase = Phase::Settling { drops, frame: 0 };
         (self.links, self.pending) = (0, chain.score);
-        // One to three pieces at a time, so two on average.
-        self.garbage_due = self.random.chance(self.options.garbage as f32 / 200.0);
+        self.garbage_due = true;
         let first_key_ms = self.first_key.map(|at| (at - self.appeared).as_millis() as u64);
         Truth { pair, placement, chain, board, first_key_ms }
     }
@@ -239,9 +238,11 @@ impl Game {
             return;
         }
         self.score = self.score.saturating_add(std::mem::take(&mut self.pending));
+        let before = self.board.heights();
         if std::mem::take(&mut self.garbage_due) {
-            let before = self.board.heights();
-            self.board.drop_garbage(1 + self.random.below(3), &mut self.random);
+            self.board.rain(self.options.garbage, &mut self.random);
+        }
+        if self.board.heights() != before {
             let fallen =
                 |x: usize, y: usize| if y < before[x] { 0 } else { (HEIGHT - before[x]) as u8 };
             let drops = std::array::from_fn(|x| std::array::from_fn(|y| fallen(x, y)));

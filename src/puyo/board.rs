@@ -67,6 +67,15 @@ impl Board {
         columns.into_iter().cycle().take(pieces).for_each(|x| self.push(x, Cell::Garbage));
     }
 
+    /// The garbage that may follow a pair, where `rate` pieces fall for each hundred pairs. It
+    /// comes one to three pieces at a time, or more above a rate of 200.
+    pub(crate) fn rain(&mut self, rate: u32, random: &mut Random) {
+        let mean = (rate as usize).div_ceil(100).clamp(2, 30);
+        if random.chance(rate as f32 / 100.0 / mean as f32) {
+            self.drop_garbage(1 + random.below(2 * mean - 1), random);
+        }
+    }
+
     /// Drops a pair. Nothing pops (see [`Board::resolve`]), and reach is not checked (see
     /// [`Rules::moves`]).
     pub fn place(&mut self, pair: Pair, placement: Placement) {

@@ -7,6 +7,7 @@ mod plan;
 mod resolve;
 mod source;
 mod train;
+mod tune;
 
 use super::failure::Outcome;
 
@@ -20,6 +21,8 @@ pub(super) enum Command {
     Plan(plan::Args),
     /// Play whole games and measure the planner
     Bench(bench::Args),
+    /// Tune the linear evaluator's weights by self-play
+    Tune(tune::Args),
     /// Train the network evaluator on its own games
     Train(train::Args),
 }
@@ -31,6 +34,7 @@ impl Command {
             Self::Moves(source) => moves::run(&source, json),
             Self::Plan(args) => plan::run(&args, json),
             Self::Bench(args) => bench::run(&args, json),
+            Self::Tune(args) => tune::run(&args, json),
             Self::Train(args) => train::run(&args, json),
         }
     }

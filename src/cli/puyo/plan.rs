@@ -4,8 +4,8 @@ use super::source::Source;
 use crate::cli::failure::{Outcome, input, say};
 use crate::cli::planning::Planning;
 use crate::cli::{batch, show};
-use crate::planner::{Plan, Planner, Position};
-use crate::puyo::{Board, Pair};
+use crate::planner::{Outlook, Plan, Planner, Position};
+use crate::puyo::{Board, Pair, Placement};
 use crate::text;
 use serde_json::{Value, json};
 
@@ -22,6 +22,9 @@ pub(in crate::cli) struct Args {
     /// Pairs placed so far. A move depends only on the board, the pairs and the seed
     #[arg(long, value_name = "N")]
     turn: Option<u64>,
+    /// Rank this many moves with their expected chain and score, and draw where the best leads
+    #[arg(long, value_name = "N", value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..))]
+    top: Option<usize>,
     #[command(flatten)]
     planning: Planning,
 }
@@ -30,30 +33,92 @@ pub(in crate::cli) struct Args {
 struct Request {
     board: Board,
     pairs: Vec<Pair>,
+    /// Pieces of garbage to expect for each hundred pairs.
+    #[serde(default)]
+    garbage: u32,
 }
 
-fn answer(plan: &Plan) -> Value {
-    json!({ "x": plan.placement.x(), "rot": plan.placement.rot(), "nodes": plan.nodes, "fires": plan.fires })
+/// Continuations behind each expected chain.
+const SAMPLES: usize = 32;
+
+/// A plan, and where its best few moves lead.
+fn explained(
+    planner: &mut Planner,
+    position: &Position,
+    args: &Args,
+    top: usize,
+) -> Outcome<(Plan, Vec<Outlook>)> {
+    let plan = planner.plan(position, args.planning.budget()).map_err(input)?;
+    let outlooks =
+        planner.outlooks(position, &plan.ranking[..top.min(plan.ranking.len())], SAMPLES);
+    Ok((plan, outlooks))
+}
+
+fn answer((plan, outlooks): (Plan, Vec<Outlook>)) -> Value {
+    let mut answer = json!({ "x": plan.placement.x(), "rot": plan.placement.rot(), "nodes": plan.nodes, "fires": plan.fires });
+    let entry = |(placement, outlook): (&Placement, &Outlook)| {
+        let Outlook { chain, score, heading_for } = outlook;
+        json!({ "x": placement.x(), "rot": placement.rot(), "chain": chain, "score": *score as u32, "heading_for": heading_for })
+    };
+    if !outlooks.is_empty() {
+        answer["top"] = plan.ranking.iter().zip(&outlooks).map(entry).collect();
+    }
+    answer
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
     let mut planner = Planner::with(args.planning.settings()?, args.planning.threads());
-    let budget = args.planning.budget();
+    let top = args.top.unwrap_or(0);
     if let Some(path) = &args.source.batch {
-        return batch::serve(path, |Request { board, pairs }| {
-            Ok(answer(&planner.plan(&Position::new(board, &pairs), budget).map_err(input)?))
+        return batch::serve(path, |Request { board, pairs, garbage }| {
+            explained(
+                &mut planner,
+                &Position { garbage, ..Position::new(board, &pairs) },
+                args,
+                top,
+            )
+            .map(answer)
         });
     }
     let board = args.source.board()?;
     let listed = text::plain(&args.listed.clone().unwrap_or_else(|| args.pairs.join(" ")));
     let pairs: Vec<Pair> =
         text::words(&listed).map(str::parse).collect::<Result<_, _>>().map_err(input)?;
-    let plan = planner.plan(&Position::new(board, &pairs), budget).map_err(input)?;
+    let position = Position::new(board, &pairs);
     if json {
-        return say(answer(&plan));
+        return say(answer(explained(&mut planner, &position, args, top)?));
     }
+    let (plan, outlooks) = explained(&mut planner, &position, args, top.max(1))?;
     let mut placed = board;
     placed.place(pairs[0], plan.placement);
-    say(show::changes(&board, &placed).join("\n"))?;
-    say(format!("Put {} in {}.", show::pair(pairs[0]), plan.placement))
+    let mut boards = vec![show::titled("move", show::changes(&board, &placed))];
+    if top > 0 {
+        boards.push(show::titled("heading for", show::board(&outlooks[0].heading_for)));
+    }
+    say(show::beside(&boards))?;
+    say(format!(
+        "Put {} in {}: {}.",
+        show::pair(pairs[0]),
+        plan.placement,
+        show::prospect(plan.fires, outlooks[0].rounded())
+    ))?;
+    if top > 0 {
+        say(format!("\nrank  x  rot  {:<22} {:>6} {:>8}", "move", "chain", "score"))?;
+        for (rank, (placement, outlook)) in (1..).zip(plan.ranking.iter().zip(&outlooks)) {
+            let (x, rot, words, score) = (
+                placement.x(),
+                placement.rot(),
+                placement.to_string(),
+                show::number(outlook.score),
+            );
+            say(format!(
+                "{rank:>4}  {x}  {rot:>3}  {words:<22} {:>6.1} {score:>8}",
+                outlook.chain
+            ))?;
+        }
+        say(format!(
+            "The rank is the search's. Chain and score are means of {SAMPLES} quick games from each move."
+        ))?;
+    }
+    Ok(())
 }

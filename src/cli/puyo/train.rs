@@ -1,26 +1,18 @@
 //! `puyo train`
 
-use crate::cli::failure::{Outcome, input, say};
-use crate::cli::{files, planning, show};
-use crate::planner::eval::weights;
-use crate::planner::learn::{Course, Teacher, Trainer, Training};
+use super::checkpoint::{Run, RunArgs};
+use crate::cli::failure::{Outcome, input};
+use crate::planner::eval::weights::Weights;
+use crate::planner::learn::{Course, Teacher, Training};
+use crate::planner::{Reward, Workers};
 use clap::builder::RangedU64ValueParser as Ranged;
-use serde_json::json;
-use std::path::PathBuf;
-
-/// Generations between two saves.
-const SAVE_EVERY: usize = 10;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// Where the weights go. The run's state is kept beside it, and the same command resumes
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
-    /// Start from these weights instead of random ones
-    #[arg(long, value_name = "FILE")]
-    from: Option<PathBuf>,
+    #[command(flatten)]
+    run: RunArgs,
     /// Rounds of playing and learning
-    #[arg(long, value_name = "N", default_value_t = 600, value_parser = Ranged::<usize>::new().range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 500, value_parser = Ranged::<usize>::new().range(1..))]
     generations: usize,
     /// Continuations searched from each board
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = Ranged::<usize>::new().range(1..=16))]
@@ -31,7 +23,7 @@ pub(in crate::cli) struct Args {
     /// The width of that search's beam
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = Ranged::<usize>::new().range(1..=16))]
     width: usize,
-    /// What a chain is worth for each pair that it lies ahead
+    /// The share of its worth that a chain keeps for each pair ahead. Above 0.99 training may run away
     #[arg(long, default_value_t = 0.99)]
     discount: f32,
     /// From 0, where only a chain's score counts, to 1, where only its length does
@@ -40,58 +32,39 @@ pub(in crate::cli) struct Args {
     /// The learning rate at the start
     #[arg(long, default_value_t = 0.002)]
     rate: f32,
-    /// Seed for the games and the first weights
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-    /// Threads to play on [default: all cores]
-    #[arg(long, value_name = "N", value_parser = Ranged::<usize>::new().range(1..=64))]
-    threads: Option<usize>,
+}
+
+impl Run for Training {
+    fn progress(&self) -> (usize, usize) {
+        (self.generation, self.course.generations)
+    }
+
+    fn step(&mut self, workers: &mut Workers) -> Vec<(&'static str, f32)> {
+        let report = self.advance(workers);
+        vec![("mean_worth", report.mean_worth), ("error", report.error)]
+    }
+
+    fn result(&self) -> Weights {
+        Weights::Network(self.weights())
+    }
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
-    let &Args { seed, generations, samples, depth, width, discount, rate, .. } = args;
-    let reward = crate::planner::Reward { discount, favour_length: args.favour_length };
-    reward.check().map_err(input)?;
-    crate::stored::within("--rate", rate, 0.0..=0.1).map_err(input)?;
+    let &Args { ref run, generations, samples, depth, width, discount, favour_length, rate } = args;
+    let reward = Reward { discount, favour_length };
+    reward.check().and(crate::stored::within("rate", rate, 0.0..=0.1)).map_err(input)?;
     let course = Course {
-        seed,
+        seed: run.seed,
         generations,
         rate,
         teacher: Teacher { samples, depth, width, reward, tidy_links: 3 },
     };
-    let checkpoint = super::checkpoint::Checkpoint::beside(&args.out);
-    let mut training =
-        match checkpoint.resume(|state: &Training| state.course == course && state.is_whole())? {
-            Some(training) => training,
-            None => Training::new(
-                course,
-                args.from.as_deref().map(planning::load_weights).transpose()?.as_ref(),
-            ),
-        };
-    let mut trainer = Trainer::new(args.threads.unwrap_or_else(planning::all_cores));
-    let bar = show::progress(generations, training.generation);
-    while training.generation < generations {
-        let report = training.step(&mut trainer);
-        bar.inc(1);
-        bar.set_message(format!(
-            "mean worth {}, error {}",
-            show::number(report.mean_worth),
-            show::number(report.error)
-        ));
-        if training.generation % SAVE_EVERY == 1 || training.generation == generations {
-            files::save(&args.out, weights::to_toml(&training.weights()).as_bytes())?;
-            checkpoint.save(&training)?;
+    let start = |from| match from {
+        None => Ok(Training::new(course, None)),
+        Some(Weights::Network(layers)) => Ok(Training::new(course, Some(&layers))),
+        Some(Weights::Linear(_)) => {
+            Err(input("--from holds linear weights; tune those with `puyo tune`"))
         }
-        if json {
-            say(
-                json!({ "generation": training.generation, "mean_worth": report.mean_worth.round(), "error": report.error.round() }),
-            )?;
-        }
-    }
-    bar.finish_and_clear();
-    if json {
-        Ok(())
-    } else {
-        say(format!("Saved {0}. Use it with `--weights {0}`.", files::shown(&args.out)))
-    }
+    };
+    run.carry_out(start, |saved| saved.course == course && saved.is_whole(), json)
 }

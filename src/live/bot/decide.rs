@@ -1,6 +1,6 @@
 //! Reading and thinking: from a new pair to a move that it can still make.
 
-use super::super::messages::{Action, Waiting};
+use super::super::messages::{Action, Advice, Waiting};
 use super::super::route::Start;
 use super::super::tracker::{Finding, Look};
 use super::hand::Hand;
@@ -18,7 +18,7 @@ const PAIRS_SHOWN: usize = 2;
 /// Moves of a ranking that go in the log.
 const RANKS_LOGGED: usize = 5;
 /// Garbage's rate is a running mean over about this many pairs.
-const GARBAGE_MEMORY: f32 = 12.0;
+const GARBAGE_MEMORY: f32 = 20.0;
 
 /// The planner's latest job.
 pub(super) struct Thought {
@@ -26,14 +26,13 @@ pub(super) struct Thought {
     position: Position,
     asked: Duration,
     hurried: bool,
-    answer: Option<(Result<Plan, PlanError>, Duration)>,
+    answer: Option<(Result<Advice, PlanError>, Duration)>,
 }
 
 impl Bot {
-    /// The latest time to start steering without giving up a placement.
-    fn deadline(&self, hand: &Hand, board: &Board) -> Duration {
-        hand.ready
-            + self.steering.spare_time(&board.heights(), hand.pose).min(self.profile.vote.window())
+    /// The latest time to start steering and still get over these stacks.
+    fn deadline(&self, hand: &Hand, stacks: &[usize]) -> Duration {
+        hand.ready + self.steering.spare_time(stacks, hand.pose).min(self.profile.vote.window())
     }
 
     pub(super) fn read(&mut self) {
@@ -42,9 +41,11 @@ impl Bot {
         // A pair shows in the row below before it is wholly there.
         let sunk =
             self.now.saturating_sub(hand.ready).as_secs_f32() / self.row_time().as_secs_f32() + 0.9;
+        // A doubtful picture is worth the far columns, though not the near ones.
+        let near = (hand.pose.x - 1).max(0) as usize..=(hand.pose.x + 1).min(5) as usize;
         let look = Look {
             watched: self.now - hand.noticed,
-            late: self.now >= self.deadline(hand, &self.tracker.expected()),
+            late: self.now >= self.deadline(hand, &self.tracker.expected().heights()[near]),
             pair_columns: [hand.pose.x as usize, child_x as usize],
             pair_floor: (hand.pose.y.min(child_y) - sunk as i32).max(0) as usize,
         };
@@ -52,7 +53,7 @@ impl Bot {
         let hand = hand.clone();
         self.count(&finding);
         let done = self.limit.is_some_and(|limit| self.totals.pairs >= limit);
-        self.phase = if done { Phase::Done } else { Phase::Thinking(hand, finding) };
+        self.phase = if done { Phase::Done } else { Phase::Thinking(hand, Box::new(finding)) };
     }
 
     fn count(&mut self, finding: &Finding) {
@@ -70,7 +71,7 @@ impl Bot {
         }
     }
 
-    pub(super) fn planned(&mut self, job: u64, plan: Result<Plan, PlanError>, took: Duration) {
+    pub(super) fn planned(&mut self, job: u64, plan: Result<Advice, PlanError>, took: Duration) {
         if let Some(thought) = self.thought.as_mut().filter(|thought| thought.job == job) {
             thought.answer = Some((plan, took));
         }
@@ -105,8 +106,8 @@ impl Bot {
 
     pub(super) fn decide(&mut self) {
         let Phase::Thinking(hand, finding) = &self.phase else { return };
-        let (mut hand, finding) = (hand.clone(), finding.clone());
-        let late = self.now >= self.deadline(&hand, &finding.board);
+        let (mut hand, finding) = (hand.clone(), Finding::clone(finding));
+        let late = self.now >= self.deadline(&hand, &finding.board.heights());
         if self.rules.is_dead(&finding.board) || !self.focused {
             self.let_go();
             return self.wait(if self.focused { Waiting::GameOver } else { Waiting::Focus });
@@ -139,9 +140,12 @@ impl Bot {
         }
         let position = thought.position.clone();
         let routes = self.steering.routes(&self.tracker.heights(&finding.board), start);
-        match answer.ok().and_then(|plan| Some((routes.to(plan.placement)?.to_vec(), plan))) {
-            Some((taps, plan)) => {
-                let record = self.record(&hand, finding, position, plan, took);
+        match answer
+            .ok()
+            .and_then(|advice| Some((routes.to(advice.plan.placement)?.to_vec(), advice)))
+        {
+            Some((taps, advice)) => {
+                let record = self.record(&hand, finding, position, advice, took);
                 self.start_moving(Move::new(hand, record), taps);
             }
             None if routes.moves().is_empty() => self.let_go(),
@@ -159,13 +163,13 @@ impl Bot {
         hand: &Hand,
         finding: Finding,
         position: Position,
-        mut plan: Plan,
+        Advice { mut plan, expected }: Advice,
         took: Duration,
     ) -> TurnRecord {
         let since_began = |at: Duration| at.saturating_sub(hand.began).as_millis() as u64;
         plan.ranking.truncate(RANKS_LOGGED);
         let Position { pairs, allowed, garbage, .. } = position;
-        let Plan { placement, nodes, fires, expected, ranking } = plan;
+        let Plan { placement, nodes, fires, ranking } = plan;
         TurnRecord {
             turn: self.totals.pairs,
             pair: pairs[0],

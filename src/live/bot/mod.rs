@@ -34,7 +34,7 @@ enum Phase {
     /// No pair is ours.
     Watching,
     Reading(Hand),
-    Thinking(Hand, Finding),
+    Thinking(Hand, Box<Finding>),
     Moving(Box<Move>),
     Done,
 }
@@ -160,6 +160,12 @@ impl Bot {
     fn look_out(&mut self, at: Duration, reading: &Reading) {
         let sighting = self.lookout.watch(at, &reading.field, self.profile.vote.lead);
         if let (Some(sighting), Some(next), true) = (sighting, self.detector.next(), self.focused) {
+            // With NEXT as it was, it is the same pair or its equal, or else the debris of a chain.
+            let unseen = next.first().filter(|&first| next.iter().all(|pair| pair == first));
+            let possible = |pair: &Pair| sighting.poses(*pair).next().is_some();
+            if self.falling.is_some() && !self.falling.iter().chain(unseen).any(possible) {
+                return;
+            }
             tracing::debug!(?sighting, "a pair is in mid-air");
             let hand = Hand::sighted(sighting, self.falling, next, &self.profile, at);
             self.let_go();

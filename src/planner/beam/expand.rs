@@ -1,6 +1,7 @@
 //! Makes every child of the beam's boards, and credits the chains that they fire.
 
 use super::{Beam, Children, Fired, Node, PLACEMENT_BITS, Parents, Policy};
+use crate::planner::reward::Goal;
 use crate::puyo::lanes::{self, Fields, Lanes, Mask, PLANE_ROWS, Progress, Reach, Tally};
 use crate::puyo::{Chain, Moves, Pair, Placement, WIDTH};
 use fearless_simd::{Simd, dispatch, prelude::*};
@@ -126,6 +127,7 @@ impl Outcomes<'_> {
         let parent = usize::from(tag >> PLACEMENT_BITS);
         let Node { line, origin, .. } = self.nodes[parent];
         let worth = match self.policy.reward {
+            Some(_) if self.policy.goal.is_met_by(chain) => (Goal::POINTS * self.factor) as u32,
             Some(reward) => (reward.of(chain) * self.factor) as u32,
             None => chain.links << 20 | chain.score,
         };

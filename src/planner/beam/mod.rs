@@ -8,12 +8,13 @@ mod select;
 #[cfg(test)]
 mod tests;
 
-use super::Reward;
 use super::eval::features::Features;
-use super::eval::{Evaluator, Scratch};
+use super::eval::{Evaluator, POINTS_PER_UNIT, Scratch, likeness};
+use super::form::Form;
+use super::reward::{Goal, Reward};
 use super::setting::Setting;
 use crate::puyo::lanes::{Cascade, MAX_LANES, PLANE_ROWS, Rack};
-use crate::puyo::{Board, Chain, Pair, Placement};
+use crate::puyo::{Board, Chain, Pair, Placement, Rules};
 
 /// The most boards that the lines of one beam may keep between them.
 pub(crate) const MAX_NODES: usize = 1024;
@@ -33,12 +34,27 @@ const PLACEMENT_BITS: u32 = 5;
 pub(crate) struct Policy<'a> {
     pub setting: &'a Setting,
     pub evaluator: &'a Evaluator,
+    pub form: Option<&'a Form>,
     /// Boards kept in each line.
     pub width: usize,
     /// A chain this short only tidies the field, and its line goes on. A longer one ends it.
     pub tidy_links: u32,
     /// What a chain is worth. With none, the longest is best.
     pub reward: Option<Reward>,
+    pub goal: Goal,
+}
+
+impl<'a> Policy<'a> {
+    /// With no form and no goal.
+    pub(crate) fn plain(
+        setting: &'a Setting,
+        evaluator: &'a Evaluator,
+        width: usize,
+        tidy_links: u32,
+        reward: Option<Reward>,
+    ) -> Self {
+        Self { setting, evaluator, form: None, width, tidy_links, reward, goal: Goal::NONE }
+    }
 }
 
 /// A board in the beam.
@@ -74,6 +90,8 @@ pub(crate) struct Beam {
     fired: Vec<Option<Fired>>,
     depth: usize,
     placed: u64,
+    /// The points that one unit of value stands for.
+    unit: f32,
     children: Children,
     values: Vec<u16>,
     cascade: Cascade,
@@ -89,6 +107,7 @@ impl Beam {
             fired: Vec::with_capacity(MAX_NODES),
             depth: 0,
             placed: 0,
+            unit: 0.0,
             children: Rack::new(),
             values: vec![0; MAX_CHILDREN + MAX_LANES],
             cascade: Cascade::new(),
@@ -117,14 +136,45 @@ impl Beam {
         assert!(self.fired.len() * policy.width <= MAX_NODES, "too many boards for one beam");
         self.depth += 1;
         self.expand(policy, pairs);
-        policy.evaluator.rate(policy.setting, &self.children, &mut self.scratch, &mut self.values);
+        self.rate(policy);
         self.select(policy.width);
+    }
+
+    fn rate(&mut self, Policy { setting, evaluator, form, .. }: &Policy) {
+        evaluator.rate(setting, &self.children, &mut self.scratch, &mut self.values);
+        if let Some(form) = form {
+            likeness::favour(
+                setting.level,
+                form,
+                &self.children,
+                evaluator.is_in_points(),
+                &mut self.values,
+            );
+        }
+        // A value that is not in points may only break ties between chains.
+        self.unit = if evaluator.is_in_points() { POINTS_PER_UNIT } else { 0.01 };
+    }
+
+    /// Changes each board, as falling garbage does, and drops those that are then lost.
+    pub(crate) fn disturb(&mut self, rules: &Rules, mut change: impl FnMut(usize, &mut Board)) {
+        let (mut index, parents) = (0, &mut self.parents);
+        parents.len = 0;
+        self.nodes.retain(|node| {
+            let mut board = parents.board(index);
+            index += 1;
+            change(node.line.into(), &mut board);
+            let alive = !rules.is_dead(&board);
+            if alive {
+                parents.push(&board);
+            }
+            alive
+        });
     }
 
     /// Gives the seeds their values, where no pair is to be placed first.
     pub(crate) fn rate_seeds(&mut self, policy: &Policy) {
         self.seeds_as_children();
-        policy.evaluator.rate(policy.setting, &self.children, &mut self.scratch, &mut self.values);
+        self.rate(policy);
         self.nodes.iter_mut().zip(&self.values).for_each(|(node, &value)| node.value = value);
     }
 
@@ -180,7 +230,7 @@ impl Beam {
     /// What a line's best board is worth in points, seen from its seeds.
     pub(crate) fn prospect(&self, line: usize, reward: Reward) -> f32 {
         let value = self.leader(line).map_or(0, |index| self.nodes[index].value);
-        f32::from(value) * super::eval::POINTS_PER_UNIT * reward.after(self.depth)
+        f32::from(value) * self.unit * reward.after(self.depth)
     }
 
     /// Placements simulated since the reset.

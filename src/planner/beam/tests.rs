@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use std::collections::HashSet;
 
 fn policy<'a>(setting: &'a Setting, evaluator: &'a Evaluator) -> Policy<'a> {
-    Policy { setting, evaluator, width: 22, tidy_links: 2, reward: None }
+    Policy::plain(setting, evaluator, 22, 2, None)
 }
 
 /// `valley`, as the design words it.

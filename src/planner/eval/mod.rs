@@ -5,6 +5,8 @@
 
 mod classic;
 pub(crate) mod features;
+pub(crate) mod likeness;
+pub(crate) mod linear;
 pub(crate) mod network;
 mod trigger;
 pub(crate) mod weights;
@@ -15,8 +17,10 @@ use super::beam::Children;
 use super::setting::Setting;
 use crate::puyo::lanes::MAX_LANES;
 use features::Block;
+use linear::Linear;
 use network::Network;
 use trigger::{CHUNK, Scope, Triggers};
+use weights::Weights;
 
 /// The points that one unit of a board's value stands for, where values are estimates of score.
 pub(crate) const POINTS_PER_UNIT: f32 = 4.0;
@@ -24,7 +28,19 @@ pub(crate) const POINTS_PER_UNIT: f32 = 4.0;
 #[derive(Clone, Debug)]
 pub(crate) enum Evaluator {
     Classic(Classic),
+    Linear(Box<Linear>),
+    /// Linear too, but any board that it rates outranks the chains fired on the way there.
+    Digging(Box<Linear>),
     Network(Box<Network>),
+}
+
+impl From<&Weights> for Evaluator {
+    fn from(weights: &Weights) -> Self {
+        match weights {
+            Weights::Network(layers) => Self::Network(Box::new(Network::new(layers))),
+            Weights::Linear(linear) => Self::Linear(linear.clone()),
+        }
+    }
 }
 
 /// An evaluator's working memory.
@@ -63,6 +79,18 @@ fn chunks(boards: &Children) -> impl Iterator<Item = std::ops::Range<usize>> {
 }
 
 impl Evaluator {
+    pub(crate) fn digging() -> Self {
+        match &*weights::DIGGING {
+            Weights::Linear(linear) => Self::Digging(linear.clone()),
+            weights => weights.into(),
+        }
+    }
+
+    /// Whether its values estimate a score. The others only rank boards.
+    pub(crate) fn is_in_points(&self) -> bool {
+        matches!(self, Self::Network(_) | Self::Digging(_))
+    }
+
     /// Writes each board's value. `values` has room for a whole vector past the last.
     pub(crate) fn rate(
         &self,
@@ -79,6 +107,11 @@ impl Evaluator {
                     }
                     classic.rate(setting, boards, chunk, &scratch.triggers, values);
                 }
+            }
+            Self::Linear(linear) | Self::Digging(linear) => {
+                scratch.describe(setting, boards, |at, block| {
+                    linear.rate(setting.level, block, &mut values[at..]);
+                })
             }
             Self::Network(network) => scratch.describe(setting, boards, |at, block| {
                 network.rate(setting.level, block, &mut values[at..]);

@@ -23,9 +23,9 @@ pub(crate) const SHAPE: [(usize, usize); 3] =
 /// The network as it is stored. An input is a feature divided by its typical size, less one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "[Layer; 3]")]
-pub(crate) struct Weights(pub [Layer; 3]);
+pub(crate) struct Layers(pub [Layer; 3]);
 
-impl TryFrom<[Layer; 3]> for Weights {
+impl TryFrom<[Layer; 3]> for Layers {
     type Error = String;
 
     fn try_from(layers: [Layer; 3]) -> Result<Self, String> {
@@ -65,7 +65,7 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    pub(crate) fn new(Weights([first, second, last]): &Weights) -> Self {
+    pub(crate) fn new(Layers([first, second, last]): &Layers) -> Self {
         let pack = |low: f32, high: f32| {
             u32::from(low.round() as i16 as u16) | u32::from(high.round() as i16 as u16) << 16
         };

@@ -4,7 +4,7 @@
 
 use super::lessons::{FAMILY, Family};
 use crate::planner::eval::features::{self, COUNT, Features};
-use crate::planner::eval::network::{FIRST, OUTPUT_POINTS, SECOND, SHAPE, Weights};
+use crate::planner::eval::network::{FIRST, Layers, OUTPUT_POINTS, SECOND, SHAPE};
 use crate::random::Random;
 use fearless_simd::dispatch;
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 const COMMON_WEIGHT: f32 = 0.25;
 /// Errors beyond this, in outputs, pull no harder: a few hopeless boards must not set the fit.
 const ERROR_CLIP: f32 = 0.5;
-/// Weights stay within this, which the network's fixed point has room for.
+/// Layers stay within this, which the network's fixed point has room for.
 const WEIGHT_CLIP: f32 = 4.0;
 
 const FIRST_LEN: usize = (COUNT + 1) * FIRST;
@@ -42,10 +42,10 @@ impl Student {
             let mut row = || (0..outputs).map(|_| size * (2.0 * random.unit() - 1.0)).collect();
             (0..=inputs).map(|_| row()).collect()
         };
-        Self::starting_from(&Weights(SHAPE.map(layer)))
+        Self::starting_from(&Layers(SHAPE.map(layer)))
     }
 
-    pub(super) fn starting_from(weights: &Weights) -> Self {
+    pub(super) fn starting_from(weights: &Layers) -> Self {
         let weights = weights.0.iter().flatten().flatten().copied().collect();
         // A large second moment makes the first steps gentle.
         Self { weights, mean: vec![0.0; LEN], square: vec![1e-3; LEN] }
@@ -55,9 +55,9 @@ impl Student {
         [&self.weights, &self.mean, &self.square].iter().all(|list| list.len() == LEN)
     }
 
-    pub(super) fn weights(&self) -> Weights {
+    pub(super) fn weights(&self) -> Layers {
         let mut all = self.weights.iter().copied();
-        Weights(SHAPE.map(|(inputs, outputs)| {
+        Layers(SHAPE.map(|(inputs, outputs)| {
             (0..=inputs).map(|_| all.by_ref().take(outputs).collect()).collect()
         }))
     }
@@ -164,6 +164,7 @@ mod tests {
     use super::*;
     use crate::planner::beam::{Beam, Policy};
     use crate::planner::eval::network::Network;
+    use crate::planner::eval::weights::{NETWORK, Weights};
     use crate::planner::eval::{Evaluator, POINTS_PER_UNIT};
     use crate::planner::setting::Setting;
     use crate::puyo::{Colour, Rules, plain};
@@ -190,7 +191,7 @@ mod tests {
 
         #[test]
         fn fixed_point_agrees_with_floating_point(boards in prop::collection::vec(plain::boards(), 1..50)) {
-            let weights = crate::planner::eval::weights::built_in_network();
+            let Weights::Network(weights) = &*NETWORK else { unreachable!() };
             let student = Student::starting_from(weights);
             let evaluator = Evaluator::Network(Box::new(Network::new(weights)));
             let scales: Vec<f32> = features::typical().map(f32::recip).collect();
@@ -200,7 +201,7 @@ mod tests {
                 let setting = Setting { level, ..Setting::new(Rules::TSU, Colour::ALL.to_vec(), true) };
                 beam.reset(1);
                 boards.iter().for_each(|board| beam.seed(&plain::resolve(board, &Rules::TSU).after, 0, 0));
-                beam.rate_seeds(&Policy { setting: &setting, evaluator: &evaluator, width: 1, tidy_links: 0, reward: None });
+                beam.rate_seeds(&Policy::plain(&setting, &evaluator, 1, 0, None));
                 for (features, node) in beam.describe_seeds(&setting).iter().zip(beam.nodes()) {
                     let exact = (student.forward(features, &scales).output * OUTPUT_POINTS).max(0.0);
                     let fixed = f32::from(node.value) * POINTS_PER_UNIT;

@@ -47,7 +47,7 @@ pub(super) fn gather(
     let garbage = random.chance(0.12);
     let setting = Setting::new(Rules::TSU, Colour::ALL[..colours].to_vec(), garbage);
     let Teacher { width, tidy_links, reward, .. } = teacher;
-    let policy = Policy { setting: &setting, evaluator, width, tidy_links, reward: Some(reward) };
+    let policy = Policy::plain(&setting, evaluator, width, tidy_links, Some(reward));
     // A wider beam on a known queue builds better than any player; together they cover every skill.
     let player = Policy { width: random.pick(&[1, 2, 3, 4, 6, 8, 12, 24]), ..policy };
     let boards = play(&player, reward, random, beam);

@@ -7,7 +7,7 @@ mod lessons;
 pub(crate) use lessons::Teacher;
 
 use super::eval::Evaluator;
-use super::eval::network::{Network, Weights};
+use super::eval::network::{Layers, Network};
 use super::workers::Workers;
 use crate::random::Random;
 use descent::Student;
@@ -49,16 +49,8 @@ pub(crate) struct Report {
     pub error: f32,
 }
 
-pub(crate) struct Trainer(Workers);
-
-impl Trainer {
-    pub(crate) fn new(threads: usize) -> Self {
-        Self(Workers::new(threads))
-    }
-}
-
 impl Training {
-    pub(crate) fn new(course: Course, start: Option<&Weights>) -> Self {
+    pub(crate) fn new(course: Course, start: Option<&Layers>) -> Self {
         let random = || Student::random(&mut Random::new(course.seed));
         let student = start.map_or_else(random, Student::starting_from);
         Self { course, generation: 0, student, lessons: VecDeque::new() }
@@ -68,12 +60,12 @@ impl Training {
         self.student.is_whole()
     }
 
-    pub(crate) fn weights(&self) -> Weights {
+    pub(crate) fn weights(&self) -> Layers {
         self.student.weights()
     }
 
     /// Plays some games with the network as it is, and learns from those and recent ones.
-    pub(crate) fn step(&mut self, Trainer(workers): &mut Trainer) -> Report {
+    pub(crate) fn advance(&mut self, workers: &mut Workers) -> Report {
         let Course { seed, generations, teacher, rate } = self.course;
         let generation = self.generation as u64;
         let evaluator = Evaluator::Network(Box::new(Network::new(&self.weights())));

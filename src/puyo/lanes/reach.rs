@@ -58,10 +58,10 @@ impl<S: Simd> Reach<S> {
 #[inline(always)]
 fn outward<S: Simd>(mut open: [Mask<S>; WIDTH], start: usize) -> [Mask<S>; WIDTH] {
     for x in (0..start).rev() {
-        open[x] = open[x] & open[x + 1];
+        open[x] &= open[x + 1];
     }
     for x in start + 1..WIDTH {
-        open[x] = open[x] & open[x - 1];
+        open[x] &= open[x - 1];
     }
     open
 }

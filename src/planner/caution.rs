@@ -1,0 +1,42 @@
+//! How falling garbage changes the game: a trigger may be buried at any time, and the spawn
+//! column may be filled from above. So the planner leaves room there and fires sooner, and under
+//! heavy garbage it stops building and only digs.
+
+use crate::puyo::{Board, Rules};
+
+/// Under any garbage, chains are fired at this many points or fewer.
+const FIRE_AT: f32 = 100_000.0;
+/// That threshold is halved when the rate times the pieces on the field comes to this.
+const HALVING_LOAD: f32 = 16.0;
+
+pub(super) struct Caution {
+    /// Pieces for each pair.
+    rate: f32,
+}
+
+impl Caution {
+    /// For so many pieces of garbage in a hundred pairs.
+    pub(super) fn under(garbage: u32) -> Self {
+        Self { rate: garbage as f32 / 100.0 }
+    }
+
+    /// With the game taken for lost a little before it is.
+    pub(super) fn rules(&self, rules: Rules) -> Rules {
+        let margin = (self.rate * 2.0).ceil().min(2.0) as u8;
+        Rules { death_row: rules.death_row.saturating_sub(margin).max(1), ..rules }
+    }
+
+    /// Five colours pop so much less readily that half the garbage is too much.
+    pub(super) fn must_dig(&self, colours: usize) -> bool {
+        self.rate >= if colours >= 5 { 0.4 } else { 0.8 }
+    }
+
+    /// The threshold falls as the garbage gets heavier and the field fuller.
+    pub(super) fn fire_at(&self, usual: u32, board: &Board) -> u32 {
+        if self.rate == 0.0 {
+            return usual;
+        }
+        let load = self.rate * board.count() as f32 / HALVING_LOAD;
+        usual.min((FIRE_AT / (1.0 + load * load * load)) as u32)
+    }
+}

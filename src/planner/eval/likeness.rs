@@ -1,0 +1,91 @@
+//! `Form::missing` on a vector of boards, as a cost in an evaluator's units.
+
+use crate::planner::beam::Children;
+use crate::planner::form::Form;
+use crate::puyo::WIDTH;
+use crate::puyo::lanes::{self, Fields, Lanes, nonzero, only, splat};
+use fearless_simd::{Level, Simd, dispatch, prelude::*};
+
+/// For each cell of the form that is still empty.
+const MISSING: u16 = 250;
+/// For a board that has gone against the form. No unfinished one costs more.
+const BROKEN: u16 = 9000;
+
+/// Marks boards down by how far they are from the form. Values that are not points have no zero
+/// to keep, so there the best are marked up instead.
+pub(crate) fn favour(
+    level: Level,
+    form: &Form,
+    boards: &Children,
+    in_points: bool,
+    values: &mut [u16],
+) {
+    dispatch!(level, simd => favour_with(simd, form, boards, if in_points { 0 } else { BROKEN }, values));
+}
+
+#[inline(always)]
+fn favour_with<S: Simd>(simd: S, form: &Form, boards: &Children, lift: u16, values: &mut [u16]) {
+    for at in (0..boards.len).step_by(lanes::count::<S>()) {
+        let value = lanes::load(simd, values, at).saturating_add(lift);
+        lanes::store::<S>(
+            value.saturating_sub(cost(&boards.fields(simd, at), form)).max(1),
+            values,
+            at,
+        );
+    }
+}
+
+#[inline(always)]
+fn cost<S: Simd>(fields: &Fields<S>, form: &Form) -> Lanes<S> {
+    let (simd, zero) = (fields.simd, splat(fields.simd, 0));
+    let (mut missing, mut faults, mut codes) = (zero, zero, [zero; 12]);
+    for (group, code) in form.groups.iter().zip(&mut codes) {
+        for x in 0..WIDTH {
+            missing += (!fields.occupied(x) & group[x]).count_ones();
+            faults |= fields.garbage(x) & group[x];
+        }
+        for bit in 0..3 {
+            let (mut ones, mut zeros) = (zero, zero);
+            for x in 0..WIDTH {
+                ones |= fields.planes[bit][x] & group[x];
+                zeros |= !fields.planes[bit][x] & fields.occupied(x) & group[x];
+            }
+            faults |= ones.min(zeros);
+            *code |= ones.min(1) << bit as u32;
+        }
+    }
+    for &(a, b) in &form.touching {
+        faults |= only(simd, codes[a].simd_eq(codes[b]), codes[a]);
+    }
+    nonzero::<S>(faults).select(splat(simd, BROKEN), (missing * MISSING).min(BROKEN / 2))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::planner::form::BUILT_IN;
+    use crate::puyo::{Board, Cell};
+    use crate::random::Random;
+
+    #[test]
+    fn every_level_equals_the_plain_count() {
+        let (mut random, mut rack) = (Random::new(1), Children::new());
+        for _ in 0..3000 {
+            let mut board = Board::EMPTY;
+            (0..random.below(9))
+                .for_each(|_| board.push(random.below(WIDTH), random.pick(&Cell::ALL[1..])));
+            rack.push(&board);
+        }
+        for (level, (_, source)) in
+            crate::simd::levels().into_iter().flat_map(|level| BUILT_IN.map(|form| (level, form)))
+        {
+            let (form, mut values) = (Form::from_toml(source).unwrap(), vec![20_000; 3100]);
+            favour(level, &form, &rack, true, &mut values);
+            for index in 0..rack.len {
+                let cost =
+                    form.missing(&rack.board(index)).map_or(BROKEN, |cells| cells as u16 * MISSING);
+                assert_eq!(values[index], 20_000 - cost, "{}", rack.board(index));
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+use crate::{Home, fixture, json_lines, shared};
+use serde_json::{Value, json};
+
+const BOXES: &str = "--field 20,20,240,480 --next 284,52,40,80 --next 336,92,40,80";
+
+fn with_picture() -> Home {
+    let home = Home::new();
+    std::fs::copy(fixture("practice.png"), home.path("shot.png")).unwrap();
+    home
+}
+
+#[test]
+fn setup_from_a_picture_reads_it_as_the_built_in_profile_does() {
+    let home = with_picture();
+    let built_in = home.run("read --profile practice shot.png --json").ok().lines();
+    assert_eq!(
+        (&built_in[0]["board"][11], &built_in[0]["pairs"]),
+        (&json!("RRGBY#"), &json!(["RR", "GR"]))
+    );
+    assert!(
+        home.run(&format!("setup --image shot.png {BOXES} --yes"))
+            .ok()
+            .out
+            .contains("--profile shot")
+    );
+    assert_eq!(home.run("read --profile shot shot.png --json").ok().lines(), built_in);
+}
+
+#[test]
+fn setup_asks_for_what_flags_leave_out_and_asks_again_after_a_slip() {
+    let home = with_picture();
+    let ran = home
+        .feed(
+            "setup --image shot.png --out p.toml",
+            &[],
+            "20,20\n20 20 240 480\r\n284,52,40,80\n\ny\n",
+        )
+        .ok();
+    assert!(ran.err.contains("not a rectangle"));
+    assert!(
+        home.read("p.toml")
+            .contains("# The NEXT boxes, the coming pair's first.\nnext = [\"284,52,40,80\"]")
+    );
+}
+
+#[test]
+fn bad_pictures_rectangles_and_profiles_are_refused_and_nothing_is_lost() {
+    let home = with_picture();
+    home.write("broken.toml", "version = 1\nwindow = my game");
+    home.write("text.png", "not a picture");
+    image::GrayImage::new(9000, 1).save(home.path("wide.png")).unwrap();
+    for (line, words) in [
+        (
+            "setup --image shot.png --field 300,20,240,480 --yes",
+            "outside the picture, which is 400x520",
+        ),
+        ("setup --image shot.png --yes", "needs --field"),
+        (&format!("setup --image shot.png {BOXES} --yes --out broken.toml"), "line 2"),
+        (
+            &format!("setup --image shot.png {BOXES} --yes --set timing.hold=5"),
+            "did you mean `hold_ms`?",
+        ),
+        ("read --profile broken.toml shot.png", "line 2"),
+        ("read --profile amoebax shot.png", "made for another shape"),
+        ("read --field 0,0,999,999 shot.png", "outside the picture"),
+        ("read text.png", "give a whole PNG"),
+        ("read wide.png", "over the limit of 8192"),
+    ] {
+        home.run(line).refused(words);
+    }
+    assert_eq!(home.read("broken.toml"), "version = 1\nwindow = my game");
+}
+
+#[test]
+fn the_shipped_profiles_read_the_reference_pictures() {
+    let Some(labels) = shared("pictures/labels.jsonl") else { return };
+    let (mut cells, mut wrong) = (0, Vec::new());
+    for label in json_lines(&std::fs::read_to_string(&labels).unwrap()) {
+        let profile = match label["game"].as_str() {
+            Some("amoebax") => "amoebax",
+            Some("puyovnes") => "puyovnes-mednafen",
+            _ => continue,
+        };
+        let (file, field) = (label["file"].as_str().unwrap(), label["field"].to_string());
+        let line =
+            format!("read --json --profile {profile} --field {}", field.trim_matches(['[', ']']));
+        let read =
+            Home::new().feed(&line, &[&labels.with_file_name(file)], "").ok().lines().remove(0);
+        assert_eq!(read["pairs"], label["pairs"], "{file}");
+        let cell = |board: &Value, x: usize, y: usize| board[y].as_str().unwrap().as_bytes()[x];
+        for (x, y) in (0..72).map(|cell| (cell % 6, cell / 6)) {
+            if !label["falling"].as_array().unwrap().contains(&json!([x, y])) {
+                cells += 1;
+                wrong.extend(
+                    (cell(&read["board"], x, y) != cell(&label["board"], x, y))
+                        .then(|| format!("{file} {x},{y}")),
+                );
+            }
+        }
+    }
+    assert!(cells > 800 && wrong.len() <= 3, "{wrong:?}");
+}

@@ -1,0 +1,189 @@
+//! An X server with a window manager, and programs on it that end with the test.
+
+use serde_json::Value;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+use x11rb::protocol::xproto::ConnectionExt;
+
+/// Games run in real time, so the tests take turns.
+static TURN: Mutex<()> = Mutex::new(());
+
+/// Polls until there is an answer. The limit is there only to end a test that has hung.
+#[track_caller]
+pub fn wait_for<T>(what: &str, mut poll: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(answer) = poll() {
+            return answer;
+        }
+        assert!(start.elapsed() < Duration::from_secs(240), "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// The whole lines of a file that may still be growing.
+fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map_while(|line| serde_json::from_str(line).ok()).collect()
+}
+
+pub struct Program {
+    child: Child,
+    /// Its output is in this file, and its errors beside it.
+    output: PathBuf,
+}
+
+impl Program {
+    #[track_caller]
+    pub fn finish(&mut self, expected: i32) -> Vec<Value> {
+        let status = wait_for("a program to end", || self.child.try_wait().unwrap());
+        assert_eq!(status.code(), Some(expected), "{}", self.errors());
+        json_lines(&fs::read_to_string(&self.output).unwrap())
+    }
+
+    pub fn errors(&self) -> String {
+        fs::read_to_string(self.output.with_extension("err")).unwrap()
+    }
+
+    pub fn signal(mut self, name: &str) {
+        Command::new("sh")
+            .arg("-c")
+            .arg(format!("kill -{name} {}", self.child.id()))
+            .status()
+            .unwrap();
+        wait_for("a program to end", || self.child.try_wait().unwrap());
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        drop(self.child.kill().and_then(|()| self.child.wait()));
+    }
+}
+
+pub struct Desk {
+    servers: Vec<Program>,
+    display: String,
+    home: tempfile::TempDir,
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        let _turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args("-displayfd 1 -screen 0 1280x900x24 -noreset -nolisten tcp".split(' '));
+        let mut child = xvfb
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .expect("Xvfb is needed; run scripts/test");
+        let number = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let servers = vec![Program { child, output: PathBuf::new() }];
+        let mut desk = Self {
+            servers,
+            display: format!(":{number}"),
+            home: tempfile::tempdir().unwrap(),
+            _turn,
+        };
+        desk.servers.push(desk.start("openbox", "--startup touch\tready"));
+        wait_for("openbox", || desk.home.path().join("ready").exists().then_some(()));
+        desk
+    }
+
+    fn command(&self, program: &str, line: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(line.split(' ')).current_dir(self.home.path()).env("DISPLAY", &self.display);
+        command
+            .env("HOME", self.home.path())
+            .env_remove("XDG_CONFIG_HOME")
+            .env_remove("XDG_DATA_HOME");
+        // As on a Wayland desktop, where games run under XWayland.
+        command
+            .env("XDG_SESSION_TYPE", "wayland")
+            .env("SDL_VIDEODRIVER", "x11")
+            .env("SDL_AUDIODRIVER", "dummy");
+        command
+    }
+
+    fn start(&self, program: &str, line: &str) -> Program {
+        let (out, output) = tempfile::Builder::new()
+            .suffix(".out")
+            .tempfile_in(self.home.path())
+            .unwrap()
+            .keep()
+            .unwrap();
+        let errors = File::create(output.with_extension("err")).unwrap();
+        let child =
+            self.command(program, line).stdin(Stdio::null()).stdout(out).stderr(errors).spawn();
+        Program {
+            child: child.unwrap_or_else(|_| panic!("{program} is needed; run scripts/test")),
+            output,
+        }
+    }
+
+    pub fn rensaku(&self, line: &str) -> Program {
+        self.start(env!("CARGO_BIN_EXE_rensaku"), line)
+    }
+
+    pub fn practice(&self, flags: &str) -> Program {
+        let game = self.rensaku(&format!("practice {flags}"));
+        wait_for("the game to start", || game.errors().contains("Seed").then_some(()));
+        game
+    }
+
+    /// Amoebax, with its training mode begun.
+    pub fn amoebax(&self) -> Program {
+        let game = self.start("/usr/games/amoebax", "-w --disable-sound");
+        self.window("Amoebax");
+        // The menu takes no keys until it has faded in, nor the game during its countdown.
+        std::thread::sleep(Duration::from_secs(3));
+        self.xdotool("keydown Return sleep 0.1 keyup Return sleep 2");
+        game
+    }
+
+    pub fn xdotool(&self, line: &str) -> Option<String> {
+        let output =
+            self.command("xdotool", line).output().expect("xdotool is needed; run scripts/test");
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().into())
+    }
+
+    /// Waits for a window to have the focus, and returns its id.
+    pub fn window(&self, title: &str) -> String {
+        wait_for(title, || {
+            self.xdotool("getactivewindow getwindowname").filter(|name| name == title)
+        });
+        self.xdotool("getactivewindow").unwrap()
+    }
+
+    pub fn keys_down(&self) -> u32 {
+        let (connection, _) = x11rb::connect(Some(&self.display)).unwrap();
+        connection
+            .query_keymap()
+            .unwrap()
+            .reply()
+            .unwrap()
+            .keys
+            .iter()
+            .map(|keys| keys.count_ones())
+            .sum()
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.home.path().join(name)).unwrap_or_default()
+    }
+
+    pub fn lines(&self, name: &str) -> Vec<Value> {
+        json_lines(&self.read(name))
+    }
+}
+
+/// Asked to end, Xvfb removes its socket.
+impl Drop for Desk {
+    fn drop(&mut self) {
+        self.servers.drain(..).rev().for_each(|server| server.signal("TERM"));
+    }
+}
