@@ -26,7 +26,8 @@ impl Advice {
         enough: &dyn Fn() -> bool,
     ) -> Result<Self, PlanError> {
         let plan = planner.plan_until(position, budget, enough)?;
-        let expected = planner.outlooks(position, &[plan.placement], Self::SAMPLES)[0].rounded();
+        let samples = if enough() { 1 } else { Self::SAMPLES };
+        let expected = planner.outlooks(position, &[plan.placement], samples)[0].rounded();
         Ok(Self { plan, expected })
     }
 }

@@ -4,8 +4,8 @@ use super::Position;
 use super::beam::{Beam, Fired, Policy};
 use crate::puyo::{Board, Chain, Placement};
 
-/// On a known queue a beam this narrow does about as well as `default` does on an unknown one.
-const WIDTH: usize = 3;
+/// On a known queue a beam this wide does about as well as `default` does on an unknown one.
+const WIDTH: usize = 16;
 const LONGEST: usize = 48;
 /// The most continuations that fit in one beam.
 pub(super) const MOST_SAMPLES: usize = 64;

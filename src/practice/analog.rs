@@ -9,7 +9,9 @@ const WIDTH: usize = SIZE[0];
 /// The colour error changes over this many pixels: about a cell, so averaging a cell keeps it.
 const BLOTCH: usize = 50;
 /// The largest turn of hue in a blotch, in radians.
-const HUE_ERROR: f32 = 1.1;
+const HUE_ERROR: f32 = 0.8;
+/// With it, bright colours lose or gain red, which is what makes green and yellow the hard case.
+const RED_ERROR: f32 = 0.7;
 /// The largest error of a pixel's brightness.
 const GRAIN: f32 = 44.0;
 /// The share of frames that are lost. Half repeat the last picture and half are black.
@@ -77,6 +79,7 @@ impl Analog {
                 let u = (u[x] + u[x + 2] + u[x + 4] + u[x + 6]) / 4.0;
                 let v = (v[x] + v[x + 2] + v[x + 4] + v[x + 6]) / 4.0;
                 let turn = above[x] + (below[x] - above[x]) * down;
+                let v = v - RED_ERROR * turn * (luma - 40.0).clamp(0.0, 90.0);
                 let (sin, cos) = (turn - turn * turn * turn / 6.0, 1.0 - turn * turn / 2.0);
                 let (u, v) = (
                     gain * (u * cos - v * sin) + 0.3 * grain[1][x],

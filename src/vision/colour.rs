@@ -109,7 +109,7 @@ pub(crate) enum Pixel {
 }
 
 /// A pixel may be this many degrees from its piece's hue.
-const HUE_REACH: f32 = 32.0;
+const HUE_REACH: f32 = 42.0;
 /// And it keeps at least these shares of the piece's saturation and value.
 const LEAST_SATURATION: f32 = 0.5;
 const LEAST_VALUE: f32 = 0.4;

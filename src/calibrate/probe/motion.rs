@@ -130,7 +130,12 @@ impl<C: Console> Lab<'_, C> {
             }
         }
         self.console.set(Button::Down, false);
-        Ok(self.turn.take().and_then(|turn| Some((turn.at, *turn.pairs.first()?))))
+        // A pair that came while those keys were going down has been moved by them.
+        Ok(self
+            .turn
+            .take()
+            .filter(|turn| turn.at + TURN_LIMIT > end + self.hold)
+            .and_then(|turn| Some((turn.at, *turn.pairs.first()?))))
     }
 
     /// The whole pair as several frames in a row show it, and the time of the first of them.

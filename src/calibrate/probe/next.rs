@@ -26,7 +26,8 @@ pub(super) fn learn(profile: &mut Profile, previews: &[Preview]) -> bool {
 
     let classifier = Classifier::new(&profile.colours, &profile.colours.background);
     let bare = |patch: &Patch| {
-        patch.iter().filter(|&&p| matches!(classifier.pixel(p), Pixel::Piece(_))).count() <= 2
+        patch.iter().filter(|&&p| matches!(classifier.pixel(p), Pixel::Piece(_))).count()
+            <= SAMPLES / 10
     };
     let blank =
         |preview: &Preview| preview.boxes.first().is_some_and(|halves| halves.iter().all(bare));
@@ -34,7 +35,8 @@ pub(super) fn learn(profile: &mut Profile, previews: &[Preview]) -> bool {
     let runs: Vec<_> = runs
         .filter(|run| (SHORTEST_BLANK..SLIDE_LIMIT).contains(&(run[run.len() - 1].at - run[0].at)))
         .collect();
-    if 3 * runs.len() >= 2 * slides.len() {
+    tracing::debug!(?slides, blanks = runs.len(), "NEXT");
+    if 2 * runs.len() >= slides.len() {
         // The frames at either end of a run may still hold the edge of a piece.
         let inner: Vec<_> = runs
             .iter()
@@ -80,5 +82,13 @@ fn slides(previews: &[Preview]) -> Vec<Duration> {
             _ => slides.push((at, at)),
         }
     }
-    slides.into_iter().map(|(first, last)| last - first).collect()
+    // A glitch of several frames leaves NEXT as it was.
+    let around = |at: Duration| {
+        &previews[previews.partition_point(|preview| preview.at < at).min(previews.len() - 1)]
+    };
+    let changed = |&(first, last): &(Duration, Duration)| {
+        let differs = |apart| around(first.saturating_sub(apart)).differs(around(last + apart));
+        differs(SHORTEST_BLANK) && differs(2 * SHORTEST_BLANK)
+    };
+    slides.into_iter().filter(changed).map(|(first, last)| last - first).collect()
 }

@@ -28,7 +28,7 @@ pub(super) struct Preview {
 
 impl Preview {
     /// Whether a cell's mean colour differs by more than noise and idle animation explain.
-    fn differs(&self, other: &Self) -> bool {
+    pub(super) fn differs(&self, other: &Self) -> bool {
         let mut cells = self.boxes.iter().flatten().zip(other.boxes.iter().flatten());
         cells.any(|(a, b)| Rgb::mean(*a).distance(Rgb::mean(*b)) > 40.0)
     }

@@ -35,17 +35,22 @@ impl Bot {
         hand.ready + self.steering.spare_time(stacks, hand.pose).min(self.profile.vote.window())
     }
 
+    /// Knowing the board and the next pair is worth losing the far columns, but not the near ones.
+    fn is_overdue(&self, hand: &Hand, board: &Board) -> bool {
+        let near = (hand.pose.x - 1).max(0) as usize..=(hand.pose.x + 1).min(5) as usize;
+        self.now >= self.deadline(hand, &board.heights()[near])
+    }
+
     pub(super) fn read(&mut self) {
         let Phase::Reading(hand) = &self.phase else { return };
         let (child_x, child_y) = hand.pose.child();
         // A pair shows in the row below before it is wholly there.
         let sunk =
             self.now.saturating_sub(hand.ready).as_secs_f32() / self.row_time().as_secs_f32() + 0.9;
-        // A doubtful picture is worth the far columns, though not the near ones.
-        let near = (hand.pose.x - 1).max(0) as usize..=(hand.pose.x + 1).min(5) as usize;
+
         let look = Look {
             watched: self.now - hand.noticed,
-            late: self.now >= self.deadline(hand, &self.tracker.expected().heights()[near]),
+            late: self.is_overdue(hand, &self.tracker.expected()),
             pair_columns: [hand.pose.x as usize, child_x as usize],
             pair_floor: (hand.pose.y.min(child_y) - sunk as i32).max(0) as usize,
         };
@@ -116,7 +121,7 @@ impl Bot {
         if hand.pairs.len() < PAIRS_SHOWN {
             match self.detector.next() {
                 Some(next) => hand.pairs.extend(next),
-                None if late => {}
+                None if self.is_overdue(&hand, &finding.board) => {}
                 None => return,
             }
         }

@@ -7,9 +7,9 @@ use crate::puyo::lanes::{self, Fields, Lanes, nonzero, only, splat};
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
 /// For each cell of the form that is still empty.
-const MISSING: u16 = 250;
+const MISSING: u16 = 400;
 /// For a board that has gone against the form. No unfinished one costs more.
-const BROKEN: u16 = 9000;
+const BROKEN: u16 = 12_000;
 
 /// Marks boards down by how far they are from the form. Values that are not points have no zero
 /// to keep, so there the best are marked up instead.
