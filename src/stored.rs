@@ -60,7 +60,7 @@ pub(crate) fn parse<T: DeserializeOwned>(source: &str, newest: i64) -> Result<T,
         }
         _ => {
             return Err(FormatError::new(format!(
-                "it has no format version; start it with `version = {newest}`"
+                "it has no format version; start it with the line `version = {newest}`, with no quotes"
             )));
         }
     }

@@ -24,8 +24,8 @@ pub(super) struct Shades {
 impl Shades {
     /// By k-means, adding a shade at a time where the fit is worst. The farthest hundredth of the
     /// pixels is left out as strays.
-    pub(super) fn covering<'a>(patches: impl Iterator<Item = &'a Patch>, most: usize) -> Self {
-        let all: Vec<Rgb> = patches.flatten().copied().collect();
+    pub(super) fn covering(pixels: impl IntoIterator<Item = Rgb>, most: usize) -> Self {
+        let all: Vec<Rgb> = pixels.into_iter().collect();
         // An odd step visits every place in a cell.
         let pixels: Vec<_> = all.iter().copied().step_by((all.len() / 4000) | 1).collect();
         let mut shades = vec![Rgb::mean(pixels.iter().copied())];
@@ -68,13 +68,15 @@ pub(super) fn learn(shots: &[&Shot]) -> Shades {
     let examples = few.iter().flat_map(|shot| {
         (0..WIDTH).flat_map(move |x| [1, 4].map(|down| &shot.field[x][VISIBLE - down]))
     });
-    let tried = examples.map(|patch| Shades::covering([patch].into_iter(), 4));
+    let tried = examples.map(|patch| Shades::covering(*patch, 4));
     let mut best = tried.max_by_key(|shades| plausibility(&few, shades)).unwrap_or_default();
     // Cells that are nearly all of known shades teach a few more, which follows a gradient down.
     for _ in 0..6 {
         let columns = shots.iter().flat_map(|shot| shot.field.iter());
         let empty = columns.flat_map(|column| open_top(column, &best, 0.86));
-        let grown = Shades::covering(empty, MOST_SHADES);
+        // The edge of a banner is far from every known shade, and must not creep in.
+        let near = |pixel: &Rgb| pixel.distance_to_any(&best.shades) <= best.tolerance + CLOSE;
+        let grown = Shades::covering(empty.flatten().copied().filter(near), MOST_SHADES);
         if !grown.shades.is_empty() {
             best = grown;
         }

@@ -14,7 +14,7 @@ use crate::puyo::Board;
 use crate::random::Random;
 
 /// Boards in the beam of one job: enough to fill the vectors, few enough to stay in the cache.
-const JOB_NODES: usize = 128;
+const JOB_NODES: usize = 160;
 /// Continuations that every candidate gets before any drops out.
 const FEWEST_SAMPLES: usize = 6;
 /// On a field with this many pieces one unlucky pair can lose the game, so every pair is tried twice.
@@ -86,15 +86,18 @@ pub(super) fn run(
     running.iter().chain(&out).map(|runner| runner.candidate).collect()
 }
 
-/// How many lines share a job's beam.
-fn lines_per_job(search: &Search) -> usize {
-    (JOB_NODES / search.policy.width).max(1)
+/// How many lines share a job's beam, so that each thread gets the same number of equal jobs.
+/// Lines don't affect each other, so the results are the same however they are shared out.
+fn lines_per_job(search: &Search, lines: usize, workers: &Workers) -> usize {
+    let most = (JOB_NODES / search.policy.width).max(1);
+    lines.div_ceil(lines.div_ceil(most).next_multiple_of(workers.threads()))
 }
 
 /// Places the visible pairs after each candidate.
 fn enter(search: &Search, race: Race, workers: &mut Workers, meter: &mut Meter) -> Vec<Runner> {
     let Search { policy, candidates, next, .. } = search;
-    let jobs: Vec<_> = candidates.chunks(lines_per_job(search)).collect();
+    let share = lines_per_job(search, candidates.len(), workers);
+    let jobs: Vec<_> = candidates.chunks(share).collect();
     let done = workers.map(jobs.len(), |job, beam| {
         beam.reset(jobs[job].len());
         for (line, candidate) in jobs[job].iter().enumerate() {
@@ -112,7 +115,7 @@ fn enter(search: &Search, race: Race, workers: &mut Workers, meter: &mut Meter) 
             let fired = beam.fired(line).map_or(0, |fired| fired.worth);
             let sure = race.reward().of(jobs[job][line].chain).max(fired as f32);
             Runner {
-                candidate: job * lines_per_job(search) + line,
+                candidate: job * share + line,
                 seeds: beam.boards(line).collect(),
                 sure,
                 first_look: sure.max(beam.prospect(line, race.reward())),
@@ -137,7 +140,7 @@ fn round(
     let samples = first..first + (race.round / running.len()).max(1);
     let lines: Vec<_> =
         samples.flat_map(|sample| (0..running.len()).map(move |r| (r, sample))).collect();
-    let jobs: Vec<_> = lines.chunks(lines_per_job(search)).collect();
+    let jobs: Vec<_> = lines.chunks(lines_per_job(search, lines.len(), workers)).collect();
     let done =
         workers.map(jobs.len(), |job, beam| roll_out(search, race, running, jobs[job], beam));
     // Every round counts for something, or a node budget could not name the round to stop after.

@@ -15,6 +15,7 @@ mod cell;
 mod chain;
 mod error;
 pub(crate) mod lanes;
+pub(crate) mod link;
 pub(crate) mod notation;
 mod placement;
 #[cfg(test)]

@@ -2,6 +2,7 @@
 //!
 //! Nothing here does any I/O. Frames and times are passed in.
 
+mod banner;
 pub(crate) mod colour;
 pub(crate) mod falling;
 pub(crate) mod patch;

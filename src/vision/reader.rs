@@ -181,7 +181,7 @@ impl Reader {
     pub(crate) fn read(&self, frame: &Frame) -> Result<Reading, LayoutError> {
         let layout = self.layout.resized([frame.width(), frame.height()])?;
         let mut fingerprint = 0u64;
-        let field = Picture::from_fn(|x, y| {
+        let mut field = Picture::from_fn(|x, y| {
             let cell = layout.cell(x, y);
             let points = layout
                 .points
@@ -193,6 +193,7 @@ impl Reader {
             let piece = self.by_five_points(points).map(Cell::Piece);
             piece.or_else(|| Census::of(frame, cell, &self.field).in_field())
         });
+        super::banner::see_through(&mut field);
         let preview =
             |halves: [Rect; 2]| halves.map(|half| Census::of(frame, half, &self.next).in_next());
         Ok(Reading { field, next: layout.previews().map(preview).collect(), fingerprint })

@@ -30,6 +30,11 @@ impl Picture {
         self.0[x].iter().position(|&cell| cell == Some(Cell::Empty)).unwrap_or(VISIBLE)
     }
 
+    /// Cells that are not seen to be empty.
+    pub(crate) fn filled(&self) -> usize {
+        self.0.iter().flatten().filter(|&&cell| cell != Some(Cell::Empty)).count()
+    }
+
     pub(crate) fn unknown(&self) -> usize {
         self.0.iter().flatten().filter(|cell| cell.is_none()).count()
     }

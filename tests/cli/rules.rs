@@ -112,3 +112,29 @@ fn the_top_moves_are_ranked_with_the_plan_first() {
                 && entry["heading_for"][12] != "......")
     );
 }
+
+#[test]
+fn every_reference_link_decodes_and_survives_a_round_trip() {
+    let Some(path) = shared("puyo/links.jsonl") else { return };
+    let (home, cases) = (Home::new(), json_lines(&std::fs::read_to_string(path).unwrap()));
+    let ask = |request: serde_json::Value| {
+        home.feed("puyo link --batch -", &[], request.to_string()).ok().lines().remove(0)
+    };
+    for case in cases {
+        let content = json!({ "board": case["board"], "moves": case["moves"] });
+        let made = ask(content.clone());
+        for link in [&case["link"], &made["puyop"], &made["ishikawa"]] {
+            assert_eq!(ask(json!({ "link": link })), content, "{link}");
+        }
+    }
+}
+
+#[test]
+fn a_link_stands_for_its_board_and_pairs() {
+    let home = Home::new();
+    let made = home.run("puyo link RRR### RG BB:0:0 --json").ok().lines().remove(0);
+    let line = format!("puyo plan {} --fire-at 40 --json", made["ishikawa"].as_str().unwrap());
+    assert_eq!(home.run(&line).ok().lines()[0]["fires"]["chain"], 1);
+    home.write("empty.txt", "\n");
+    home.run("puyo resolve empty.txt").refused("it is empty");
+}

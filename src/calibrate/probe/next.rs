@@ -45,7 +45,7 @@ pub(super) fn learn(profile: &mut Profile, previews: &[Preview]) -> bool {
             .collect();
         let usual = median(inner.iter().map(|patch| Rgb::mean(**patch)));
         let steady = inner.into_iter().filter(|patch| Rgb::mean(**patch).distance(usual) < 25.0);
-        profile.colours.next_background = Shades::covering(steady, 12).shades;
+        profile.colours.next_background = Shades::covering(steady.flatten().copied(), 12).shades;
         profile.turn.signals.insert(0, Signal::Background);
     }
     true

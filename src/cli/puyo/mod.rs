@@ -2,6 +2,7 @@
 
 mod bench;
 mod checkpoint;
+mod link;
 mod moves;
 mod plan;
 mod resolve;
@@ -19,6 +20,8 @@ pub(super) enum Command {
     Moves(source::Source),
     /// Choose a move
     Plan(plan::Args),
+    /// Read a puyop.com or ishikawapuyo link, or make both for a board
+    Link(link::Args),
     /// Play whole games and measure the planner
     Bench(bench::Args),
     /// Tune the linear evaluator's weights by self-play
@@ -33,6 +36,7 @@ impl Command {
             Self::Resolve(source) => resolve::run(&source, json),
             Self::Moves(source) => moves::run(&source, json),
             Self::Plan(args) => plan::run(&args, json),
+            Self::Link(args) => link::run(&args, json),
             Self::Bench(args) => bench::run(&args, json),
             Self::Tune(args) => tune::run(&args, json),
             Self::Train(args) => train::run(&args, json),

@@ -5,6 +5,7 @@ use crate::cli::failure::{Outcome, input, say};
 use crate::cli::planning::Planning;
 use crate::cli::{batch, show};
 use crate::planner::{Outlook, Plan, Planner, Position};
+use crate::puyo::link::Shared;
 use crate::puyo::{Board, Pair, Placement};
 use crate::text;
 use serde_json::{Value, json};
@@ -13,7 +14,7 @@ use serde_json::{Value, json};
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     source: Source,
-    /// 1 to 3 pairs, the falling one first, axis first: RG BB
+    /// 1 to 3 pairs, the falling one first, axis first: RG BB [default: a link's first pairs]
     #[arg(conflicts_with = "batch")]
     pairs: Vec<String>,
     /// The pairs as a flag: RG,BB
@@ -80,10 +81,13 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
             .map(answer)
         });
     }
-    let board = args.source.board()?;
+    let Shared { board, moves } = args.source.shared()?;
     let listed = text::plain(&args.listed.clone().unwrap_or_else(|| args.pairs.join(" ")));
-    let pairs: Vec<Pair> =
+    let mut pairs: Vec<Pair> =
         text::words(&listed).map(str::parse).collect::<Result<_, _>>().map_err(input)?;
+    if pairs.is_empty() {
+        pairs.extend(moves.iter().take(3).map(|step| step.pair));
+    }
     let position = Position::new(board, &pairs);
     if json {
         return say(answer(explained(&mut planner, &position, args, top)?));

@@ -125,9 +125,8 @@ impl Bot {
         if reading.is_blind() || (repeated && self.profile.vote.is_noisy()) {
             return;
         }
-        if last.is_some_and(|(_, last)| last.field != reading.field)
-            && !self.profile.vote.is_noisy()
-        {
+        // Noise changes what a cell holds, but hardly whether it holds anything.
+        if last.is_some_and(|(_, last)| last.field.filled().abs_diff(reading.field.filled()) > 1) {
             self.active_at = at;
         }
         let last_pair = match &self.phase {

@@ -1,0 +1,73 @@
+//! `puyo link`
+
+use super::source::Source;
+use crate::cli::failure::{Outcome, input, say};
+use crate::cli::{batch, show};
+use crate::puyo::link::{Shared, Site, Step, is_link};
+use crate::puyo::{Board, Placement};
+use crate::text;
+use serde_json::{Value, json};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    #[command(flatten)]
+    source: Source,
+    /// Moves to put in the link after a board: a pair, then its x and rot unless it is unplaced (RG:2:1 BB)
+    #[arg(conflicts_with = "batch", value_parser = step)]
+    moves: Vec<Step>,
+}
+
+fn step(typed: &str) -> Result<Step, String> {
+    let typed = text::plain(typed);
+    let parts: Vec<_> = typed.split([':', ',']).collect();
+    let numbers: Result<Vec<usize>, _> = parts[1..].iter().map(|number| number.parse()).collect();
+    let placement = match numbers.as_deref() {
+        Ok([]) => None,
+        Ok(&[x, rot]) => Some(Placement::new(x, rot).map_err(|error| error.to_string())?),
+        _ => return Err("write a move as PAIR:X:ROT, such as RG:2:1".into()),
+    };
+    Ok(Step {
+        pair: parts[0].parse().map_err(|error: crate::puyo::Error| error.to_string())?,
+        placement,
+    })
+}
+
+#[derive(serde::Deserialize)]
+struct Request {
+    link: Option<String>,
+    board: Option<Board>,
+    #[serde(default)]
+    moves: Vec<Step>,
+}
+
+fn links(shared: &Shared) -> Value {
+    json!({ "puyop": shared.to_link(Site::Puyop), "ishikawa": shared.to_link(Site::Ishikawa) })
+}
+
+fn answer(Request { link, board, moves }: Request) -> Outcome<Value> {
+    match (link, board) {
+        (Some(link), _) => Ok(json!(Shared::from_link(&link).map_err(input)?)),
+        (None, Some(board)) => Ok(links(&Shared { board, moves })),
+        (None, None) => Err(input("give `link`, or `board` and maybe `moves`")),
+    }
+}
+
+pub(super) fn run(args: &Args, json: bool) -> Outcome {
+    if let Some(path) = &args.source.batch {
+        return batch::serve(path, answer);
+    }
+    let mut shared = args.source.shared()?;
+    shared.moves.extend(&args.moves);
+    let decoding = args.source.board.as_deref().is_some_and(is_link) && args.moves.is_empty();
+    if json {
+        return say(if decoding { json!(shared) } else { links(&shared) });
+    }
+    if decoding {
+        say(show::board(&shared.board).join("\n"))?;
+        for (number, Step { pair, placement }) in (1..).zip(&shared.moves) {
+            let place = placement.map_or("not placed".into(), |placement| placement.to_string());
+            say(format!("{number:>3}  {}  {place}", show::pair(*pair)))?;
+        }
+    }
+    say(format!("{}\n{}", shared.to_link(Site::Puyop), shared.to_link(Site::Ishikawa)))
+}
