@@ -49,7 +49,7 @@ pub(super) fn prospect(fires: Chain, expected: Chain) -> String {
     match (fires.links, expected.links) {
         (0, 0) => "building".into(),
         (0, links) => {
-            format!("expects {links} links, about {} points", number(expected.score / 100 * 100))
+            format!("expects {links} links, {} points", number(expected.score / 100 * 100))
         }
         (links, _) => format!("fires a {links}-chain for {} points", number(fires.score)),
     }

@@ -4,6 +4,7 @@
 //! `lockstep` joins it to the practice game in memory, on a simulated clock.
 
 mod bot;
+mod finger;
 pub(crate) mod lockstep;
 mod messages;
 mod route;

@@ -3,6 +3,7 @@
 //!
 //! When any of them ends, for whatever reason, all do, and the keys are let go.
 
+use super::finger::Finger;
 use super::messages::{Action, Advice, Command, Event, Tap};
 use super::{Bot, Report};
 use crate::calibrate::Profile;
@@ -214,45 +215,17 @@ fn plan(
     Ok(())
 }
 
-/// A keyboard that holds at most one key, presses it only for the focused game, and lets it go
-/// when it is dropped.
-struct Finger<K: Keyboard> {
-    keyboard: K,
-    held: Option<Button>,
-}
-
-impl<K: Keyboard> Finger<K> {
-    /// Returns whether the key went down.
-    fn press(&mut self, button: Button) -> Result<bool, String> {
-        self.held = self.keyboard.is_focused().then_some(button);
-        self.held.map_or(Ok(false), |button| self.keyboard.set(button, true).map(|()| true))
-    }
-
-    fn release(&mut self) -> Result<(), String> {
-        self.held.take().map_or(Ok(()), |button| self.keyboard.set(button, false))
-    }
-}
-
-impl<K: Keyboard> Drop for Finger<K> {
-    fn drop(&mut self) {
-        drop(self.release());
-    }
-}
-
 fn input(
     shared: Shared,
     keyboard: impl Keyboard,
     commands: &Receiver<Command>,
     answers: &Sender<Timed>,
 ) -> Result<(), String> {
-    let mut finger = Finger { keyboard, held: None };
+    let mut finger = Finger::new(keyboard);
     while !shared.is_stopping() {
-        let command = match commands.recv_timeout(FOCUS_EVERY) {
-            Ok(command) => command,
-            // A held key would repeat into whichever window took the focus.
-            Err(_) if finger.held.is_some() && !finger.keyboard.is_focused() => Command::Release,
-            Err(_) => continue,
-        };
+        let command = commands.recv_timeout(FOCUS_EVERY);
+        finger.mind_focus()?;
+        let Ok(command) = command else { continue };
         finger.release()?;
         let mut times = Vec::new();
         let job = match command {

@@ -117,6 +117,9 @@ impl Bot {
     }
 
     fn see(&mut self, at: Duration, reading: Reading, focused: bool) {
+        if focused && !self.focused {
+            self.active_at = at;
+        }
         self.focused = focused;
         let last = self.last_frame.as_ref();
         let repeated = last.is_some_and(|(then, last)| {
