@@ -24,12 +24,16 @@ pub(crate) struct Header {
     /// The rules that the planner was given, as worked out from the profile.
     #[serde(with = "crate::puyo::StoredRules")]
     pub rules: Rules,
+    /// A person played, and the logged moves were only advice.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hint: bool,
 }
 
 impl Header {
     pub(crate) fn new(started: String, profile: Profile, settings: Settings, rules: Rules) -> Self {
         let rensaku = env!("CARGO_PKG_VERSION").into();
-        Self { format: FORMAT.into(), version: VERSION, rensaku, started, profile, settings, rules }
+        let (format, version) = (FORMAT.into(), VERSION);
+        Self { format, version, rensaku, started, profile, settings, rules, hint: false }
     }
 }
 
@@ -137,6 +141,9 @@ pub(crate) struct TurnRecord {
     /// As planned.
     #[serde(flatten)]
     pub placement: Placement,
+    /// In a session of hints, where the player put the pair, if that was seen.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub played: Option<Placement>,
     pub signal: Cause,
     /// What became of the pair before.
     pub last: Option<Landing>,

@@ -179,6 +179,7 @@ impl Bot {
             turn: self.totals.pairs,
             pair: pairs[0],
             placement,
+            played: None,
             signal: hand.cause,
             last: finding.last,
             read: finding.read.rows(),
