@@ -22,6 +22,7 @@ pub(crate) mod eval;
 pub(crate) mod form;
 pub(crate) mod learn;
 mod outlook;
+mod peril;
 pub(crate) mod preset;
 mod race;
 mod reward;

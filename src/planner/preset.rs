@@ -82,6 +82,9 @@ pub(crate) struct Race {
     discount: f32,
     #[serde(default)]
     favour_length: f32,
+    /// Points that a candidate is charged for a sure loss within the next few pairs.
+    #[serde(default)]
+    pub death_cost: f32,
 }
 
 impl Race {
@@ -121,6 +124,7 @@ impl Preset {
             within("depth", race.depth, 1..=64)?;
             within("round", race.round, 1..=4096)?;
             within("margin", race.margin, 0.0..=100.0)?;
+            within("death_cost", race.death_cost, 0.0..=1e9)?;
             race.reward().check()?;
         }
         Ok(())

@@ -5,11 +5,11 @@
 //! Firing now is a candidate like any other, worth its score. It wins when growing the chain in
 //! the room that is left is not worth the risk and the wait.
 
-use super::Search;
 use super::beam::Beam;
 use super::budget::Meter;
 use super::preset::Race;
 use super::workers::Workers;
+use super::{Search, peril};
 use crate::puyo::Board;
 use crate::random::Random;
 
@@ -38,6 +38,8 @@ struct Runner {
     sure: f32,
     /// Its worth before any continuation.
     first_look: f32,
+    /// Points off for the chance that it loses the game, once that has been worked out.
+    charge: Option<f32>,
     /// Its worth on each continuation so far.
     results: Vec<f32>,
 }
@@ -45,7 +47,7 @@ struct Runner {
 impl Runner {
     fn mean(&self) -> f32 {
         match self.results.len() {
-            0 => self.first_look,
+            0 => self.first_look - self.charge.unwrap_or(0.0),
             count => self.results.iter().sum::<f32>() / count as f32,
         }
     }
@@ -60,6 +62,10 @@ impl Runner {
     }
 }
 
+fn by_mean(a: &Runner, b: &Runner) -> std::cmp::Ordering {
+    b.mean().total_cmp(&a.mean())
+}
+
 /// Returns the candidates' indices, best first.
 pub(super) fn run(
     search: &Search,
@@ -68,8 +74,10 @@ pub(super) fn run(
     meter: &mut Meter,
 ) -> Vec<usize> {
     let mut running = enter(search, race, workers, meter);
-    let by_mean = |a: &Runner, b: &Runner| b.mean().total_cmp(&a.mean());
     running.sort_by(by_mean);
+    if race.death_cost > 0.0 {
+        charge_leaders(search, race, &mut running, workers);
+    }
     let mut out = running.split_off(race.candidates.min(running.len()));
     let crowded = search.candidates.iter().any(|candidate| candidate.after.count() >= CROWDED);
     let fewest = if crowded { FEWEST_WHEN_CROWDED } else { FEWEST_SAMPLES };
@@ -119,6 +127,7 @@ fn enter(search: &Search, race: Race, workers: &mut Workers, meter: &mut Meter) 
                 seeds: beam.boards(line).collect(),
                 sure,
                 first_look: sure.max(beam.prospect(line, race.reward())),
+                charge: None,
                 results: Vec::new(),
             }
         };
@@ -126,6 +135,25 @@ fn enter(search: &Search, race: Race, workers: &mut Workers, meter: &mut Meter) 
     });
     meter.count(done.iter().map(|job| job.1).sum());
     done.into_iter().flat_map(|job| job.0).collect()
+}
+
+/// Charges the runners that lead for their peril, until those that then lead have all been charged.
+fn charge_leaders(search: &Search, race: Race, running: &mut [Runner], workers: &mut Workers) {
+    loop {
+        let leaders = 0..race.candidates.min(running.len());
+        let due: Vec<_> = leaders.filter(|&place| running[place].charge.is_none()).collect();
+        if due.is_empty() {
+            return;
+        }
+        let perils = workers.map(due.len(), |job, _| {
+            let after = &search.candidates[running[due[job]].candidate].after;
+            peril::of(after, search.next, search.policy.setting, search.seed)
+        });
+        for (place, peril) in due.into_iter().zip(perils) {
+            running[place].charge = Some(race.death_cost * peril);
+        }
+        running.sort_by(by_mean);
+    }
 }
 
 /// Gives every runner the same further continuations.
@@ -146,7 +174,8 @@ fn round(
     // Every round counts for something, or a node budget could not name the round to stop after.
     meter.count(done.iter().map(|job| job.1).sum::<u64>().max(1));
     for (&(runner, _), worth) in lines.iter().zip(done.into_iter().flat_map(|job| job.0)) {
-        running[runner].results.push(worth);
+        let runner = &mut running[runner];
+        runner.results.push(worth - runner.charge.unwrap_or(0.0));
     }
 }
 
