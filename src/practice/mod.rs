@@ -3,6 +3,7 @@
 
 mod analog;
 mod canvas;
+pub(crate) mod diagram;
 mod draw;
 mod font;
 mod game;
