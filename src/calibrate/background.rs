@@ -55,6 +55,14 @@ impl Shades {
         pixel.distance_to_any(&self.shades) <= self.tolerance
     }
 
+    /// The distance between the two that lie furthest apart.
+    pub(super) fn spread(&self) -> f32 {
+        self.shades
+            .iter()
+            .flat_map(|a| self.shades.iter().map(|&b| a.distance(b)))
+            .fold(0.0, f32::max)
+    }
+
     /// The share of a patch that is of these shades.
     pub(super) fn share(&self, patch: &Patch) -> f32 {
         patch.iter().filter(|&&pixel| self.holds(pixel)).count() as f32 / SAMPLES as f32
@@ -112,10 +120,5 @@ fn plausibility(shots: &[&Shot], shades: &Shades) -> i64 {
         open - 2 * (matching - open)
     };
     let fit: i64 = shots.iter().flat_map(|shot| shot.field.iter()).map(column).sum();
-    let spread = shades
-        .shades
-        .iter()
-        .flat_map(|a| shades.shades.iter().map(|&b| a.distance(b)))
-        .fold(0.0, f32::max);
-    (fit as f32 * 1000.0 / (150.0 + spread + shades.tolerance)) as i64
+    (fit as f32 * 1000.0 / (150.0 + shades.spread() + shades.tolerance)) as i64
 }

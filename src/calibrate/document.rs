@@ -10,14 +10,19 @@ const HEADING: &str = "# A rensaku profile, made by `rensaku setup`. Edit it fre
                        # your comments, and any value that you changed.\n";
 
 /// The comment above each key.
-const COMMENTS: [(&str, &str); 30] = [
+const COMMENTS: [(&str, &str); 35] = [
     ("window", "The title of the game's window, or a part of it."),
+    ("region", "The part of the desktop that shows the game, as x,y,w,h."),
+    ("device", "The capture card that shows the game."),
+    ("restart", "The keys that start the next game once one is lost, pressed a second apart."),
+    ("ghost", "Whether a see-through copy of the pair marks where it will land."),
+    ("backdrop", "The picture behind the field: each cell's samples when it is empty."),
     ("fire_chain", "Fire any chain this long, in a game that answers a high score with garbage."),
     ("learned", "By these marks setup tells its own values from yours."),
     ("size", "The window's width and height. At another scale the rectangles scale with it."),
     ("field", "The 6 by 12 visible cells, as x,y,w,h."),
     ("next", "The NEXT boxes, the coming pair's first."),
-    ("axis_above", "Whether a box shows the axis above the child."),
+    ("axis_above", "Whether a box shows the axis above the child, or to its right."),
     ("points", "The five points read first, as column and row of a cell's 8 by 8 samples."),
     ("background", "The shades of an empty cell."),
     ("next_background", "The shades of an empty NEXT box, if it is ever empty."),
@@ -68,6 +73,10 @@ fn document(profile: &Profile) -> DocumentMut {
     let mut document = toml_edit::ser::to_document(profile).expect("a profile is plain data");
     for (_, item) in document.iter_mut() {
         *item = std::mem::take(item).into_table().map_or_else(|value| value, Item::Table);
+    }
+    if let Some(cells) = document["colours"].get_mut("backdrop").and_then(Item::as_array_mut) {
+        cells.iter_mut().for_each(|cell| cell.decor_mut().set_prefix("\n  "));
+        cells.set_trailing("\n");
     }
     let marks: Vec<_> = values(&document).iter().map(|(path, value)| mark(path, value)).collect();
     document["learned"] = toml_edit::value(marks.join(" "));

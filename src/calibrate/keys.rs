@@ -30,6 +30,9 @@ pub(crate) enum Key {
     /// A lower-case letter, a digit or a punctuation mark.
     Char(char),
     Keypad(u8),
+    /// F1 to F12.
+    Function(u8),
+    Escape,
     Left,
     Right,
     Up,
@@ -46,13 +49,14 @@ pub(crate) enum Key {
 }
 
 /// The first name of each is the one that is written. All are X11's names or common ones.
-const NAMES: [(Key, &[&str]); 14] = [
+const NAMES: [(Key, &[&str]); 15] = [
     (Key::Left, &["Left", "LeftArrow", "ArrowLeft", "←"]),
     (Key::Right, &["Right", "RightArrow", "ArrowRight", "→"]),
     (Key::Up, &["Up", "UpArrow", "ArrowUp", "↑"]),
     (Key::Down, &["Down", "DownArrow", "ArrowDown", "↓"]),
     (Key::Space, &["Space"]),
     (Key::Return, &["Return", "Enter"]),
+    (Key::Escape, &["Escape", "Esc"]),
     (Key::Tab, &["Tab"]),
     (Key::Backspace, &["BackSpace"]),
     (Key::LeftShift, &["Shift_L", "Shift", "LShift", "LeftShift"]),
@@ -77,12 +81,15 @@ impl FromStr for Key {
             .iter()
             .find_map(|start| name.strip_prefix(start)?.parse().ok());
         let known = NAMES.iter().find(|(_, names)| names.iter().any(|known| bare(known) == name));
+        if let Some(Ok(number @ 1..=12)) = name.strip_prefix('f').map(str::parse) {
+            return Ok(Self::Function(number));
+        }
         match (plain.as_bytes(), digit, known) {
             (&[one], ..) if one.is_ascii_graphic() => Ok(Self::Char(one.into())),
             (_, Some(digit @ 0..=9), _) => Ok(Self::Keypad(digit)),
             (.., Some(&(key, _))) => Ok(key),
             _ => Err(format!(
-                "unknown key `{}`; use a letter, a digit, KP_0 to KP_9, or one of {}",
+                "unknown key `{}`; use a letter, a digit, KP_0 to KP_9, F1 to F12, or one of {}",
                 text::excerpt(typed),
                 NAMES.map(|(_, names)| names[0]).join(", ")
             )),
@@ -95,6 +102,7 @@ impl fmt::Display for Key {
         match self {
             Self::Char(letter) => write!(f, "{letter}"),
             Self::Keypad(digit) => write!(f, "KP_{digit}"),
+            Self::Function(number) => write!(f, "F{number}"),
             key => f.write_str(
                 NAMES.iter().find(|named| named.0 == *key).map_or("", |named| named.1[0]),
             ),
@@ -130,6 +138,11 @@ impl Default for Keys {
 impl Keys {
     pub(crate) fn get(&self, button: Button) -> Option<Key> {
         [Some(self.left), Some(self.right), Some(self.down), self.cw, self.ccw][button as usize]
+    }
+
+    pub(crate) fn uses(&self, key: Key) -> bool {
+        [self.left, self.right, self.down].contains(&key)
+            || [self.cw, self.ccw].contains(&Some(key))
     }
 
     pub(crate) fn check(&self) -> Result<(), String> {

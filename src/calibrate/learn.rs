@@ -2,11 +2,13 @@
 
 use super::Profile;
 use super::background::{self, Shades};
+use super::empty;
 use super::pieces::{self, Piece};
 use crate::puyo::{VISIBLE, WIDTH};
-use crate::vision::colour::{Classifier, Palette, Pixel, hue_gap};
+use crate::vision::backdrop::Backdrop;
+use crate::vision::colour::{Classifier, Palette, Pixel, Rgb, hue_gap};
 use crate::vision::patch::{Patch, SAMPLES, SIDE, patch};
-use crate::vision::{Frame, Layout, LayoutError};
+use crate::vision::{Frame, Layout, LayoutError, Reader};
 
 /// Shots that are learned from, at most.
 const MOST_SHOTS: usize = 160;
@@ -31,20 +33,30 @@ impl Shot {
     }
 
     /// The pieces in the first NEXT box, and those that rest on the floor, which leaves out banners.
-    pub(super) fn pieces(&self, background: &Shades) -> Vec<Piece<'_>> {
-        let columns = self
-            .field
-            .iter()
-            .map(|column| &column[..])
-            .chain(self.next.first().map(|halves| &halves[..]));
-        let stacks = columns.enumerate().flat_map(|(x, column)| {
-            let stack = column.iter().take_while(|patch| background.share(patch) < 0.8).enumerate();
-            stack.filter_map(move |(y, patch)| {
-                Some(Piece { place: (x, y), patch, shade: pieces::main_shade(patch, background)? })
-            })
+    /// So are the top `doubtful` cells of each stack.
+    fn pieces(&self, background: &Shades, doubtful: usize) -> Vec<Piece<'_>> {
+        let stacks = self.field.iter().map(|column| {
+            let height = column.iter().take_while(|patch| background.share(patch) < 0.8).count();
+            &column[..height.saturating_sub(doubtful)]
         });
-        stacks.collect()
+        let stacks = stacks.chain(self.next.first().map(|halves| &halves[..])).enumerate();
+        let cells = stacks
+            .flat_map(|(x, stack)| stack.iter().enumerate().map(move |(y, patch)| ((x, y), patch)));
+        let piece = |(place, patch)| {
+            Some(Piece { place, patch, shade: pieces::main_shade(patch, background)? })
+        };
+        cells.filter_map(piece).collect()
     }
+}
+
+/// All that was seen of a game.
+#[derive(Default)]
+pub(crate) struct Sightings {
+    pub shots: Vec<Shot>,
+    /// Whether they are of one game, in order.
+    pub in_order: bool,
+    /// How far a still piece's hue wanders between frames, in degrees, where known.
+    pub hue_noise: f32,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -59,27 +71,63 @@ pub(crate) enum LearnError {
 }
 
 /// A profile with the layout's rectangles, and the defaults for whatever pictures can't show.
-/// `hue_noise` is how far a still piece's hue wanders between frames, in degrees, where known.
-pub(crate) fn learn(
-    layout: &Layout,
-    shots: &[Shot],
-    hue_noise: f32,
-) -> Result<Profile, LearnError> {
-    let shots: Vec<_> = shots.iter().step_by(shots.len().div_ceil(MOST_SHOTS).max(1)).collect();
-    let background = background::learn(&shots);
-    let shown: Vec<_> = shots.iter().flat_map(|shot| shot.pieces(&background)).collect();
-    let heaps = pieces::colours(&shown, hue_noise);
-    if heaps.is_empty() {
-        return Err(LearnError::NoPieces);
+pub(crate) fn learn(layout: &Layout, seen: &Sightings) -> Result<Profile, LearnError> {
+    let shots: Vec<_> =
+        seen.shots.iter().step_by(seen.shots.len().div_ceil(MOST_SHOTS).max(1)).collect();
+    let mut background = background::learn(&shots);
+    let backdrop = empty::backdrop(&seen.shots, &background).filter(|_| seen.in_order);
+    if backdrop.is_some() {
+        background = Shades { shades: vec![Rgb::default()], tolerance: 0.0 };
     }
-    let tolerance = background.tolerance.clamp(24.0, 90.0) as u8;
-    let mut palette =
-        Palette { background: background.shades.clone(), tolerance, ..Palette::default() };
-    for (colour, &shade) in pieces::name(&heaps).into_iter().zip(&heaps) {
-        palette.set(colour, shade);
+    let erased = |shot: &&Shot| {
+        let mut shot = Shot::clone(shot);
+        for (x, y) in (0..WIDTH).flat_map(|x| (0..VISIBLE).map(move |y| (x, y))) {
+            backdrop
+                .as_ref()
+                .inspect(|behind| behind.erase(x, y, &mut shot.field[x][y], Rgb::default()));
+        }
+        shot
+    };
+    let erased: Vec<_> = shots.iter().map(erased).collect();
+    let without = |doubtful: usize| {
+        let shown: Vec<_> =
+            erased.iter().flat_map(|shot| shot.pieces(&background, doubtful)).collect();
+        let heaps = pieces::colours(&shown, seen.hue_noise);
+        let mut palette = Palette {
+            background: background.shades.clone(),
+            tolerance: background.tolerance.clamp(24.0, 90.0) as u8,
+            backdrop: backdrop.clone(),
+            ..Palette::default()
+        };
+        for (colour, &shade) in pieces::name(&heaps).into_iter().zip(&heaps) {
+            palette.set(colour, shade);
+        }
+        let points = best_points(&shown, &Classifier::new(&palette, &palette.background));
+        (!heaps.is_empty()).then(|| Profile::new(Layout { points, ..layout.clone() }, palette))
+    };
+    // The top two cells of a stack may be a ghost, whose colours are mixed with the background's.
+    match without(2).filter(|wary| has_ghost(wary, &shots)) {
+        Some(mut wary) => {
+            wary.colours.ghost = true;
+            Ok(wary)
+        }
+        None => without(0).ok_or(LearnError::NoPieces),
     }
-    let points = best_points(&shown, &Classifier::new(&palette, &palette.background));
-    Ok(Profile::new(Layout { points, ..layout.clone() }, palette))
+}
+
+/// Whether, in many shots, two faint cells lie on top of the stacks, and no others.
+fn has_ghost(profile: &Profile, shots: &[&Shot]) -> bool {
+    let readers =
+        [false, true].map(|ghost| Reader::new(&Palette { ghost, ..profile.colours.clone() }));
+    let haunted = |shot: &&&Shot| {
+        let [plain, wary] = readers
+            .each_ref()
+            .map(|reader| reader.field(profile.screen.points, |x, y| shot.field[x][y]).0);
+        let lowered: usize =
+            (0..WIDTH).map(|x| plain.height(x).saturating_sub(wary.height(x))).sum();
+        (1..=2).contains(&lowered) && plain.filled() == wary.filled() + lowered
+    };
+    4 * shots.iter().filter(haunted).count() > shots.len().max(4)
 }
 
 /// The five places, none beside another, that most often show their piece's colour.
@@ -117,6 +165,10 @@ pub(crate) fn warnings(palette: &Palette) -> Vec<String> {
             "only {} colours were seen; if the game has more, run setup again on a fuller field",
             pieces.len()
         ));
+    }
+    let unknown = |backdrop: &Backdrop| (0..WIDTH).any(|x| !backdrop.knows(x, 0));
+    if palette.backdrop.as_ref().is_some_and(unknown) {
+        warnings.push("pieces hid a part of the picture behind the field; for the best reading, run setup again as a game begins".into());
     }
     for (index, (first, a)) in pieces.iter().enumerate() {
         for (second, b) in &pieces[..index] {

@@ -2,7 +2,9 @@
 
 mod background;
 mod document;
+mod empty;
 pub(crate) mod keys;
+pub(crate) mod known;
 mod learn;
 mod pieces;
 pub(crate) mod probe;
@@ -11,5 +13,5 @@ pub(crate) mod profile;
 mod tests;
 
 pub(crate) use document::{edited, render, updated};
-pub(crate) use learn::{LearnError, Shot, learn, warnings};
+pub(crate) use learn::{LearnError, Shot, Sightings, learn, warnings};
 pub(crate) use profile::Profile;

@@ -1,13 +1,13 @@
 //! The profile format.
 
-use super::keys::Keys;
+use super::keys::{Key, Keys};
 use crate::puyo::steer::{Kicks, Pose};
 use crate::stored::{self, FormatError, require, within};
 use crate::text::named;
 use crate::vision::colour::Palette;
 use crate::vision::turn::{Signal, TurnDetector};
 use crate::vision::vote::Voting;
-use crate::vision::{Layout, Reader};
+use crate::vision::{Eye, Layout, Rect};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -36,7 +36,15 @@ pub(crate) struct Profile {
     #[serde(default)]
     pub game: GameName,
     pub window: Option<String>,
+    /// A part of the desktop, in place of a window.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub region: Option<Rect>,
+    /// A capture card, in place of a window.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub device: Option<String>,
     pub fire_chain: Option<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub restart: Vec<Key>,
     /// Marks of the values that `setup` wrote, by which it knows the user's edits.
     #[serde(default, skip_serializing)]
     pub(super) learned: String,
@@ -133,7 +141,10 @@ impl Profile {
             version: VERSION,
             game: GameName::Puyo,
             window: None,
+            region: None,
+            device: None,
             fire_chain: None,
+            restart: Vec::new(),
             learned: String::new(),
             screen,
             colours,
@@ -177,6 +188,7 @@ impl Profile {
             "a background takes 1 to 64 shades; run `rensaku setup` again",
         )?;
         within("fire_chain", self.fire_chain.unwrap_or(1), 1..=19)?;
+        require(self.restart.len() <= 16, "`restart` has more than 16 keys; shorten it")?;
         within("lead", vote.lead, 1..=30)?;
         within("window_ms", vote.window_ms, 100..=60_000)?;
         require(!turn.signals.is_empty(), "`signals` is empty; list background, change or spawn")?;
@@ -201,8 +213,8 @@ impl Profile {
         within("flip_presses", rules.kicks.flip_presses, 0..=2)
     }
 
-    pub(crate) fn reader(&self) -> Reader {
-        Reader::new(self.screen.clone(), &self.colours)
+    pub(crate) fn eye(&self) -> Eye {
+        Eye::new(self.screen.clone(), &self.colours)
     }
 
     pub(crate) fn turn_detector(&self) -> TurnDetector {

@@ -1,12 +1,11 @@
-use super::keys::{Button, Keys};
-use super::probe::{Console, ProbeError, probe};
+use super::keys::Keys;
+use super::probe::probe;
 use super::*;
 use crate::live::lockstep::Cabinet;
-use crate::practice::{Game, Look, Options};
+use crate::practice::{Game, Look, Options, Skin};
 use crate::puyo::Board;
 use crate::vision::turn::Signal;
 use crate::vision::{Frame, Layout, Picture, Rect};
-use std::time::Duration;
 
 fn layout() -> Layout {
     Layout::new(
@@ -16,37 +15,13 @@ fn layout() -> Layout {
     )
 }
 
-/// The practice game, with its turning keys crossed or not.
-struct Simulated(Cabinet, bool);
-
-impl Console for Simulated {
-    fn look(&mut self) -> Result<(Duration, Frame), ProbeError> {
-        let frame = self.0.frame();
-        Ok((self.0.now, frame))
-    }
-
-    fn set(&mut self, button: Button, down: bool) {
-        self.0.set(
-            if self.1 && button == Button::Clockwise { Button::Anticlockwise } else { button },
-            down,
-        );
-    }
-
-    fn tap(&mut self, button: Button, hold: Duration) {
-        for down in [true, false] {
-            self.set(button, down);
-            let end = self.0.now + hold;
-            while self.0.now < end {
-                self.0.frame();
-            }
-        }
-    }
-
-    fn say(&mut self, _: &str) {}
+fn seen(frame: &Frame) -> Sightings {
+    Sightings { shots: vec![Shot::of(frame, &layout()).unwrap()], ..Sightings::default() }
 }
 
 fn picture(board: &Board) -> Frame {
-    Cabinet::new(Game::new(Options::plain(1)).starting_on(*board), Look::Clean, 0).frame()
+    Cabinet::new(Game::new(Options::plain(1)).starting_on(*board), &Skin::of(Look::Clean), 0)
+        .frame()
 }
 
 #[test]
@@ -54,13 +29,11 @@ fn probing_learns_the_practice_game_in_both_looks() {
     for (seed, look, colours) in
         [(1, Look::Clean, 5), (2, Look::Clean, 3), (3, Look::Analog, 4), (4, Look::Analog, 4)]
     {
-        let (game, crossed) = (Game::new(Options { colours, ..Options::plain(seed) }), seed == 2);
-        let (profile, gaps) = probe(
-            &mut Simulated(Cabinet::new(game, look, seed), crossed),
-            &layout(),
-            Keys::default(),
-        )
-        .unwrap();
+        let (mut options, crossed) = (Options { colours, ..Options::plain(seed) }, seed == 2);
+        options.handling.crossed = crossed;
+        let mut cabinet = Cabinet::new(Game::new(options), &Skin::of(look), seed);
+        let given = (seed % 2 == 0).then(layout);
+        let (profile, gaps) = probe(&mut cabinet, given.as_ref(), Keys::default()).unwrap();
         let context = format!("{seed} {look}: {}", render(&profile));
         assert_eq!((gaps.len(), profile.colours.pieces().count()), (0, colours), "{context}");
         assert_eq!(profile.rules.spawn(), Profile::built_in("practice").rules.spawn(), "{context}");
@@ -84,12 +57,12 @@ fn probing_learns_the_practice_game_in_both_looks() {
 #[test]
 fn a_profile_from_one_picture_reads_another_at_any_scale() {
     let first = picture(&"RGBYP./GBYPRR/#YPRGB".parse().unwrap());
-    let profile = learn(&layout(), &[Shot::of(&first, &layout()).unwrap()], 0.0).unwrap();
+    let profile = learn(&layout(), &seen(&first)).unwrap();
     let board: Board = "#....P/YY.#BP/RG#GBB/RRGGY#".parse().unwrap();
     for [width, height] in [[400, 520], [200, 260], [700, 910]] {
         let frame =
             image::imageops::resize(&picture(&board), width, height, image::imageops::Triangle);
-        let mut field = profile.reader().read(&frame).unwrap().field;
+        let mut field = profile.eye().read(&frame).unwrap().field;
         assert!(field.0[2][11].unwrap().colour().is_some(), "the falling pair is reported too");
         field.0[2][11] = Some(board.get(2, 11));
         assert_eq!(field.rows(), Picture::from(&board).rows(), "{width}");
@@ -98,8 +71,7 @@ fn a_profile_from_one_picture_reads_another_at_any_scale() {
 
 #[test]
 fn a_picture_with_no_pieces_is_refused() {
-    let shot = Shot::of(&Frame::new(400, 520), &layout()).unwrap();
-    assert_eq!(learn(&layout(), &[shot], 0.0), Err(LearnError::NoPieces));
+    assert_eq!(learn(&layout(), &seen(&Frame::new(400, 520))), Err(LearnError::NoPieces));
 }
 
 #[test]

@@ -1,15 +1,17 @@
 //! `demo`
 
-use super::failure::{Outcome, note};
+use super::failure::{self, Outcome, note};
 use super::planning::Planning;
 use super::recorder::Recorder;
-use super::stop;
+use super::stop::{self, StopKey};
 use crate::calibrate::Profile;
+use crate::calibrate::keys::Keys;
+use crate::calibrate::probe::probe;
 use crate::calibrate::profile::GameName;
-use crate::live::Bot;
 use crate::live::lockstep::{Cabinet, Lockstep};
+use crate::live::{Bot, Player};
 use crate::planner::Planner;
-use crate::practice::{Game, Look, Options};
+use crate::practice::{Game, Look, Options, Skin};
 use clap::builder::RangedU64ValueParser as Ranged;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
@@ -26,50 +28,70 @@ pub(super) struct Args {
     /// Open no window: the game and the bot share frames in memory
     #[arg(long)]
     headless: bool,
-    /// clean, or analog: a console through a noisy capture card
+    /// clean; analog, a console through a noisy capture card; or skin-N, a random game
     #[arg(long, value_name = "NAME", default_value = "clean")]
     look: Look,
     /// Where the session log goes [default: a new file in the user's data folder]
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
     #[command(flatten)]
+    stop: StopKey,
+    #[command(flatten)]
     planning: Planning,
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
-    let profile =
-        Profile::built_in(if args.look == Look::Clean { "practice" } else { "practice-analog" });
-    let colours = args.planning.colours.unwrap_or(4);
-    args.planning.settings()?;
+    let (seed, colours, skin) =
+        (args.planning.seed, args.planning.colours.unwrap_or(4), Skin::of(args.look));
+    let cabinet = || {
+        let game = Game::new(Options { colours, handling: skin.handling, ..Options::plain(seed) });
+        Cabinet::new(game, &skin, seed)
+    };
+    let profile = match args.look {
+        Look::Clean => Profile::built_in("practice"),
+        Look::Analog => Profile::built_in("practice-analog"),
+        Look::Skin(_) => {
+            note("Learning the skin from a copy of the game in memory, as setup would...");
+            probe(&mut cabinet(), None, Keys::default()).map_err(failure::run)?.0
+        }
+    };
+    let settings = args.planning.settings_for(&profile)?;
     if !args.headless {
         #[cfg(feature = "desktop")]
-        let opened = window::open(args, colours);
+        let opened = window::open(&[
+            format!("--seed={seed}"),
+            format!("--look={}", args.look),
+            format!("--colours={colours}"),
+        ]);
         #[cfg(not(feature = "desktop"))]
         let opened = Err::<std::convert::Infallible, _>("this build has no desktop support");
         match opened {
             #[cfg(feature = "desktop")]
-            Ok((_game, window)) => {
-                return super::play::play(
-                    &profile,
-                    window,
-                    &args.planning,
-                    Some(args.pairs),
-                    args.log.as_deref(),
+            Ok((_game, source)) => {
+                let (planning, pairs, log) =
+                    (&args.planning, Some(args.pairs), args.log.as_deref());
+                let session = super::play::Session {
+                    profile: &profile,
+                    settings,
+                    planning,
+                    pairs,
+                    log,
+                    hint: false,
+                    record_frames: false,
+                    stop: args.stop,
                     json,
-                );
+                };
+                return session.play(&source);
             }
             Err(cause) => note(format!("Playing in memory, since {cause}.")),
         }
     }
-    let settings = args.planning.settings_for(&profile)?;
-    let mut recorder = Recorder::start(args.log.as_deref(), &profile, &settings, json)?;
-    let seed = args.planning.seed;
-    let cabinet =
-        Cabinet::new(Game::new(Options { colours, ..Options::plain(seed) }), args.look, seed);
+    let mut recorder = Recorder::start(args.log.as_deref(), &profile, &settings, false, json)?;
     let planner = (Planner::with(settings, args.planning.threads()), args.planning.budget());
-    let mut table = Lockstep::new(Bot::new(&profile, Some(args.pairs)), &profile, planner, cabinet);
+    let mut table =
+        Lockstep::new(Bot::new(&profile, Some(args.pairs)), &profile, planner, cabinet());
     let (start, stop, mut outcome) = (Instant::now(), stop::flag(), Ok(()));
-    while !table.bot.is_done() && !stop.load(Ordering::Relaxed) && outcome.is_ok() {
+    while !table.offline.player.is_done() && !stop.load(Ordering::Relaxed) && outcome.is_ok() {
         outcome = table.step(|_| {}).iter().try_for_each(|report| recorder.report(report));
         table.cabinet.truths.clear();
         // Twice as fast as life is as much as an onlooker can follow.
@@ -77,13 +99,13 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
             std::thread::sleep((table.cabinet.now / 2).saturating_sub(start.elapsed()));
         }
     }
-    recorder.finish(table.bot.totals()).and(outcome)
+    recorder.finish(table.offline.player.totals()).and(outcome)
 }
 
 #[cfg(feature = "desktop")]
 mod window {
-    use crate::cli::play::retry;
-    use crate::desktop::{self, Listed};
+    use crate::cli::source::retry;
+    use crate::desktop::{self, Followed, Listed, Source};
     use std::process::{Child, Command, Stdio};
     use std::time::Duration;
 
@@ -97,16 +119,11 @@ mod window {
     }
 
     /// Starts the practice game, and finds its window among any others like it.
-    pub(super) fn open(args: &super::Args, colours: usize) -> Result<(Running, Listed), String> {
+    pub(super) fn open(flags: &[String]) -> Result<(Running, Source), String> {
         if !desktop::has_display() {
             return Err("there is no display".into());
         }
         let before = desktop::list().map_err(|_| "no window manager answers on the display")?;
-        let flags = [
-            format!("--seed={}", args.planning.seed),
-            format!("--look={}", args.look),
-            format!("--colours={colours}"),
-        ];
         let spawned = std::env::current_exe().and_then(|program| {
             Command::new(program).arg("practice").args(flags).stderr(Stdio::null()).spawn()
         });
@@ -124,6 +141,6 @@ mod window {
                 .ok_or("the practice game's window didn't open".into())
         };
         let window = retry(Duration::from_secs(10), find)?;
-        Ok((game, window))
+        Ok((game, Source::Window(Followed::new(window, Duration::ZERO))))
     }
 }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod demo;
+mod doctor;
 mod failure;
 mod files;
 mod pictures;
@@ -16,6 +17,7 @@ mod recorder;
 mod replay;
 mod setup;
 mod show;
+mod source;
 mod stop;
 mod watch;
 
@@ -53,6 +55,12 @@ enum Command {
     Read(read::Args),
     /// Show a session log, or check it against today's code
     Replay(replay::Args),
+    /// Check capture, input, permissions and ffmpeg, and say how to fix each
+    Doctor(doctor::Args),
+    /// Used by rensaku itself, to let go of a key if it is killed
+    #[cfg(feature = "desktop")]
+    #[command(hide = true)]
+    ReleaseKeys,
     /// Rules, planning and benchmarks, with no screen
     #[command(subcommand)]
     Puyo(puyo::Command),
@@ -79,6 +87,12 @@ pub fn main() -> ExitCode {
         Command::Practice(args) => practice::run(&args),
         Command::Read(args) => read::run(&args, json),
         Command::Replay(args) => replay::run(&args, json),
+        Command::Doctor(args) => doctor::run(&args, json),
+        #[cfg(feature = "desktop")]
+        Command::ReleaseKeys => {
+            crate::desktop::release_keys_if_abandoned();
+            Ok(())
+        }
         Command::Puyo(command) => command.run(json),
     };
     let (status, cause) = match outcome {

@@ -3,13 +3,14 @@
 use super::failure::{self, Outcome, input, note};
 use super::files;
 use crate::calibrate::profile::GameName;
-use crate::desktop::PracticeWindow;
-use crate::practice::{FRAME, Game, Look, Options, Painter};
-use crate::puyo::{Board, Rules};
+use crate::desktop::Mischief;
+use crate::practice::{Buttons, FRAME, Faults, Game, Look, Options, Painter, Skin};
+use crate::puyo::Board;
+use crate::puyo::queue::Queue;
 use clap::builder::RangedU64ValueParser as Ranged;
 use std::fs::File;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 #[derive(clap::Args)]
@@ -20,7 +21,7 @@ pub(super) struct Args {
     /// Fixes the queue, as the real game's seed does [default: by the clock]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// clean, or analog: a console through a noisy capture card
+    /// clean; analog, a console through a noisy capture card; or skin-N, a random game
     #[arg(long, value_name = "NAME", default_value = "clean")]
     look: Look,
     /// Write a JSON line here for each pair that locks. For tests; the bot never reads it
@@ -38,40 +39,116 @@ pub(super) struct Args {
     /// Miss this many of each hundred key presses
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..=100))]
     drop_keys: u8,
+    /// Cause these at random, or all: pause, lag, speed, end, banner, dim, wash, move, resize, cover, minimise, close, focus
+    #[arg(long, value_name = "LIST")]
+    faults: Option<Faults>,
+    /// The usual time between two faults
+    #[arg(long, value_name = "SECONDS", default_value_t = 15, value_parser = clap::value_parser!(u32).range(1..=3600))]
+    fault_every: u32,
+    /// Deal these pairs, over and over: RG BY ..., each with its axis first
+    #[arg(long, value_name = "PAIRS", conflicts_with = "log")]
+    queue: Option<String>,
+    /// Deal the pairs of a logged game again, on its board
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Start at this turn of the log, counted from 0
+    #[arg(long, value_name = "N", requires = "log")]
+    turn: Option<usize>,
+}
+
+/// The board to start on, and the pairs, unless they are the seed's.
+fn opening(args: &Args) -> Outcome<(Board, Option<Queue>)> {
+    let queue = |pairs: &str| {
+        Queue::parse_all(&format!("0 {pairs}")).map(|mut queues| queues.pop()).map_err(input)
+    };
+    let Some(path) = &args.log else {
+        return Ok((
+            args.board.unwrap_or_default(),
+            args.queue.as_deref().map(queue).transpose()?.flatten(),
+        ));
+    };
+    let log = super::replay::load(path)?;
+    let (turn, count) = (args.turn.unwrap_or(0), log.turns.len());
+    let Some(turns @ [first, ..]) = log.turns.get(turn..) else {
+        return Err(files::fault(
+            "log",
+            path,
+            format!("it has {count} turns; give a --turn below that"),
+        ));
+    };
+    let coming =
+        turns.last().into_iter().flat_map(|last| last.search.pairs.iter().skip(1).copied());
+    let pairs: Vec<_> =
+        turns.iter().map(|turn| turn.pair).chain(coming).map(|pair| pair.to_string()).collect();
+    Ok((args.board.unwrap_or(first.board), queue(&pairs.join(" "))?))
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
-    let &Args { look, colours, garbage, .. } = args;
+    let &Args { look, colours, garbage, fault_every, .. } = args;
     let seed = args.seed.unwrap_or_else(|| chrono::Utc::now().timestamp_millis() as u64 % 65536);
-    let mut board = args.board.unwrap_or_default();
-    board.resolve(&Rules::TSU);
-    if Rules::TSU.is_dead(&board) {
-        return Err(input("no pair can appear on that board; leave room at the top of column 2"));
+    let (skin, (mut board, queue)) = (Skin::of(look), opening(args)?);
+    let (handling, faults) = (skin.handling, args.faults.unwrap_or_default());
+    board.resolve(&handling.rules());
+    if handling.rules().is_dead(&board) {
+        return Err(input(format!(
+            "no pair can appear on that board; leave room at the top of column {}",
+            handling.spawn
+        )));
     }
-    let mut window = PracticeWindow::open().map_err(failure::run)?;
-    let create = |path: &PathBuf| {
-        File::create(path).map_err(|error| {
-            input(format!("{} can't be made: {error}; choose another path", files::shown(path)))
-        })
-    };
-    let mut truth = args.truth.as_ref().map(create).transpose()?;
-    note(format!("Seed {seed}. Left and Right move, Down drops, X and Z turn, Escape quits."));
+    let mut window = Mischief::open(skin.size).map_err(failure::run)?;
+    let mut truth = TruthFile::create(args.truth.as_deref())?;
+    note(format!(
+        "Seed {seed}. Left and Right move, Down drops, X and Z turn, Return starts a new game, Escape quits."
+    ));
 
-    let options = Options { seed, colours, garbage, drop_keys: f32::from(args.drop_keys) / 100.0 };
-    let (mut game, mut painter) = (Game::new(options).starting_on(board), Painter::new(look, seed));
-    let start = Instant::now();
-    let mut due = start;
-    while let Some(buttons) = window.poll() {
-        if let (Some(locked), Some(file)) = (game.step(start.elapsed(), buttons), &mut truth) {
-            let line = serde_json::json!(locked).to_string() + "\n";
-            file.write_all(line.as_bytes()).map_err(|error| {
-                failure::run(format!("the truth file can't be written: {error}"))
-            })?;
-        }
-        window.show(&painter.paint(&game).pixels).map_err(failure::run)?;
-        // After a stall the game goes on from where it was; it doesn't rush to catch up.
-        due = (due + FRAME).max(Instant::now());
-        std::thread::sleep(due.saturating_duration_since(Instant::now()));
+    let drop_keys = f32::from(args.drop_keys) / 100.0;
+    let options = Options { seed, colours, garbage, drop_keys, handling, faults, fault_every };
+    let game = queue.map_or_else(|| Game::new(options), |queue| Game::dealing(queue, options));
+    let (mut game, mut painter) = (game.starting_on(board), Painter::new(&skin, seed));
+    let (start, mut pace) = (Instant::now(), Pace::default());
+    while let Some(buttons) =
+        window.game.as_mut().map_or(Some(Buttons::default()), |game| game.poll())
+    {
+        game.step(start.elapsed(), buttons).iter().try_for_each(|locked| truth.write(locked))?;
+        window.follow(game.fault()).map_err(failure::run)?;
+        window
+            .game
+            .iter_mut()
+            .try_for_each(|window| window.show(painter.paint(&game)))
+            .map_err(failure::run)?;
+        pace.wait();
     }
     Ok(())
+}
+
+/// `--truth`
+pub(super) struct TruthFile(Option<File>);
+
+impl TruthFile {
+    pub(super) fn create(path: Option<&Path>) -> Outcome<Self> {
+        let create = |path: &Path| {
+            File::create(path).map_err(|error| {
+                input(format!("{} can't be made: {error}; choose another path", files::shown(path)))
+            })
+        };
+        path.map(create).transpose().map(Self)
+    }
+
+    pub(super) fn write(&mut self, truth: &impl serde::Serialize) -> Outcome {
+        let line = serde_json::json!(truth).to_string() + "\n";
+        let written = self.0.iter_mut().try_for_each(|file| file.write_all(line.as_bytes()));
+        written.map_err(|error| failure::run(format!("the truth file can't be written: {error}")))
+    }
+}
+
+/// When the next frame is due.
+#[derive(Default)]
+pub(super) struct Pace(Option<Instant>);
+
+impl Pace {
+    /// After a stall the game goes on from where it was; it doesn't rush to catch up.
+    pub(super) fn wait(&mut self) {
+        let due = self.0.map_or_else(Instant::now, |last| (last + FRAME).max(Instant::now()));
+        std::thread::sleep(self.0.insert(due).saturating_duration_since(Instant::now()));
+    }
 }

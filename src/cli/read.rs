@@ -4,13 +4,13 @@ use super::failure::{Failure, Outcome, input, note, say};
 use super::{files, pictures, show};
 use crate::calibrate::Profile;
 use crate::calibrate::profile::{BUILT_IN, GameName};
-use crate::vision::{Layout, LayoutError, Reader, Reading, Rect};
+use crate::vision::{Eye, Layout, LayoutError, Reading, Rect};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// PNG, JPEG or BMP files
+    /// PNG, JPEG, BMP, GIF or WebP files
     #[arg(required = true, value_name = "IMAGE")]
     images: Vec<PathBuf>,
     /// A built-in or saved profile, or a profile file
@@ -29,6 +29,14 @@ pub(super) struct Args {
 
 pub(super) fn load_profile(name: &str) -> Outcome<Profile> {
     files::load_named("profile", name, &BUILT_IN, Profile::from_toml)
+}
+
+/// A profile with all that following a game needs.
+pub(super) fn load_playable(name: &str) -> Outcome<Profile> {
+    let boxless = "the profile has no NEXT box, and following a game needs one; run `rensaku setup` with --next";
+    Some(load_profile(name)?)
+        .filter(|profile| !profile.screen.next.is_empty())
+        .ok_or_else(|| input(boxless))
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
@@ -62,11 +70,14 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
 fn read(args: &Args, profile: &Profile, path: &Path) -> Outcome<Reading> {
     let frame = pictures::open(path)?;
     let layout = layout(args, &profile.screen, [frame.width(), frame.height()]);
-    let reading = layout.and_then(|layout| Reader::new(layout, &profile.colours).read(&frame));
+    let reading = layout.and_then(|layout| Eye::new(layout, &profile.colours).read(&frame));
     reading.map_err(|error| files::fault("picture", path, error))
 }
 
 fn layout(args: &Args, own: &Layout, size: [u32; 2]) -> Result<Layout, LayoutError> {
+    if args.field.is_none() && args.next.is_empty() {
+        return Ok(own.clone());
+    }
     let mut layout = match (own.resized(size), args.field) {
         (Ok(layout), None) => layout,
         (Ok(layout), Some(field)) => layout.with_field(field),

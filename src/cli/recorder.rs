@@ -1,10 +1,12 @@
 //! What `play` and `demo` do with the bot's reports: log them, and show them.
 
 use super::failure::{Outcome, input, note, say};
-use super::{files, watch};
+use super::{files, show, watch};
 use crate::calibrate::Profile;
-use crate::live::{Report, Steering};
+use crate::calibrate::keys::Key;
+use crate::live::{Hint, Report, Steering};
 use crate::planner::Settings;
+use crate::puyo::Rules;
 use crate::session::{End, Header, LogWriter};
 use serde_json::json;
 use std::fs::{self, File};
@@ -14,7 +16,11 @@ use std::path::{Path, PathBuf};
 pub(super) struct Recorder {
     log: LogWriter,
     path: PathBuf,
+    rules: Rules,
     json: bool,
+    hint: bool,
+    /// What stops it.
+    stops: String,
     /// On a terminal, with the text of the last turn.
     panel: Option<(watch::Panel, String)>,
 }
@@ -54,6 +60,7 @@ impl Recorder {
         log: Option<&Path>,
         profile: &Profile,
         settings: &Settings,
+        hint: bool,
         json: bool,
     ) -> Outcome<Self> {
         let now = chrono::Local::now();
@@ -68,10 +75,24 @@ impl Recorder {
             ))
         })?;
         let started = now.format("%Y-%m-%dT%H:%M:%S%:z").to_string();
-        let header =
-            Header::new(started, profile.clone(), settings.clone(), Steering::new(profile).rules());
+        let rules = Steering::new(profile).rules();
+        let mut header = Header::new(started, profile.clone(), settings.clone(), rules);
+        header.hint = hint;
         let panel = (!json && io::stdout().is_terminal()).then(Default::default);
-        Ok(Self { log: LogWriter::new(Box::new(file), &header), path, json, panel })
+        let log = LogWriter::new(Box::new(file), &header);
+        Ok(Self { log, path, rules, json, hint, stops: "Ctrl-C".into(), panel })
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(super) fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    pub(super) fn stops_by(&mut self, key: Key) {
+        self.stops = format!("{key} or Ctrl-C");
     }
 
     /// Whether someone is watching a terminal.
@@ -83,22 +104,41 @@ impl Recorder {
         if let Report::Turn(record, _) = report {
             self.log.turn(record);
         }
-        match (report, &mut self.panel) {
-            (Report::Turn(record, totals), Some((panel, text))) => {
-                *text = format!("{}\n{}\n", watch::turn(record), watch::totals(totals));
-                panel.show(&format!("{text}Ctrl-C stops."));
+        let Some((panel, text)) = &mut self.panel else { return self.print(report) };
+        match report {
+            Report::Turn(..) if self.hint => return Ok(()),
+            Report::Turn(record, totals) => {
+                *text = format!("{}\n{}\n", watch::turn(record), watch::totals(totals))
             }
-            (Report::Waiting(why), Some((panel, text))) => {
-                panel.show(&format!("{text}Waiting: {why}."))
+            Report::Hint(hint) => *text = advice(hint),
+            Report::Waiting(why) => {
+                panel.show(&format!("{text}Waiting: {why}."));
+                return Ok(());
             }
-            (Report::Waiting(why), None) => note(format!("Waiting: {why}.")),
-            (Report::Turn(record, _), None) if self.json => {
+        }
+        panel.show(&format!("{text}{} stops.", self.stops));
+        Ok(())
+    }
+
+    /// For output that is no terminal.
+    fn print(&self, report: &Report) -> Outcome {
+        match report {
+            Report::Waiting(why) => note(format!("Waiting: {why}.")),
+            Report::Hint(_) => {}
+            Report::Turn(record, _) if self.json => {
                 let (placement, expected) = (record.placement, record.search.expected);
-                say(
-                    json!({ "turn": record.turn, "pair": record.pair, "x": placement.x(), "rot": placement.rot(), "expected": expected }),
-                )?;
+                let mut line = json!({ "turn": record.turn, "pair": record.pair, "x": placement.x(), "rot": placement.rot(), "expected": expected });
+                if self.hint {
+                    line["played"] = json!(record.played);
+                    line["board"] = json!(record.board);
+                }
+                say(line)?;
             }
-            (Report::Turn(record, _), None) => say(watch::line(record))?,
+            Report::Turn(record, _) => {
+                let played =
+                    record.played.map_or(String::new(), |played| format!("; played {played}"));
+                say(watch::line(record) + &played)?;
+            }
         }
         Ok(())
     }
@@ -111,18 +151,16 @@ impl Recorder {
             return say(last);
         }
         if let Some((panel, text)) = &mut self.panel {
-            panel.show(
-                &text
-                    .lines()
-                    .rev()
-                    .skip(1)
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .rev()
-                    .collect::<Vec<_>>()
-                    .join("\n"),
-            );
+            // The totals follow.
+            panel.show(text.trim_end().rsplit_once('\n').map_or("", |(board, _)| board));
         }
         say(format!("Done: {}.\nThe log is {}", watch::totals(&totals), files::shown(&self.path)))
     }
+}
+
+fn advice(&Hint { board, ref pairs, placement, fires, expected }: &Hint) -> String {
+    let mut placed = board;
+    placed.place(pairs[0], placement);
+    let (field, pair) = (show::changes(&board, &placed).join("\n"), show::pair(pairs[0]));
+    format!("{field}\n{pair} to {placement}; {}\n", show::prospect(fires, expected))
 }

@@ -2,7 +2,8 @@
 
 use super::failure::{self, Outcome, say};
 use super::{files, planning, show, watch};
-use crate::session::{self, Log};
+use crate::live;
+use crate::session::Log;
 use console::{Key, Term};
 use serde_json::json;
 use std::io::IsTerminal;
@@ -20,14 +21,18 @@ pub(super) struct Args {
     verify: bool,
 }
 
+pub(super) fn load(path: &std::path::Path) -> Outcome<Log> {
+    Log::parse(&files::read("log", path, LONGEST_LOG)?)
+        .map_err(|error| files::fault("log", path, error))
+}
+
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
-    let log = Log::parse(&files::read("log", &args.log, LONGEST_LOG)?)
-        .map_err(|error| files::fault("log", &args.log, error))?;
+    let log = load(&args.log)?;
     let (turns, whole) = (log.turns.len(), log.end.is_some());
     let ending = if whole { "" } else { " The log was cut short after them." };
     if args.verify {
         let bar = show::progress(turns, 0);
-        let verdict = session::verify(&log, planning::all_cores(), || bar.inc(1));
+        let verdict = live::verify(&log, planning::all_cores(), || bar.inc(1));
         bar.finish_and_clear();
         if json {
             let differs = verdict.as_ref().err().map(|difference| difference.turn);

@@ -1,5 +1,6 @@
-//! Ctrl-C and the signals that ask a process to end.
+//! Ctrl-C, the stop key, and the signals that ask a process to end.
 
+use crate::calibrate::keys::Key;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -13,4 +14,29 @@ pub(super) fn flag() -> &'static AtomicBool {
         }
     });
     &STOP
+}
+
+/// The key that sets the flag from any window.
+#[derive(clap::Args, Clone, Copy)]
+pub(super) struct StopKey {
+    /// A key that stops rensaku whichever window has the focus: F1 to F12, or Escape
+    #[arg(long = "stop-key", value_name = "KEY", default_value = "F9", value_parser = StopKey::parse)]
+    pub key: Key,
+}
+
+impl StopKey {
+    fn parse(typed: &str) -> Result<Key, String> {
+        let key = typed.parse().ok().filter(|key| matches!(key, Key::Function(_) | Key::Escape));
+        key.ok_or_else(|| "use one of F1 to F12, or Escape".into())
+    }
+
+    /// Starts to watch for it, if there is a desktop.
+    #[cfg(feature = "desktop")]
+    pub(super) fn arm(self) -> &'static AtomicBool {
+        let watch = || crate::desktop::on_key(self.key, || flag().store(true, Ordering::Relaxed));
+        if let Some(Err(cause)) = crate::desktop::has_display().then(watch) {
+            tracing::warn!("only Ctrl-C will stop it: {cause}");
+        }
+        flag()
+    }
 }

@@ -1,73 +1,147 @@
 //! Pressing a game's keys, through enigo.
 
-use super::GameWindow;
-use crate::calibrate::keys::{Button, Key, Keys};
-use crate::live::threads::{Keyboard, Screen};
-use enigo::{Direction, Enigo, Keyboard as _};
+use super::Followed;
+use super::guard::Guard;
+use super::system::System;
+use crate::calibrate::keys::Key;
+use crate::live::ports::Keyboard;
+use enigo::{Direction, Enigo, InputResult, Keyboard as _};
 
 /// Whatever is still held when this is dropped, enigo lets go.
-pub(super) struct GameKeys {
+pub(crate) struct GameKeys {
     enigo: Enigo,
-    window: GameWindow,
-    keys: Keys,
+    system: System,
+    window: Followed,
+    guard: Guard,
+}
+
+pub(super) fn enigo() -> Result<Enigo, String> {
+    Enigo::new(&enigo::Settings::default()).map_err(|error| {
+        format!("input can't be sent: {error}; X11 needs its XTEST extension, and macOS the Accessibility permission")
+    })
 }
 
 impl GameKeys {
-    pub(super) fn open(window: GameWindow, keys: Keys) -> Result<Self, String> {
-        let enigo = Enigo::new(&enigo::Settings::default()).map_err(|error| {
-            format!("keys can't be sent: {error}; X11 needs its XTEST extension, and macOS the Accessibility permission")
-        })?;
-        Ok(Self { enigo, window, keys })
+    pub(super) fn open(window: Followed) -> Result<Self, String> {
+        Ok(Self { enigo: enigo()?, system: System::open()?, window, guard: Guard::start() })
+    }
+
+    /// Whether keys can be sent at all.
+    pub(crate) fn check() -> Result<(), String> {
+        enigo().map(drop)
     }
 }
 
 impl Keyboard for GameKeys {
-    fn set(&mut self, button: Button, down: bool) -> Result<(), String> {
-        let Some(key) = self.keys.get(button) else { return Ok(()) };
-        let direction = if down { Direction::Press } else { Direction::Release };
-        self.enigo.key(system_key(key), direction).map_err(|error| {
+    fn set(&mut self, key: Key, down: bool) -> Result<(), String> {
+        if down {
+            self.guard.holds(&key.to_string());
+        }
+        let sent =
+            send(&mut self.enigo, key, if down { Direction::Press } else { Direction::Release });
+        if !down {
+            self.guard.holds("");
+        }
+        sent.map_err(|error| {
             format!("the key {key} can't be sent: {error}; choose another in the profile")
         })
     }
 
     fn is_focused(&self) -> bool {
-        self.window.is_focused()
+        self.system.is_focused(self.window.id())
     }
 }
 
-fn system_key(key: Key) -> enigo::Key {
-    use enigo::Key as System;
-    match key {
-        Key::Char(letter) => System::Unicode(letter),
-        Key::Keypad(digit) => keypad(digit.into()),
-        Key::Left => System::LeftArrow,
-        Key::Right => System::RightArrow,
-        Key::Up => System::UpArrow,
-        Key::Down => System::DownArrow,
-        Key::Space => System::Space,
-        Key::Return => System::Return,
-        Key::Tab => System::Tab,
-        Key::Backspace => System::Backspace,
-        Key::LeftShift => System::LShift,
-        Key::RightShift => System::RShift,
-        Key::LeftControl => System::LControl,
-        Key::RightControl => System::RControl,
-        Key::Alt => System::Alt,
-    }
+#[cfg(target_os = "linux")]
+pub(super) fn send(enigo: &mut Enigo, key: Key, direction: Direction) -> InputResult<()> {
+    enigo.key(enigo::Key::Other(keysym(key)), direction)
 }
 
-/// On X11 enigo looks only at a key's unshifted symbol. Asked for `KP_3`, it would bind a spare
-/// keycode that emulators don't know, so the keys go by their other names: `KP_Next` and so on.
-#[cfg(not(any(windows, target_os = "macos")))]
-fn keypad(digit: usize) -> enigo::Key {
-    enigo::Key::Other(
-        [0xFF9E, 0xFF9C, 0xFF99, 0xFF9B, 0xFF96, 0xFF9D, 0xFF98, 0xFF95, 0xFF97, 0xFF9A][digit],
-    )
+/// enigo looks only at a key's unshifted symbol. Asked for `KP_3`, it would bind a spare keycode
+/// that emulators don't know, so the keypad's keys go by their other names: `KP_Next` and so on.
+#[cfg(target_os = "linux")]
+pub(super) fn keysym(key: Key) -> u32 {
+    const KEYPAD: [u32; 10] = [0x9E, 0x9C, 0x99, 0x9B, 0x96, 0x9D, 0x98, 0x95, 0x97, 0x9A];
+    0xFF00
+        | match key {
+            Key::Char(letter) => return letter.into(),
+            Key::Space => return 0x20,
+            Key::Keypad(digit) => KEYPAD[usize::from(digit)],
+            Key::Function(number) => 0xBD + u32::from(number),
+            Key::Escape => 0x1B,
+            Key::Left => 0x51,
+            Key::Up => 0x52,
+            Key::Right => 0x53,
+            Key::Down => 0x54,
+            Key::Return => 0x0D,
+            Key::Tab => 0x09,
+            Key::Backspace => 0x08,
+            Key::LeftShift => 0xE1,
+            Key::RightShift => 0xE2,
+            Key::LeftControl => 0xE3,
+            Key::RightControl => 0xE4,
+            Key::Alt => 0xE9,
+        }
 }
 
-#[cfg(any(windows, target_os = "macos"))]
-fn keypad(digit: usize) -> enigo::Key {
-    use enigo::Key::*;
-    [Numpad0, Numpad1, Numpad2, Numpad3, Numpad4, Numpad5, Numpad6, Numpad7, Numpad8, Numpad9]
-        [digit]
+/// Emulators that read DirectInput or raw input hear only scancodes. Letters go by the layout, as
+/// the user named them, and the keypad by name, since enigo takes its scancodes for the arrows'.
+#[cfg(windows)]
+pub(super) fn send(enigo: &mut Enigo, key: Key, direction: Direction) -> InputResult<()> {
+    const NUMPAD_0: u32 = 0x60;
+    let scancode = match key {
+        Key::Char(letter) => return enigo.key(enigo::Key::Unicode(letter), direction),
+        Key::Keypad(digit) => {
+            return enigo.key(enigo::Key::Other(NUMPAD_0 + u32::from(digit)), direction);
+        }
+        Key::Function(number @ ..=10) => 0x3A + u16::from(number),
+        Key::Function(number) => 0x4C + u16::from(number),
+        Key::Escape => 0x01,
+        Key::Left => 0x4B,
+        Key::Up => 0x48,
+        Key::Right => 0x4D,
+        Key::Down => 0x50,
+        Key::Space => 0x39,
+        Key::Return => 0x1C,
+        Key::Tab => 0x0F,
+        Key::Backspace => 0x0E,
+        Key::LeftShift => 0x2A,
+        Key::RightShift => 0x36,
+        Key::LeftControl => 0x1D,
+        Key::RightControl => 0xE01D,
+        Key::Alt => 0x38,
+    };
+    enigo.raw(scancode, direction)
+}
+
+/// Asking the layout for a letter crashes off the main thread, so letters go by their places on a US
+/// keyboard.
+#[cfg(target_os = "macos")]
+pub(super) fn send(enigo: &mut Enigo, key: Key, direction: Direction) -> InputResult<()> {
+    /// In order of their codes.
+    const PLACES: &str = "asdfhgzxcv bqweryt123465=97-80]ou[ip lj'k;\\,/nm.  `";
+    let code = match key {
+        Key::Char(letter) => {
+            PLACES.find(letter).ok_or(enigo::InputError::InvalidInput("it needs Shift"))? as u16
+        }
+        Key::Keypad(digit) => 0x52 + u16::from(digit) + u16::from(digit >= 8),
+        Key::Function(number) => {
+            [122, 120, 99, 118, 96, 97, 98, 100, 101, 109, 103, 111][usize::from(number) - 1]
+        }
+        Key::Escape => 0x35,
+        Key::Left => 0x7B,
+        Key::Right => 0x7C,
+        Key::Down => 0x7D,
+        Key::Up => 0x7E,
+        Key::Space => 0x31,
+        Key::Return => 0x24,
+        Key::Tab => 0x30,
+        Key::Backspace => 0x33,
+        Key::LeftShift => 0x38,
+        Key::RightShift => 0x3C,
+        Key::LeftControl => 0x3B,
+        Key::RightControl => 0x3E,
+        Key::Alt => 0x3A,
+    };
+    enigo.raw(code, direction)
 }

@@ -1,16 +1,28 @@
-//! The only code that touches the system's screen, keyboard and windows.
+//! The only code that touches the system's screen, keyboard, windows and videos.
 
 mod console;
+mod guard;
 mod keyboard;
+mod mischief;
 mod practice;
+mod screen;
+mod source;
+#[cfg_attr(target_os = "linux", path = "system/x11.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "system/other.rs")]
+mod system;
+pub(crate) mod video;
+mod viewer;
 mod window;
 
-pub(crate) use console::WindowConsole;
-pub(crate) use practice::PracticeWindow;
-pub(crate) use window::{GameWindow, Listed, find, list};
-
-use crate::calibrate::keys::Keys;
-use crate::live::threads::{Desktop, Keyboard, Screen};
+pub(crate) use console::{LiveConsole, VideoConsole};
+pub(crate) use guard::release_keys_if_abandoned;
+pub(crate) use keyboard::GameKeys;
+pub(crate) use mischief::Mischief;
+use practice::PracticeWindow;
+pub(crate) use source::{Source, Target};
+pub(crate) use system::on_key;
+pub(crate) use viewer::{HintWindow, pick};
+pub(crate) use window::{Followed, Listed, find, list, list_at};
 
 /// Whether there is a desktop to open windows on.
 pub(crate) fn has_display() -> bool {
@@ -18,18 +30,12 @@ pub(crate) fn has_display() -> bool {
         || std::env::var_os("DISPLAY").is_some_and(|name| !name.is_empty())
 }
 
-/// A game's window and its keys.
-pub(crate) struct Target {
-    pub window: Listed,
-    pub keys: Keys,
-}
-
-impl Desktop for Target {
-    fn screen(&self) -> Result<impl Screen, String> {
-        GameWindow::open(&self.window)
-    }
-
-    fn keyboard(&self) -> Result<impl Keyboard, String> {
-        keyboard::GameKeys::open(GameWindow::open(&self.window)?, self.keys)
-    }
+/// Why a window can't be captured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Trouble {
+    Closed,
+    Minimised,
+    #[cfg(target_os = "linux")]
+    Covered,
+    OffScreen,
 }

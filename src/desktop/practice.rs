@@ -1,13 +1,14 @@
 //! The practice game's window.
 
-use crate::practice::{Buttons, SIZE, TITLE};
-use minifb::{InputCallback, Key, Window, WindowOptions};
+use super::viewer;
+use crate::practice::{Buttons, Canvas, TITLE};
+use minifb::{InputCallback, Key, ScaleMode, Window, WindowOptions};
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
 pub(crate) struct PracticeWindow {
-    window: Window,
+    pub(super) window: Window,
     held: Held,
 }
 
@@ -29,12 +30,14 @@ impl InputCallback for Held {
 }
 
 impl PracticeWindow {
-    pub(crate) fn open() -> Result<Self, String> {
-        let fix = "run this on a desktop with X11 or XWayland, or try `rensaku demo --headless`";
-        let mut window = Window::new(TITLE, SIZE[0], SIZE[1], WindowOptions::default())
-            .map_err(|error| format!("no window can be opened: {error:?}; {fix}"))?;
-        // The caller keeps the time.
-        window.set_target_fps(0);
+    pub(crate) fn open(size: [usize; 2]) -> Result<Self, String> {
+        let options = WindowOptions {
+            resize: true,
+            scale_mode: ScaleMode::AspectRatioStretch,
+            ..WindowOptions::default()
+        };
+        let mut window = viewer::open(TITLE, size, options)
+            .map_err(|cause| cause + ", or try `rensaku demo --headless`")?;
         let held = Held::default();
         window.set_input_callback(Box::new(held.clone()));
         Ok(Self { window, held })
@@ -54,13 +57,12 @@ impl PracticeWindow {
             down: down(Key::Down),
             cw: down(Key::X) || down(Key::Up),
             ccw: down(Key::Z),
+            start: down(Key::Enter),
         };
         (self.window.is_open() && !down(Key::Escape)).then_some(buttons)
     }
 
-    pub(crate) fn show(&mut self, pixels: &[u32]) -> Result<(), String> {
-        self.window
-            .update_with_buffer(pixels, SIZE[0], SIZE[1])
-            .map_err(|error| format!("the window can't be drawn: {error:?}"))
+    pub(crate) fn show(&mut self, canvas: &Canvas) -> Result<(), String> {
+        viewer::show(&mut self.window, canvas)
     }
 }

@@ -1,17 +1,22 @@
-//! Finding a game's window and capturing it, through xcap.
+//! Finding a game's window, through xcap.
 
-use crate::live::threads::{CaptureError, Screen};
+use super::system::System;
 use crate::text;
-use crate::vision::Frame;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
 
 /// A window that was open when it was listed.
 #[derive(Clone, Debug)]
 pub(crate) struct Listed {
-    id: u32,
+    pub(super) id: u32,
     pub title: String,
+    /// Its name, where the system tells.
+    pub program: String,
     pub size: [u32; 2],
     pub process: Option<u32>,
     focused: bool,
+    pub minimised: bool,
 }
 
 impl Listed {
@@ -38,6 +43,8 @@ pub(crate) fn list() -> Result<Vec<Listed>, String> {
             id: window.id().ok()?,
             title: window.title().ok().filter(|title| !title.trim().is_empty())?,
             size: [window.width().ok()?, window.height().ok()?],
+            program: window.app_name().unwrap_or_default(),
+            minimised: window.is_minimized().unwrap_or(false),
             process: window.pid().ok(),
             focused: window.is_focused().unwrap_or(false),
         })
@@ -53,8 +60,11 @@ pub(crate) fn find(title: &str, size: Option<[u32; 2]>) -> Result<Listed, String
 
 fn choose(windows: Vec<Listed>, title: &str, size: Option<[u32; 2]>) -> Result<Listed, String> {
     let wanted = title.to_lowercase();
-    let own_command =
-        |name: &str| ["rensaku play", "rensaku setup"].iter().any(|command| name.contains(command));
+    let own_command = |name: &str| {
+        ["rensaku play", "rensaku setup", "rensaku doctor"]
+            .iter()
+            .any(|command| name.contains(command))
+    };
     let matching = windows.iter().rev().filter(|window| {
         window.title.to_lowercase().contains(&wanted) && !own_command(&window.title)
     });
@@ -68,37 +78,53 @@ fn choose(windows: Vec<Listed>, title: &str, size: Option<[u32; 2]>) -> Result<L
     })
 }
 
-pub(crate) struct GameWindow {
-    window: xcap::Window,
-    listed: Listed,
+/// The front window at a point of the desktop.
+pub(crate) fn list_at([x, y]: [i32; 2]) -> Result<Option<Listed>, String> {
+    let system = System::open()?;
+    let holds = |window: &Listed| {
+        let inside = |[left, top]: [i32; 2]| {
+            (0..window.size[0] as i32).contains(&(x - left))
+                && (0..window.size[1] as i32).contains(&(y - top))
+        };
+        !window.minimised && system.origin(window.id).is_some_and(inside)
+    };
+    Ok(list()?.into_iter().find(holds))
 }
 
-impl GameWindow {
-    pub(crate) fn open(listed: &Listed) -> Result<Self, String> {
-        let window = all()?.into_iter().find(|window| window.id().is_ok_and(|id| id == listed.id));
-        Ok(Self { window: window.ok_or_else(|| closed(listed))?, listed: listed.clone() })
+/// A game's window, followed when it closes and another like it opens, as when an emulator goes
+/// full screen or loads a game. Its clones follow along.
+#[derive(Clone)]
+pub(crate) struct Followed {
+    id: Arc<AtomicU32>,
+    pub first: Listed,
+    /// Windows that were open beside it are other games.
+    others: Vec<u32>,
+    /// How long a closed window is waited for.
+    pub(super) patience: Duration,
+}
+
+impl Followed {
+    pub(crate) fn new(first: Listed, patience: Duration) -> Self {
+        let others = list().unwrap_or_default().iter().map(|window| window.id).collect();
+        Self { id: Arc::new(first.id.into()), first, others, patience }
     }
-}
 
-fn closed(window: &Listed) -> String {
-    format!("the window `{}` was closed; start the game again", text::excerpt(&window.title))
-}
-
-impl Screen for GameWindow {
-    fn capture(&mut self) -> Result<Frame, CaptureError> {
-        self.window.capture_image().map_err(|_| match Self::open(&self.listed) {
-            Err(cause) => CaptureError::Gone(cause),
-            Ok(_) if self.window.is_minimized().unwrap_or(false) => {
-                CaptureError::Hidden("the game's window is minimised; restore it".into())
-            }
-            Ok(_) => CaptureError::Hidden(
-                "the game's window can't be captured; move all of it onto the screen".into(),
-            ),
-        })
+    pub(super) fn id(&self) -> u32 {
+        self.id.load(Ordering::Relaxed)
     }
 
-    fn is_focused(&self) -> bool {
-        self.window.is_focused().unwrap_or(false)
+    /// Returns whether a successor has opened.
+    pub(super) fn reopen(&self) -> bool {
+        let Listed { title, program, .. } = &self.first;
+        let succeeds = |window: &Listed| {
+            // An emulator's title may carry its frame rate.
+            let same_program = !program.is_empty() && window.program == *program;
+            let like = window.title == *title
+                || (same_program && window.title.split(' ').next() == title.split(' ').next());
+            like && !self.others.contains(&window.id)
+        };
+        let found = list().unwrap_or_default().into_iter().find(succeeds);
+        found.is_some_and(|window| self.id.swap(window.id, Ordering::Relaxed) != window.id)
     }
 }
 
@@ -111,6 +137,8 @@ mod tests {
             id,
             title: title.to_string(),
             size: [id; 2],
+            program: String::new(),
+            minimised: false,
             process: None,
             focused: id == 0,
         };

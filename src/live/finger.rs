@@ -1,13 +1,13 @@
 //! Holds at most one key, presses it only for the focused game, and never leaves it down.
 
-use super::threads::Keyboard;
-use crate::calibrate::keys::Button;
+use super::ports::Keyboard;
+use crate::calibrate::keys::Key;
 
 pub(super) struct Finger<K: Keyboard> {
     keyboard: K,
-    held: Option<Button>,
+    held: Option<Key>,
     /// A key that was let go while another window had the focus, so that the game never heard.
-    stranded: Option<Button>,
+    stranded: Option<Key>,
 }
 
 impl<K: Keyboard> Finger<K> {
@@ -16,16 +16,16 @@ impl<K: Keyboard> Finger<K> {
     }
 
     /// Returns whether the key went down.
-    pub(super) fn press(&mut self, button: Button) -> Result<bool, String> {
-        self.held = self.keyboard.is_focused().then_some(button);
-        self.held.map_or(Ok(false), |button| self.keyboard.set(button, true).map(|()| true))
+    pub(super) fn press(&mut self, key: Key) -> Result<bool, String> {
+        self.held = self.keyboard.is_focused().then_some(key);
+        self.held.map_or(Ok(false), |key| self.keyboard.set(key, true).map(|()| true))
     }
 
     pub(super) fn release(&mut self) -> Result<(), String> {
-        let Some(button) = self.held.take() else { return Ok(()) };
-        self.keyboard.set(button, false)?;
+        let Some(key) = self.held.take() else { return Ok(()) };
+        self.keyboard.set(key, false)?;
         if !self.keyboard.is_focused() {
-            self.stranded = Some(button);
+            self.stranded = Some(key);
         }
         Ok(())
     }
@@ -35,7 +35,7 @@ impl<K: Keyboard> Finger<K> {
     pub(super) fn mind_focus(&mut self) -> Result<(), String> {
         match (self.held, self.stranded) {
             (Some(_), _) if !self.keyboard.is_focused() => self.release(),
-            (None, Some(button)) if self.press(button)? => {
+            (None, Some(key)) if self.press(key)? => {
                 self.stranded = None;
                 self.release()
             }
@@ -63,7 +63,7 @@ mod tests {
     }
 
     impl Keyboard for &Game {
-        fn set(&mut self, _: Button, down: bool) -> Result<(), String> {
+        fn set(&mut self, _: Key, down: bool) -> Result<(), String> {
             assert!(!down || self.is_focused(), "a key went to another window");
             self.heard.borrow_mut().extend(self.is_focused().then_some(down));
             Ok(())
@@ -78,7 +78,7 @@ mod tests {
     fn a_key_let_go_in_another_window_comes_up_in_the_game_too() {
         let game = Game::default();
         let mut finger = Finger::new(&game);
-        assert_eq!(finger.press(Button::Down), Ok(true));
+        assert_eq!(finger.press(Key::Down), Ok(true));
         for unfocused in [true, true, false, false] {
             game.unfocused.set(unfocused);
             finger.mind_focus().unwrap();
@@ -89,7 +89,7 @@ mod tests {
     #[test]
     fn dropping_it_lets_go() {
         let game = Game::default();
-        assert_eq!(Finger::new(&game).press(Button::Left), Ok(true));
+        assert_eq!(Finger::new(&game).press(Key::Left), Ok(true));
         assert_eq!(*game.heard.borrow(), [true, false]);
     }
 }

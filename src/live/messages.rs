@@ -1,18 +1,36 @@
 //! What the bot hears and says. Times count from the start of the session.
 
+use super::tracker::Finding;
 use crate::calibrate::keys::Button;
 use crate::planner::{Budget, Plan, PlanError, Planner, Position};
-use crate::puyo::Chain;
-use crate::session::{End, TurnRecord};
+use crate::puyo::{Board, Chain, Pair, Placement};
+use crate::session::{Cause, End, Search, Timings, TurnRecord};
 use crate::vision::Reading;
 use std::fmt;
 use std::time::Duration;
+
+/// Moves of a ranking that go in the log.
+const RANKS_LOGGED: usize = 5;
+
+/// Whoever takes in sights and decides: the bot, or the coach.
+pub(crate) trait Player {
+    /// Takes in something that happened at `at`, and says what to do.
+    fn handle(&mut self, at: Duration, event: Event) -> Vec<Action>;
+    fn is_done(&self) -> bool;
+    fn totals(&self) -> End;
+    /// Reports what it has held back, as the session ends.
+    fn finish(&mut self) -> Vec<Report> {
+        Vec::new()
+    }
+}
 
 /// A plan, and the chain that it is heading for.
 #[derive(Clone)]
 pub(crate) struct Advice {
     pub plan: Plan,
     pub expected: Chain,
+    /// How long the search ran.
+    pub took: Duration,
 }
 
 impl Advice {
@@ -28,7 +46,44 @@ impl Advice {
         let plan = planner.plan_until(position, budget, enough)?;
         let samples = if enough() { 1 } else { Self::SAMPLES };
         let expected = planner.outlooks(position, &[plan.placement], samples)[0].rounded();
-        Ok(Self { plan, expected })
+        Ok(Self { plan, expected, took: Duration::ZERO })
+    }
+
+    /// A turn's line of the log, as far as it is known once the move is chosen. The turn `began`,
+    /// the vote on its board began when it was `noticed`, and it is `now`.
+    pub(super) fn record(
+        self,
+        position: Position,
+        finding: Finding,
+        signal: Cause,
+        [began, noticed, now]: [Duration; 3],
+    ) -> TurnRecord {
+        let since_began = |at: Duration| at.saturating_sub(began).as_millis() as u64;
+        let Self { plan: Plan { placement, nodes, fires, mut ranking }, expected, took } = self;
+        ranking.truncate(RANKS_LOGGED);
+        let Position { pairs, allowed, garbage, .. } = position;
+        TurnRecord {
+            turn: 0,
+            pair: pairs[0],
+            placement,
+            played: None,
+            signal,
+            last: finding.last,
+            read: finding.read.rows(),
+            predicted: finding.predicted,
+            resync: finding.resync,
+            board: finding.board,
+            search: Search { pairs, allowed, nodes, garbage, fires, expected, ranking },
+            pressed: Vec::new(),
+            timings: Timings {
+                began_ms: began.as_millis() as u64,
+                read_ms: since_began(noticed) + finding.watched_ms,
+                planned_ms: since_began(now),
+                search_ms: took.as_millis() as u64,
+            },
+            glances: Vec::new(),
+            waits: Vec::new(),
+        }
     }
 }
 
@@ -43,7 +98,6 @@ pub(crate) enum Event {
     Planned {
         job: u64,
         plan: Result<Advice, PlanError>,
-        took: Duration,
     },
     /// When each key of a command went down. Fewer than were asked for means that the focus went.
     Pressed {
@@ -72,6 +126,8 @@ pub(crate) enum Command {
         job: u64,
     },
     Release,
+    /// Presses the keys that start the next game.
+    Restart,
 }
 
 pub(crate) enum Action {
@@ -91,6 +147,18 @@ pub(crate) enum Report {
     /// A pair has been steered and dropped. With it come the totals so far.
     Turn(Box<TurnRecord>, End),
     Waiting(Waiting),
+    Hint(Box<Hint>),
+}
+
+/// Where to put the falling pair.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Hint {
+    pub board: Board,
+    /// The falling pair first.
+    pub pairs: Vec<Pair>,
+    pub placement: Placement,
+    pub fires: Chain,
+    pub expected: Chain,
 }
 
 /// Why no keys are being pressed.
@@ -101,6 +169,7 @@ pub(crate) enum Waiting {
     Focus,
     Window(String),
     GameOver,
+    Restarting,
 }
 
 impl fmt::Display for Waiting {
@@ -113,6 +182,7 @@ impl fmt::Display for Waiting {
             Self::Focus => "the game's window doesn't have the focus; click it",
             Self::Window(cause) => cause,
             Self::GameOver => "the field is full; start a new game",
+            Self::Restarting => "the game is lost, so the next is being started",
         })
     }
 }

@@ -1,18 +1,25 @@
-//! The live loop: sights in, keys out.
+//! The live loop: sights in, keys or hints out.
 //!
-//! `bot` decides everything and does no I/O. `threads` joins it to a real screen and keyboard;
-//! `lockstep` joins it to the practice game in memory, on a simulated clock.
+//! `bot` and `coach` decide everything and do no I/O. `threads` joins either to a real screen and
+//! keyboard, `offline` to a video, and `lockstep` joins the bot to the practice game in memory.
 
 mod bot;
+mod coach;
 mod finger;
 pub(crate) mod lockstep;
 mod messages;
+mod offline;
+pub(crate) mod ports;
 mod route;
 #[cfg(test)]
 mod tests;
 pub(crate) mod threads;
 mod tracker;
+mod verify;
 
 pub(crate) use bot::Bot;
-pub(crate) use messages::{Report, Waiting};
+pub(crate) use coach::Coach;
+pub(crate) use messages::{Hint, Player, Report, Waiting};
+pub(crate) use offline::Offline;
 pub(crate) use route::Steering;
+pub(crate) use verify::verify;

@@ -5,12 +5,12 @@
 
 use super::finger::Finger;
 use super::messages::{Action, Advice, Command, Event, Tap};
-use super::{Bot, Report};
+use super::ports::{CaptureError, Desktop, Keyboard};
+use super::{Player, Report};
 use crate::calibrate::Profile;
 use crate::calibrate::keys::Button;
 use crate::calibrate::profile::ms;
 use crate::planner::{Budget, Planner, Position};
-use crate::vision::Frame;
 use crossbeam_channel::{Receiver, Sender, TrySendError, bounded, select};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -19,33 +19,9 @@ use std::time::{Duration, Instant};
 
 /// How often the capture thread asks who has the focus, and the input thread while it holds a key.
 const FOCUS_EVERY: Duration = Duration::from_millis(50);
+/// Between the keys that start a game, for its menus to open.
+const RESTART_GAP: Duration = Duration::from_secs(1);
 const RETRY_CAPTURE: Duration = Duration::from_millis(100);
-
-/// Why there is no frame.
-#[derive(Debug)]
-pub(crate) enum CaptureError {
-    /// For now: the window is minimised, say.
-    Hidden(String),
-    /// For good.
-    Gone(String),
-}
-
-pub(crate) trait Screen {
-    fn capture(&mut self) -> Result<Frame, CaptureError>;
-    fn is_focused(&self) -> bool;
-}
-
-pub(crate) trait Keyboard {
-    fn set(&mut self, button: Button, down: bool) -> Result<(), String>;
-    /// Whether keys would go to the game.
-    fn is_focused(&self) -> bool;
-}
-
-/// The game's two ends. Each is opened on the thread that uses it, as some systems require.
-pub(crate) trait Desktop: Sync {
-    fn screen(&self) -> Result<impl Screen, String>;
-    fn keyboard(&self) -> Result<impl Keyboard, String>;
-}
 
 type Timed = (Duration, Event);
 
@@ -80,7 +56,7 @@ impl Drop for StopAll<'_> {
 /// Plays until the bot is done, `stop` is set or `watch` breaks. `watch` gets each report, and
 /// `None` in between. An error is the message of the thread that failed.
 pub(crate) fn run(
-    bot: &mut Bot,
+    bot: &mut impl Player,
     profile: &Profile,
     (planner, budget): (Planner, Budget),
     desktop: &impl Desktop,
@@ -97,13 +73,16 @@ pub(crate) fn run(
         let (stale, plans) = (sights.clone(), answer_sender.clone());
         let workers = [
             spawn(scope, "capture", stop, move || {
-                capture(shared, desktop.screen()?, profile, &sight_sender, &stale)
+                capture(shared, desktop, profile, &sight_sender, &stale)
             })?,
             spawn(scope, "planner", stop, move || {
                 plan(shared, planner, budget, &job_receiver, &plans)
             })?,
-            spawn(scope, "input", stop, move || {
-                input(shared, desktop.keyboard()?, &command_receiver, &answer_sender)
+            spawn(scope, "input", stop, move || match desktop.keyboard()? {
+                Some(keyboard) => {
+                    input(shared, keyboard, profile, &command_receiver, &answer_sender)
+                }
+                None => command_receiver.iter().try_for_each(|_| Ok(())),
             })?,
         ];
         let mut flow = ControlFlow::Continue(());
@@ -131,6 +110,7 @@ pub(crate) fn run(
             }
         }
         stop.store(true, Ordering::Relaxed);
+        bot.finish().into_iter().for_each(|report| _ = watch(Some(report)));
         drop((jobs, commands, answers));
         let results = workers.map(|worker| {
             worker
@@ -158,20 +138,23 @@ fn spawn<'scope>(
 /// A tracker that falls behind gets the newest frame, never a backlog.
 fn capture(
     shared: Shared,
-    mut screen: impl Screen,
+    desktop: &impl Desktop,
     profile: &Profile,
     sights: &Sender<Timed>,
     stale: &Receiver<Timed>,
 ) -> Result<(), String> {
-    let reader = profile.reader();
+    let (mut screen, mut eye) = (desktop.screen()?, profile.eye());
     let (mut focused, mut ask_focus_at) = (false, Duration::ZERO);
     while !shared.is_stopping() {
         let at = shared.now();
         if at >= ask_focus_at {
             (focused, ask_focus_at) = (screen.is_focused(), at + 2 * FOCUS_EVERY);
         }
-        let reading = match screen.capture() {
-            Ok(frame) => reader.read(&frame).map_err(|error| error.to_string()),
+        let reading = match screen.capture(&|size| eye.wanted(size)) {
+            Ok(frame) => {
+                desktop.saw(at, frame);
+                eye.watch(frame).map_err(|error| error.to_string())
+            }
             Err(CaptureError::Hidden(cause)) => Err(cause),
             Err(CaptureError::Gone(cause)) => return Err(cause),
         };
@@ -210,7 +193,10 @@ fn plan(
             nodes = plan.as_ref().map_or(0, |advice| advice.plan.nodes),
             "planned"
         );
-        drop(answers.send((shared.now(), Event::Planned { job, plan, took })));
+        drop(answers.send((
+            shared.now(),
+            Event::Planned { job, plan: plan.map(|advice| Advice { took, ..advice }) },
+        )));
     }
     Ok(())
 }
@@ -218,6 +204,7 @@ fn plan(
 fn input(
     shared: Shared,
     keyboard: impl Keyboard,
+    profile: &Profile,
     commands: &Receiver<Command>,
     answers: &Sender<Timed>,
 ) -> Result<(), String> {
@@ -230,15 +217,31 @@ fn input(
         let mut times = Vec::new();
         let job = match command {
             Command::Release => continue,
+            Command::Restart => {
+                for &key in &profile.restart {
+                    if shared.is_stopping() || !commands.is_empty() || !finger.press(key)? {
+                        break;
+                    }
+                    thread::sleep(2 * ms(profile.timing.hold_ms));
+                    finger.release()?;
+                    let next = shared.now() + RESTART_GAP;
+                    while shared.now() < next && commands.is_empty() && !shared.is_stopping() {
+                        thread::sleep(FOCUS_EVERY / 5);
+                    }
+                }
+                continue;
+            }
             Command::Drop { job } => {
-                times.extend(finger.press(Button::Down)?.then(|| (Button::Down, shared.now())));
+                times
+                    .extend(finger.press(profile.keys.down)?.then(|| (Button::Down, shared.now())));
                 job
             }
             Command::Tap { job, taps } => {
                 for Tap { button, wait, hold } in taps {
                     thread::sleep(wait);
+                    let Some(key) = profile.keys.get(button) else { break };
                     // A newer command means that this pair is no longer ours.
-                    if shared.is_stopping() || !commands.is_empty() || !finger.press(button)? {
+                    if shared.is_stopping() || !commands.is_empty() || !finger.press(key)? {
                         break;
                     }
                     times.push((button, shared.now()));

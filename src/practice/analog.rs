@@ -2,7 +2,7 @@
 //! blotches of wrong colour, drifting brightness, and now and then a lost frame.
 
 use super::canvas::{Canvas, pack, unpack};
-use super::draw::SIZE;
+use super::skin::CLASSIC_SIZE as SIZE;
 use crate::random::Random;
 
 const WIDTH: usize = SIZE[0];

@@ -57,7 +57,7 @@ impl Canvas {
     }
 
     pub(super) fn blit(&mut self, sprite: &Sprite, [left, top]: [i32; 2], clip: Area) {
-        let [columns, rows] = self.overlap([left, top, sprite.side, sprite.side], clip);
+        let [columns, rows] = self.overlap([left, top, sprite.size[0], sprite.size[1]], clip);
         for y in rows {
             for x in columns.clone() {
                 let (ink, cover) = sprite.at(x as i32 - left, y as i32 - top);
@@ -69,6 +69,21 @@ impl Canvas {
                 }
             }
         }
+    }
+
+    /// Shows each channel of these rows as `gain` times its level, plus `lift`.
+    pub(super) fn tone(&mut self, rows: impl Fn(usize) -> bool, gain: f32, lift: f32) {
+        let (gain, lift) = ((gain * 256.0) as u32, pack([lift as u8; 3]));
+        let lines = self.pixels.chunks_mut(self.width).enumerate().filter(|(y, _)| rows(*y));
+        for pixel in lines.flat_map(|(_, line)| line) {
+            let scaled = |mask: u32| ((*pixel & mask) * gain) >> 8 & mask;
+            *pixel = (scaled(0xFF_00FF) | scaled(0xFF00)) + lift;
+        }
+    }
+
+    pub(crate) fn from_frame(frame: &image::RgbaImage) -> Self {
+        let pixels = frame.pixels().map(|pixel| u32::from_be_bytes(pixel.0) >> 8).collect();
+        Self { width: frame.width() as usize, height: frame.height() as usize, pixels }
     }
 
     /// As a screen capture would give it.

@@ -2,97 +2,108 @@
 
 use super::analog::Analog;
 use super::canvas::{Area, Canvas, Ink, mix};
+use super::faults::Fault;
 use super::font;
-use super::game::{Game, POP, Phase, ROW, SETTLE};
+use super::game::{Buttons, FULL_ROW, Game, Options, POP, Phase, SETTLE};
+use super::scenery::{self, TEXT};
+use super::skin::{Ghost, Side, Skin, Slide};
 use super::sprite::Sprite;
 use crate::puyo::{Cell, Pair, VISIBLE, WIDTH};
-use crate::text::named;
-
-/// The window's width and height.
-pub(crate) const SIZE: [usize; 2] = [400, 520];
-const CELL: i32 = 40;
-const FIELD: Area = [20, 20, CELL * WIDTH as i32, CELL * VISIBLE as i32];
-const NEXT: [Area; 2] = [[284, 52, CELL, 2 * CELL], [336, 92, CELL, 2 * CELL]];
+use crate::random::Random;
+use std::time::Duration;
 
 // The frames after a new pair by which the old NEXT has left, the new one starts to come, and is in.
 const SLID_OUT: u32 = 2;
 const SLIDES_IN: u32 = 14;
 const SLID_IN: u32 = 17;
 
-const WALL: Ink = [58, 62, 84];
-const PANEL: Ink = [24, 26, 38];
-const TEXT: Ink = [225, 228, 240];
+/// Sprites of one size, indexed by a cell's code, with the flash of a popping piece in the empty
+/// cell's place.
+struct Sprites(Vec<Sprite>);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Look {
-    Clean,
-    /// A console through an analog capture card.
-    Analog,
+impl Sprites {
+    fn new(skin: &Skin, size: [i32; 2]) -> Self {
+        let inks =
+            [([250; 3], 1.0), skin.garbage].into_iter().chain(skin.inks.map(|ink| (ink, 1.0)));
+        Self(inks.map(|(ink, opacity)| Sprite::styled(size, ink, opacity, skin.style)).collect())
+    }
+
+    fn draw(&self, canvas: &mut Canvas, cell: Cell, corner: [i32; 2], clip: Area) {
+        canvas.blit(&self.0[usize::from(cell.code())], corner, clip);
+    }
 }
 
-named!(Look, "look", Clean = "clean", Analog = "analog");
-
-impl Look {
-    /// Red, green, blue, yellow and purple.
-    fn inks(self) -> [Ink; 5] {
-        match self {
-            Self::Clean => {
-                [[238, 62, 70], [70, 205, 90], [62, 122, 245], [248, 205, 50], [180, 90, 235]]
-            }
-            Self::Analog => {
-                [[180, 0, 0], [50, 170, 50], [10, 25, 140], [145, 116, 25], [125, 25, 150]]
-            }
-        }
-    }
+/// All that is worked out once for a skin.
+struct Art {
+    skin: Skin,
+    pieces: Sprites,
+    /// For each NEXT box.
+    previews: Vec<Sprites>,
+    /// For each colour, if the skin has ghosts.
+    ghosts: Vec<Sprite>,
+    scenery: Canvas,
 }
 
 pub(crate) struct Painter {
-    inks: [Ink; 5],
-    /// Indexed by a cell's code, with the flash of a popping piece in the empty cell's place.
-    sprites: Vec<Sprite>,
-    backdrop: Canvas,
+    art: Art,
     canvas: Canvas,
     analog: Option<Analog>,
+    /// The other field's game, and the dice that play it.
+    rival: Option<(Game, Random)>,
+    frames: i32,
 }
 
 impl Painter {
-    pub(crate) fn new(look: Look, seed: u64) -> Self {
-        let inks = look.inks();
-        let mut sprites =
-            vec![Sprite::piece(CELL, [250; 3], 1.0), Sprite::piece(CELL, [190, 195, 205], 0.55)];
-        sprites.extend(inks.map(|ink| Sprite::piece(CELL, ink, 1.0)));
-        let analog = (look == Look::Analog).then(|| Analog::new(seed));
-        Self { inks, sprites, backdrop: backdrop(), canvas: backdrop(), analog }
+    pub(crate) fn new(skin: &Skin, seed: u64) -> Self {
+        let (cell, scenery) = (skin.own.cell(), scenery::still(skin));
+        let ghost = |ink: Ink| {
+            Some(match skin.ghost? {
+                Ghost::Dot => Sprite::ring(cell, ink, 0.0, 0.3),
+                Ghost::Ring => Sprite::ring(cell, ink, 0.72, 0.88),
+                Ghost::Faint => Sprite::styled(cell, ink, 1.0, skin.style).faded(0.35),
+            })
+        };
+        let previews = skin.own.next.iter().map(|area| Sprites::new(skin, [area[2], area[3] / 2]));
+        let art = Art {
+            pieces: Sprites::new(skin, cell),
+            previews: previews.collect(),
+            ghosts: skin.inks.into_iter().filter_map(ghost).collect(),
+            scenery: scenery.clone(),
+            skin: skin.clone(),
+        };
+        // As in a real match, both players are dealt the same pairs.
+        let rival = || {
+            (
+                Game::new(Options { handling: skin.handling, ..Options::plain(seed) }),
+                Random::new(seed),
+            )
+        };
+        let (analog, rival) =
+            (skin.analog.then(|| Analog::new(seed)), skin.rival.is_some().then(rival));
+        Self { art, canvas: scenery, analog, rival, frames: 0 }
     }
 
     pub(crate) fn paint(&mut self, game: &Game) -> &Canvas {
-        self.canvas.pixels.copy_from_slice(&self.backdrop.pixels);
-        self.stack(game);
-        self.next(game);
-        font::write(&mut self.canvas, &game.score.to_string(), [284, 402], 3, TEXT);
-        font::write(&mut self.canvas, &game.best.to_string(), [284, 468], 3, TEXT);
-        match game.phase {
-            Phase::Falling { pose, fall, .. } => {
-                // It sinks by half rows, as in the arcade game.
-                let sunk = if fall >= ROW / 2 { CELL / 2 } else { 0 };
-                let pair = game.queue.get(game.turn);
-                for ((x, y), colour) in [((pose.x, pose.y), pair.axis), (pose.child(), pair.child)]
-                {
-                    let [left, top] = corner(x, y);
-                    self.piece(Cell::Piece(colour), [left, top + sunk], FIELD);
-                }
-            }
-            Phase::Over { .. } => font::write(&mut self.canvas, "GAME OVER", [35, 220], 6, TEXT),
-            _ if game.links > 0 => {
-                font::write(
-                    &mut self.canvas,
-                    &game.links.to_string(),
-                    [284, 230],
-                    10,
-                    self.inks[3],
-                );
-                font::write(&mut self.canvas, "CHAIN", [284, 292], 4, TEXT);
-            }
+        let (art, canvas, skin) = (&self.art, &mut self.canvas, &self.art.skin);
+        self.frames = (self.frames + 1) % (1 << 20);
+        canvas.pixels.copy_from_slice(&art.scenery.pixels);
+        scenery::moving(canvas, skin, self.frames);
+        art.side(canvas, &skin.own, game);
+        if let (Some((rival, dice)), Some(side)) = (&mut self.rival, &skin.rival) {
+            let [left, right, down, cw] = [0.07, 0.07, 0.12, 0.02].map(|share| dice.chance(share));
+            rival.step(Duration::ZERO, Buttons { left, right, down, cw, ..Buttons::default() });
+            art.side(canvas, side, rival);
+        }
+        art.notes(canvas, game);
+        if skin.scanlines {
+            canvas.tone(|y| y % 2 == 1, 0.6, 0.0);
+        }
+        if skin.tone != (1.0, 0.0) {
+            canvas.tone(|_| true, skin.tone.0, skin.tone.1);
+        }
+        match game.fault() {
+            Some(Fault::Dim) => canvas.tone(|_| true, 0.55, 0.0),
+            Some(Fault::Wash) => canvas.tone(|_| true, 0.65, 85.0),
             _ => {}
         }
         match &mut self.analog {
@@ -100,17 +111,61 @@ impl Painter {
             None => &self.canvas,
         }
     }
+}
 
-    fn piece(&mut self, cell: Cell, corner: [i32; 2], clip: Area) {
-        self.canvas.blit(&self.sprites[usize::from(cell.code())], corner, clip);
+impl Art {
+    fn side(&self, canvas: &mut Canvas, side: &Side, game: &Game) {
+        self.stack(canvas, side, game);
+        self.next(canvas, side, game);
+        let Phase::Falling { pose, fall, .. } = game.phase else { return };
+        let steps = self.skin.steps;
+        let sunk = (fall as i32 * steps / FULL_ROW as i32) * side.cell()[1] / steps;
+        let pair = game.queue.get(game.turn);
+        let halves = [((pose.x, pose.y), pair.axis), (pose.child(), pair.child)];
+        for ((x, y), colour) in halves.into_iter().filter(|_| !self.ghosts.is_empty()) {
+            let above = halves.iter().any(|&(other, _)| other == (x, y - 1));
+            let row = game.board.height(x as usize) as i32 + i32::from(above);
+            canvas.blit(&self.ghosts[colour as usize], side.corner(x, row), side.field);
+        }
+        for ((x, y), colour) in halves {
+            let [left, top] = side.corner(x, y);
+            self.pieces.draw(canvas, Cell::Piece(colour), [left, top + sunk], side.field);
+        }
     }
 
-    fn stack(&mut self, game: &Game) {
+    fn notes(&self, canvas: &mut Canvas, game: &Game) {
+        let (skin, dot) = (&self.skin, self.skin.dot());
+        let [left, chain, score] = skin.notes;
+        font::write(canvas, &game.score.to_string(), [left, score + 7 * dot + 1], dot, TEXT);
+        font::write(canvas, &game.best.to_string(), [left, score + 29 * dot + 1], dot, TEXT);
+        if game.links > 0 && !matches!(game.phase, Phase::Falling { .. } | Phase::Over { .. }) {
+            font::write(canvas, &game.links.to_string(), [left, chain], 3 * dot + 1, skin.inks[3]);
+            font::write(canvas, "CHAIN", [left, chain + 20 * dot + 2], dot + 1, TEXT);
+        }
+        let (words, row, ink) = match (game.phase, game.fault()) {
+            (_, Some(Fault::Pause)) => ("  PAUSE", 6, TEXT),
+            (Phase::Over { .. }, _) => ("GAME OVER", 6, TEXT),
+            (_, Some(Fault::Banner)) => ("ALL CLEAR", 8, skin.inks[3]),
+            _ => return,
+        };
+        let ([left, top], [across, down]) = (skin.own.corner(0, row), skin.own.cell());
+        if ink != TEXT {
+            canvas.fill(
+                [left + across / 4, top - down / 4, 11 * across / 2, 5 * down / 4],
+                mix(ink, [0; 3], 0.3),
+            );
+        }
+        font::write(canvas, words, [left + 3 * across / 8, top], 3 * across / 20, ink);
+    }
+
+    fn stack(&self, canvas: &mut Canvas, side: &Side, game: &Game) {
+        let [across, down] = side.cell();
         // Pixels that a piece has still to fall.
         let lift = |x: usize, y: usize| match game.phase {
-            Phase::Settling { drops, frame } => (i32::from(drops[x][y]) * CELL
-                - (frame * frame * 13 / (SETTLE * SETTLE / 40)) as i32)
-                .max(0),
+            Phase::Settling { drops, frame } => {
+                let fallen = (frame * frame) as i32 * 13 * down / (SETTLE * SETTLE * 4 / 5) as i32;
+                (i32::from(drops[x][y]) * down - fallen).max(0)
+            }
             _ => 0,
         };
         let popping = |x: usize, y: usize| match game.phase {
@@ -121,70 +176,68 @@ impl Painter {
             (0..WIDTH)
                 .flat_map(|x| game.board.column(x).enumerate().map(move |(y, cell)| (x, y, cell)))
         };
-        for (x, y, cell) in cells() {
+        for (x, y, cell) in cells().filter(|_| self.skin.joined) {
             let Some(colour) = cell.colour() else { continue };
             let still =
                 |x: usize, y: usize| y < VISIBLE && lift(x, y) == 0 && popping(x, y).is_none();
-            let [left, top] = corner(x as i32, y as i32);
-            let neck = [((x + 1, y), [CELL - 8, 12, 16, 18]), ((x, y + 1), [11, -8, 18, 16])];
-            for ((other_x, other_y), [dx, dy, w, h]) in neck {
+            let [left, top] = side.corner(x as i32, y as i32);
+            // In fortieths of a cell.
+            let necks = [((x + 1, y), [32, 12, 16, 18]), ((x, y + 1), [11, -8, 18, 16])];
+            for ((other_x, other_y), [dx, dy, w, h]) in necks {
                 if game.board.get(other_x, other_y) == cell
                     && still(x, y)
                     && still(other_x, other_y)
                 {
-                    let ink = mix(self.inks[colour as usize], [0; 3], 0.25);
-                    self.canvas.fill_within([left + dx, top + dy, w, h], FIELD, ink);
+                    let neck = [
+                        left + dx * across / 40,
+                        top + dy * down / 40,
+                        w * across / 40,
+                        h * down / 40,
+                    ];
+                    canvas.fill_within(
+                        neck,
+                        side.field,
+                        mix(self.skin.inks[colour as usize], [0; 3], 0.25),
+                    );
                 }
             }
         }
         for (x, y, cell) in cells() {
-            let [left, top] = corner(x as i32, y as i32);
+            let [left, top] = side.corner(x as i32, y as i32);
             match popping(x, y) {
                 Some(frame) if frame > POP - 4 => {}
-                Some(frame) if frame / 3 % 2 == 1 => self.piece(Cell::Empty, [left, top], FIELD),
-                _ => self.piece(cell, [left, top - lift(x, y)], FIELD),
+                Some(frame) if frame / 3 % 2 == 1 => {
+                    self.pieces.draw(canvas, Cell::Empty, [left, top], side.field)
+                }
+                _ => self.pieces.draw(canvas, cell, [left, top - lift(x, y)], side.field),
             }
         }
     }
 
-    fn next(&mut self, game: &Game) {
-        for (place, area) in NEXT.into_iter().enumerate() {
-            let (pair, offset): (Pair, i32) = match game.age {
-                age if age < SLID_OUT => {
-                    (game.queue.get(game.turn + place), -CELL * (age as i32 + 1) * 2 / 3)
-                }
-                age if age < SLIDES_IN => continue,
-                age => (
-                    game.queue.get(game.turn + place + 1),
-                    SLID_IN.saturating_sub(age) as i32 * CELL / 2,
-                ),
+    fn next(&self, canvas: &mut Canvas, side: &Side, game: &Game) {
+        for (place, (&area, sprites)) in side.next.iter().zip(&self.previews).enumerate() {
+            let ([left, top, _, height], age) = (area, game.age.min(SLID_IN) as i32);
+            let mut show = |pair: Pair, offset: i32| {
+                sprites.draw(canvas, Cell::Piece(pair.child), [left, top + offset], area);
+                sprites.draw(
+                    canvas,
+                    Cell::Piece(pair.axis),
+                    [left, top + height / 2 + offset],
+                    area,
+                );
             };
-            self.piece(Cell::Piece(pair.child), [area[0], area[1] + offset], area);
-            self.piece(Cell::Piece(pair.axis), [area[0], area[1] + CELL + offset], area);
+            let [old, new] = [0, 1].map(|later| game.queue.get(game.turn + place + later));
+            match self.skin.slide {
+                Slide::Blank if game.age < SLID_OUT => show(old, -height * (age + 1) / 3),
+                Slide::Blank if game.age < SLIDES_IN => {}
+                Slide::Blank => show(new, (SLID_IN as i32 - age) * height / 4),
+                Slide::AtOnce => show(new, 0),
+                Slide::Scroll => {
+                    let risen = height * age / SLID_IN as i32;
+                    show(old, -risen);
+                    show(new, height - risen);
+                }
+            }
         }
     }
-}
-
-fn corner(x: i32, y: i32) -> [i32; 2] {
-    [FIELD[0] + x * CELL, FIELD[1] + (VISIBLE as i32 - 1 - y) * CELL]
-}
-
-fn backdrop() -> Canvas {
-    let mut canvas = Canvas::new(SIZE, WALL);
-    for (x, y) in (0..WIDTH as i32).flat_map(|x| (0..VISIBLE as i32).map(move |y| (x, y))) {
-        let [left, top] = corner(x, y);
-        canvas.fill(
-            [left, top, CELL, CELL],
-            mix(PANEL, WALL, if (x + y) % 2 == 0 { 0.0 } else { 0.14 }),
-        );
-    }
-    // The column in which the game is lost.
-    canvas.fill([corner(2, 0)[0] + 8, FIELD[1] - 10, CELL - 16, 4], [200, 90, 100]);
-    for [left, top, width, height] in NEXT {
-        canvas.fill([left - 4, top - 4, width + 8, height + 8], PANEL);
-    }
-    for (label, top) in [("NEXT", 24), ("SCORE", 380), ("BEST", 446)] {
-        font::write(&mut canvas, label, [284, top], 3, mix(WALL, TEXT, 0.6));
-    }
-    canvas
 }

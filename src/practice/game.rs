@@ -1,5 +1,6 @@
 //! The game's state, advanced one frame at a time.
 
+use super::faults::{Fault, Faults, Gremlin};
 use crate::puyo::queue::Queue;
 use crate::puyo::steer::{Kicks, Pose, Step};
 use crate::puyo::{Board, Chain, HEIGHT, Pair, Placement, Rules, WIDTH};
@@ -9,9 +10,10 @@ use std::time::Duration;
 
 pub(crate) const FRAME: Duration = Duration::from_micros(16_667);
 
+/// A pair's way through one row, in the units of `Phase::Falling`.
+pub(super) const FULL_ROW: u32 = 7200;
+
 // All in frames.
-pub(super) const ROW: u32 = 30;
-const SOFT_ROW: u32 = 2;
 const LOCK: u32 = 32;
 const REPEAT_AFTER: u32 = 12;
 const REPEAT_EVERY: u32 = 3;
@@ -29,6 +31,31 @@ pub(crate) struct Buttons {
     pub down: bool,
     pub cw: bool,
     pub ccw: bool,
+    pub start: bool,
+}
+
+/// What differs between games in how a pair moves.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Handling {
+    /// The column in which pairs appear and the game is lost.
+    pub spawn: i32,
+    /// Frames for a row: left alone, and with Down held.
+    pub row: u32,
+    pub soft_row: u32,
+    /// Whether each turning key does the other's job.
+    pub crossed: bool,
+}
+
+impl Handling {
+    pub(crate) const USUAL: Self = Self { spawn: 2, row: 30, soft_row: 2, crossed: false };
+
+    pub(crate) fn rules(self) -> Rules {
+        Rules { spawn: self.spawn as u8, ..Rules::TSU }
+    }
+
+    fn new_pair(self) -> Phase {
+        Phase::Falling { pose: Pose { x: self.spawn, y: 11, rot: 0 }, fall: 0, rest: 0 }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -39,11 +66,23 @@ pub(crate) struct Options {
     pub garbage: u32,
     /// The share of key presses that the game misses.
     pub drop_keys: f32,
+    pub handling: Handling,
+    pub faults: Faults,
+    /// The usual seconds between two of them.
+    pub fault_every: u32,
 }
 
 impl Options {
     pub(crate) fn plain(seed: u64) -> Self {
-        Self { seed, colours: 4, garbage: 0, drop_keys: 0.0 }
+        Self {
+            seed,
+            colours: 4,
+            garbage: 0,
+            drop_keys: 0.0,
+            handling: Handling::USUAL,
+            faults: Faults::default(),
+            fault_every: 20,
+        }
     }
 }
 
@@ -59,6 +98,11 @@ pub(crate) struct Truth {
     pub board: Board,
     /// From the pair's first frame to the first frame that saw a new key, by the game's clock.
     pub first_key_ms: Option<u64>,
+    /// The board that it fell on.
+    pub before: Board,
+    /// A fault that was at work since the pair before locked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Fault>,
 }
 
 /// For each cell of a column, the rows that its piece has just fallen.
@@ -108,6 +152,10 @@ pub(crate) struct Game {
     blocked_turn_at: Option<u32>,
     appeared: Duration,
     first_key: Option<Duration>,
+    gremlin: Gremlin,
+    suffered: Option<Fault>,
+    /// The field is to be buried when the pair has landed.
+    doomed: bool,
 }
 
 impl Game {
@@ -122,9 +170,9 @@ impl Game {
             queue,
             turn: 0,
             board: Board::EMPTY,
-            phase: Self::new_pair(),
+            phase: options.handling.new_pair(),
             // NEXT is in place from the start.
-            age: ROW,
+            age: LOCK,
             score: 0,
             best: 0,
             links: 0,
@@ -135,6 +183,9 @@ impl Game {
             blocked_turn_at: None,
             appeared: Duration::ZERO,
             first_key: None,
+            gremlin: Gremlin::new(options.faults, options.fault_every, options.seed),
+            suffered: None,
+            doomed: false,
         }
     }
 
@@ -143,19 +194,28 @@ impl Game {
         Self { board, ..self }
     }
 
-    fn new_pair() -> Phase {
-        Phase::Falling { pose: Pose { x: 2, y: 11, rot: 0 }, fall: 0, rest: 0 }
+    /// The fault that is at work. Those of the window are for the caller to carry out.
+    pub(crate) fn fault(&self) -> Option<Fault> {
+        self.gremlin.now
     }
 
     /// One frame. Returns the truth about a pair that locks in it.
     pub(crate) fn step(&mut self, now: Duration, buttons: Buttons) -> Option<Truth> {
+        self.doomed |= self.gremlin.step() == Some(Fault::End);
+        self.suffered = self.fault().or(self.suffered);
+        if self.gremlin.stalls() {
+            return None;
+        }
         self.poll(now, buttons);
         self.age = self.age.saturating_add(1);
         match &mut self.phase {
             &mut Phase::Falling { pose, fall, rest } => return self.fall(pose, fall, rest),
             Phase::Settling { frame, .. } if *frame < SETTLE => *frame += 1,
             Phase::Popping { frame, .. } if *frame < POP => *frame += 1,
-            Phase::Over { frame } if *frame < GAME_OVER => *frame += 1,
+            Phase::Over { .. } if self.options.faults.has(Fault::End) && !buttons.start => {
+                self.suffered = Some(Fault::End);
+            }
+            Phase::Over { frame } if *frame < GAME_OVER && !buttons.start => *frame += 1,
             Phase::Settling { .. } => self.settled(now),
             &mut Phase::Popping { gone, .. } => self.popped(gone),
             Phase::Over { .. } => {
@@ -166,7 +226,8 @@ impl Game {
         None
     }
 
-    fn poll(&mut self, now: Duration, Buttons { left, right, down, cw, ccw }: Buttons) {
+    fn poll(&mut self, now: Duration, Buttons { left, right, down, cw, ccw, .. }: Buttons) {
+        let [cw, ccw] = if self.options.handling.crossed { [ccw, cw] } else { [cw, ccw] };
         for (key, is_down) in [left, right, down, cw, ccw].into_iter().enumerate() {
             if is_down && self.held[key] == 0 && !self.missed[key] {
                 self.missed[key] = self.random.chance(self.options.drop_keys);
@@ -201,9 +262,11 @@ impl Game {
     fn fall(&mut self, pose: Pose, fall: u32, rest: u32) -> Option<Truth> {
         let pose = self.steer(pose);
         let soft = self.held[2] > 0;
-        let fall = fall + if soft { ROW / SOFT_ROW } else { 1 };
+        let Handling { row, soft_row, .. } = self.options.handling;
+        let row = if self.fault() == Some(Fault::Speed) { row / 3 } else { row };
+        let fall = fall + FULL_ROW.div_ceil(if soft { soft_row } else { row });
         self.phase = match pose.lowered(&self.board.heights()) {
-            Some(lower) if fall >= ROW => Phase::Falling { pose: lower, fall: 0, rest },
+            Some(lower) if fall >= FULL_ROW => Phase::Falling { pose: lower, fall: 0, rest },
             Some(_) => Phase::Falling { pose, fall, rest },
             None if soft || rest >= LOCK => return Some(self.lock(pose)),
             None => Phase::Falling { pose, fall: 0, rest: rest + 1 },
@@ -214,7 +277,7 @@ impl Game {
     fn lock(&mut self, pose: Pose) -> Truth {
         let (pair, placement) = (self.queue.get(self.turn), pose.placement());
         let (board, chain) = self.board.after(pair, placement, &Rules::TSU);
-        let mut drops = Drops::default();
+        let (before, mut drops) = (self.board, Drops::default());
         for x in [placement.x(), placement.child_x()] {
             let y = self.board.height(x);
             if placement.rot() % 2 == 1 && y < HEIGHT {
@@ -226,7 +289,7 @@ impl Game {
         (self.links, self.pending) = (0, chain.score);
         self.garbage_due = true;
         let first_key_ms = self.first_key.map(|at| (at - self.appeared).as_millis() as u64);
-        Truth { pair, placement, chain, board, first_key_ms }
+        Truth { pair, placement, chain, board, first_key_ms, before, fault: self.suffered.take() }
     }
 
     fn settled(&mut self, now: Duration) {
@@ -242,12 +305,15 @@ impl Game {
         if std::mem::take(&mut self.garbage_due) {
             self.board.rain(self.options.garbage, &mut self.random);
         }
+        if std::mem::take(&mut self.doomed) {
+            self.board.drop_garbage(WIDTH * HEIGHT, &mut self.random);
+        }
         if self.board.heights() != before {
             let fallen =
                 |x: usize, y: usize| if y < before[x] { 0 } else { (HEIGHT - before[x]) as u8 };
             let drops = std::array::from_fn(|x| std::array::from_fn(|y| fallen(x, y)));
             self.phase = Phase::Settling { drops, frame: 0 };
-        } else if Rules::TSU.is_dead(&self.board) {
+        } else if self.options.handling.rules().is_dead(&self.board) {
             self.phase = Phase::Over { frame: 0 };
         } else {
             self.deal(now);
@@ -268,7 +334,7 @@ impl Game {
 
     fn deal(&mut self, now: Duration) {
         self.turn += 1;
-        self.phase = Self::new_pair();
+        self.phase = self.options.handling.new_pair();
         (self.age, self.appeared, self.first_key, self.blocked_turn_at) = (0, now, None, None);
     }
 }

@@ -5,14 +5,20 @@ mod analog;
 mod canvas;
 pub(crate) mod diagram;
 mod draw;
+mod faults;
 mod font;
 mod game;
+mod scenery;
+mod skin;
 mod sprite;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use draw::{Look, Painter, SIZE};
+pub(crate) use canvas::Canvas;
+pub(crate) use draw::Painter;
+pub(crate) use faults::{Fault, Faults};
 pub(crate) use game::{Buttons, FRAME, Game, Options, Truth};
+pub(crate) use skin::{Look, Skin};
 
 /// The title of the game's window.
 pub(crate) const TITLE: &str = "rensaku practice";

@@ -2,7 +2,8 @@ use super::*;
 use crate::puyo::Board;
 use std::time::Duration;
 
-const NONE: Buttons = Buttons { left: false, right: false, down: false, cw: false, ccw: false };
+const NONE: Buttons =
+    Buttons { left: false, right: false, down: false, cw: false, ccw: false, start: false };
 
 /// Holds each key for some frames and lets go for one, then drops the pair.
 fn locked(board: &str, keys: &[(Buttons, usize)]) -> Truth {
@@ -45,7 +46,7 @@ fn the_animation_ends_on_the_board_that_the_truth_gave() {
     for _ in 0..40_000 {
         let [left, right, down, cw] = [0.3, 0.3, 0.3, 0.1].map(|share| random.chance(share));
         let turn = game.turn;
-        truth = game.step(Duration::ZERO, Buttons { left, right, down, cw, ccw: false }).or(truth);
+        truth = game.step(Duration::ZERO, Buttons { left, right, down, cw, ..NONE }).or(truth);
         if let Some(truth) = truth.filter(|truth| game.turn > turn && truth.board.height(2) < 12) {
             assert_eq!((game.board, game.links), (truth.board, truth.chain.links));
             chains += usize::from(truth.chain.links > 1);

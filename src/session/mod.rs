@@ -5,8 +5,8 @@
 
 mod record;
 mod store;
-mod verify;
 
-pub(crate) use record::{Cause, End, Header, Landing, Press, Resync, Search, Timings, TurnRecord};
+pub(crate) use record::{
+    Cause, End, Glance, Header, Landing, Look, Press, Resync, Search, Timings, TurnRecord,
+};
 pub(crate) use store::{Log, LogWriter};
-pub(crate) use verify::verify;

@@ -133,6 +133,37 @@ pub(crate) struct Timings {
     pub search_ms: u64,
 }
 
+/// The circumstances of a look at the field.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Look {
+    /// How long the vote has run.
+    pub watched_ms: u64,
+    /// An answer is needed now.
+    pub late: bool,
+    /// The first and last column that the falling pair may be in, and the lowest row.
+    pub pair_columns: [usize; 2],
+    pub pair_floor: usize,
+}
+
+/// All that the tracker was given when it settled on a board, so that it can be run again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Glance {
+    /// Nothing was known of the board.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub afresh: bool,
+    /// The pair that had fallen since the glance before, and where it was meant to go.
+    pub flight: Option<(Pair, Option<Placement>)>,
+    #[serde(flatten)]
+    pub look: Look,
+    pub frames: usize,
+    /// The rows as voted, unless they are the turn's `read`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub read: Option<Vec<String>>,
+    /// The same with `?` where the lead wasn't safe, if there is such a cell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub safe: Option<Vec<String>>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TurnRecord {
     /// Counts from 0.
@@ -156,6 +187,12 @@ pub(crate) struct TurnRecord {
     pub search: Search,
     pub pressed: Vec<Press>,
     pub timings: Timings,
+    /// Since the turn before. The last is this turn's; others are of pairs that weren't played.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub glances: Vec<Glance>,
+    /// Why play stood still since the turn before.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub waits: Vec<String>,
 }
 
 impl TurnRecord {
@@ -181,4 +218,11 @@ pub(crate) struct End {
     pub max_chain: u32,
     /// By Tsu's scoring, whatever the game shows.
     pub score: u64,
+}
+
+impl End {
+    pub(crate) fn add(&mut self, chain: Chain) {
+        self.max_chain = self.max_chain.max(chain.links);
+        self.score += u64::from(chain.score);
+    }
 }

@@ -1,5 +1,6 @@
 //! A game's colours, and what one pixel is taken for.
 
+use super::backdrop::Backdrop;
 use crate::puyo::Colour;
 use crate::text;
 use palette::{FromColor, Hsv, Srgb};
@@ -27,6 +28,16 @@ impl Rgb {
     /// The distance to the nearest of `others`.
     pub(crate) fn distance_to_any(self, others: &[Self]) -> f32 {
         others.iter().map(|&other| self.distance(other)).fold(f32::INFINITY, f32::min)
+    }
+
+    /// How far along the way from one colour to another it lies, if it lies near that way.
+    pub(crate) fn blend(self, from: Self, to: Self) -> Option<f32> {
+        let offset =
+            |colour: Self| [0, 1, 2].map(|c| f32::from(colour.0[c]) - f32::from(from.0[c]));
+        let dot = |a: [f32; 3], b: [f32; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+        let (own, way) = (offset(self), offset(to));
+        let share = dot(own, way) / dot(way, way).max(1.0);
+        (share > 0.0 && share * share * dot(way, way) > 0.88 * dot(own, own)).then_some(share)
     }
 
     /// Black, if there are none.
@@ -85,6 +96,12 @@ pub(crate) struct Palette {
     pub next_background: Vec<Rgb>,
     /// How far from those shades, in RGB, a pixel is still background.
     pub tolerance: u8,
+    /// Whether a see-through copy of the pair marks where it will land.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ghost: bool,
+    /// Where a picture lies behind the field.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub backdrop: Option<Backdrop>,
 }
 
 impl Palette {
@@ -113,23 +130,38 @@ const HUE_REACH: f32 = 42.0;
 /// And it keeps at least these shares of the piece's saturation and value.
 const LEAST_SATURATION: f32 = 0.5;
 const LEAST_VALUE: f32 = 0.4;
-/// Bits of each channel that the table looks at.
+/// Bits of each channel that a table looks at.
 const BITS: u32 = 5;
+
+/// Something worked out once for every colour.
+pub(super) struct Table<T>(Vec<T>);
+
+impl<T: Copy> Table<T> {
+    pub(super) fn new(entry: impl Fn(Rgb) -> T) -> Self {
+        let channel = |index: u32, place: u32| {
+            ((index >> (place * BITS)) << (8 - BITS) | 1 << (7 - BITS)) as u8
+        };
+        let colour = |index: u32| Rgb([2, 1, 0].map(|place| channel(index, place)));
+        Self((0..1 << (3 * BITS)).map(colour).map(entry).collect())
+    }
+
+    pub(super) fn get(&self, Rgb(channels): Rgb) -> T {
+        let [red, green, blue] = channels.map(|channel| usize::from(channel >> (8 - BITS)));
+        self.0[(red << BITS | green) << BITS | blue]
+    }
+}
 
 /// Classes pixels by HSV, through a table.
 pub(crate) struct Classifier {
     pieces: Vec<(Colour, Rgb, Hsv)>,
-    table: Vec<Pixel>,
+    table: Table<Pixel>,
 }
 
 impl Classifier {
     pub(crate) fn new(palette: &Palette, background: &[Rgb]) -> Self {
         let pieces = palette.pieces().map(|(colour, shade)| (colour, shade, shade.hsv())).collect();
-        let mut classifier = Self { pieces, table: Vec::new() };
-        let class = |index: u32| {
-            let channel =
-                |place: u32| ((index >> (place * BITS)) << (8 - BITS) | 1 << (7 - BITS)) as u8;
-            let pixel = Rgb([channel(2), channel(1), channel(0)]);
+        let mut classifier = Self { pieces, table: Table(Vec::new()) };
+        let class = |pixel: Rgb| {
             let distance = pixel.distance_to_any(background);
             let on_piece = classifier.pieces.iter().any(|piece| pixel.distance(piece.1) < distance);
             if distance <= f32::from(palette.tolerance) && !on_piece {
@@ -137,7 +169,7 @@ impl Classifier {
             }
             classifier.by_hue(pixel).map_or(Pixel::Other, Pixel::Piece)
         };
-        classifier.table = (0..1 << (3 * BITS)).map(class).collect();
+        classifier.table = Table::new(class);
         classifier
     }
 
@@ -154,10 +186,8 @@ impl Classifier {
         (strong && gap(piece) <= HUE_REACH).then_some(*colour)
     }
 
-    pub(crate) fn pixel(&self, Rgb(channels): Rgb) -> Pixel {
-        self.table[channels
-            .iter()
-            .fold(0, |index, channel| index << BITS | usize::from(channel >> (8 - BITS)))]
+    pub(crate) fn pixel(&self, pixel: Rgb) -> Pixel {
+        self.table.get(pixel)
     }
 }
 

@@ -2,17 +2,24 @@
 //!
 //! Nothing here does any I/O. Frames and times are passed in.
 
+pub(crate) mod backdrop;
 mod banner;
+mod census;
 pub(crate) mod colour;
+mod eye;
 pub(crate) mod falling;
+mod layout;
 pub(crate) mod patch;
 mod reader;
 mod reading;
 mod rect;
+mod tone;
 pub(crate) mod turn;
 pub(crate) mod vote;
 
-pub(crate) use reader::{Layout, LayoutError, Reader};
+pub(crate) use eye::Eye;
+pub(crate) use layout::{Layout, LayoutError};
+pub(crate) use reader::Reader;
 pub(crate) use reading::{Picture, Reading};
 pub(crate) use rect::Rect;
 

@@ -10,25 +10,49 @@ pub(crate) const SAMPLES: usize = SIDE * SIDE;
 /// Row by row, from the top left.
 pub(crate) type Patch = [Rgb; SAMPLES];
 
-/// The sample at one place of the grid: the mean of 2 by 2 pixels, which evens out scanlines and
-/// interlacing. `cell` must lie in the frame and be 2 pixels or more each way.
-#[inline]
-pub(crate) fn sample(frame: &Frame, cell: Rect, place: usize) -> Rgb {
+/// Each sample is the mean of 2 by 2 pixels, which evens out scanlines and interlacing. `cell` must
+/// lie in the frame and be 2 pixels or more each way.
+pub(crate) fn patch(frame: &Frame, cell: Rect) -> Patch {
     // The grid keeps clear of the edges, where neighbours and grid lines lie.
-    let offset = |length: u32, index: usize| {
-        let centre = length as usize * (2 * index + 2) / (2 * SIDE + 2);
-        centre.clamp(1, length as usize - 1) - 1
+    let offsets = |start: u32, length: u32| -> [usize; SIDE] {
+        std::array::from_fn(|index| {
+            let centre = length as usize * (index + 1) / (SIDE + 1);
+            start as usize + centre.clamp(1, length as usize - 1) - 1
+        })
     };
-    let x = cell.x as usize + offset(cell.w, place % SIDE);
-    let y = cell.y as usize + offset(cell.h, place / SIDE);
-    let two = |y: usize| &frame.as_raw()[(y * frame.width() as usize + x) * 4..][..8];
-    let (upper, lower) = (two(y), two(y + 1));
-    let sum = |c: usize| {
-        [upper[c], upper[c + 4], lower[c], lower[c + 4]].map(u16::from).iter().sum::<u16>()
-    };
-    Rgb([0, 1, 2].map(|channel| (sum(channel) / 4) as u8))
+    let (columns, rows) = (offsets(cell.x, cell.w), offsets(cell.y, cell.h));
+    let (pixels, width) = (frame.as_raw().as_chunks::<4>().0, frame.width() as usize);
+    let mut patch = [Rgb::default(); SAMPLES];
+    for (samples, y) in patch.as_chunks_mut::<SIDE>().0.iter_mut().zip(rows) {
+        let (upper, lower) = pixels[y * width..][..2 * width].split_at(width);
+        for (sample, x) in samples.iter_mut().zip(columns) {
+            // Each channel gets 16 bits of one number, so one sum serves all three.
+            let spread = |pixel: [u8; 4]| {
+                let pixel = u64::from(u32::from_le_bytes(pixel));
+                (pixel | pixel << 24) & 0x00FF_00FF_00FF
+            };
+            let sum =
+                spread(upper[x]) + spread(upper[x + 1]) + spread(lower[x]) + spread(lower[x + 1]);
+            *sample = Rgb([2, 34, 18].map(|shift| (sum >> shift) as u8));
+        }
+    }
+    patch
 }
 
-pub(crate) fn patch(frame: &Frame, cell: Rect) -> Patch {
-    std::array::from_fn(|place| sample(frame, cell, place))
+/// The mean distance between two patches' samples.
+pub(crate) fn distance(a: &Patch, b: &Patch) -> f32 {
+    a.iter().zip(b).map(|(a, &b)| a.distance(b)).sum::<f32>() / SAMPLES as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sample_is_the_mean_of_four_pixels() {
+        let frame =
+            Frame::from_fn(18, 18, |x, y| [10 * x as u8, 255, 200 * (y % 2) as u8, 255].into());
+        let patch = patch(&frame, Rect::new(0, 0, 18, 18));
+        assert_eq!((patch[0], patch[SAMPLES - 1]), (Rgb([15, 255, 100]), Rgb([155, 255, 100])));
+    }
 }

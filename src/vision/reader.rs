@@ -3,200 +3,85 @@
 //! The first stage takes five points of a cell, drops an odd one, averages the rest and classes
 //! the mean by hue. That settles most pieces. Whatever it doesn't (empty cells, see-through
 //! garbage, pieces that an eye or a banner spoils) goes to the second, which counts the whole cell.
+//! Last, the rules rule out ghosts and banners.
 
+use super::census::Census;
 use super::colour::{Classifier, Palette, Pixel, Rgb};
-use super::patch::{SAMPLES, SIDE, sample};
-use super::{Frame, Picture, Reading, Rect};
+use super::patch::{Patch, SIDE, patch};
+use super::tone::Tone;
+use super::{Frame, Layout, Picture, Reading, Rect};
 use crate::puyo::{Cell, Colour, VISIBLE, WIDTH};
-use serde::{Deserialize, Serialize};
 
-/// The smallest cell that can be read, in pixels each way.
-const SMALLEST_CELL: u32 = 4;
-/// Of a cell's samples: this many of one colour make a piece.
-const PIECE_SAMPLES: usize = 12;
-/// This many that are neither background nor a piece make garbage.
-const GARBAGE_SAMPLES: usize = 10;
-/// An empty cell has at most this many that are not background.
-const STRAY_SAMPLES: usize = 7;
-
-/// Where things are in a game's picture.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Layout {
-    /// The width and height of the picture in which the rectangles were measured.
-    pub size: [u32; 2],
-    /// The 6 by 12 visible cells.
-    pub field: Rect,
-    /// The NEXT boxes, the coming pair's first.
-    #[serde(default)]
-    pub next: Vec<Rect>,
-    /// Whether a box shows the axis above the child.
-    #[serde(default)]
-    pub axis_above: bool,
-    /// The first stage's points, as column and row of a cell's 8 by 8 samples.
-    #[serde(default = "Layout::plain_points")]
-    pub points: [[u8; 2]; 5],
-}
-
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum LayoutError {
-    #[error("the {what} {rect} reaches outside the picture, which is {}x{}; give a rectangle inside it", size[0], size[1])]
-    Outside { what: &'static str, rect: Rect, size: [u32; 2] },
-    #[error(
-        "the {what} {rect} is too small to read; give x,y,w,h with {SMALLEST_CELL} pixels a cell or more"
-    )]
-    Tiny { what: &'static str, rect: Rect },
-    #[error(
-        "the picture is {}x{}, and the profile was made for another shape, {}x{}; restore that size, \
-         or run `rensaku setup` for this one", size[0], size[1], made[0], made[1]
-    )]
-    Shape { size: [u32; 2], made: [u32; 2] },
-}
-
-impl Layout {
-    pub(crate) fn new(size: [u32; 2], field: Rect, next: Vec<Rect>) -> Self {
-        Self { size, field, next, axis_above: false, points: Self::plain_points() }
-    }
-
-    fn plain_points() -> [[u8; 2]; 5] {
-        [[4, 4], [4, 1], [1, 4], [6, 4], [4, 6]]
-    }
-
-    pub(crate) fn check(&self) -> Result<(), LayoutError> {
-        let boxes = self.next.iter().map(|&rect| ("NEXT box", rect, [1, 2]));
-        for (what, rect, [columns, rows]) in boxes.chain([("field", self.field, [6, 12])]).rev() {
-            if !rect.fits(self.size) {
-                return Err(LayoutError::Outside { what, rect, size: self.size });
-            }
-            if rect.w < columns * SMALLEST_CELL || rect.h < rows * SMALLEST_CELL {
-                return Err(LayoutError::Tiny { what, rect });
-            }
-        }
-        Ok(())
-    }
-
-    /// For a picture of the same shape at another scale.
-    pub(crate) fn resized(&self, size: [u32; 2]) -> Result<Self, LayoutError> {
-        let ratio = |[width, height]: [u32; 2]| f64::from(width) / f64::from(height);
-        if !(0.98..1.02).contains(&(ratio(size) / ratio(self.size))) {
-            return Err(LayoutError::Shape { size, made: self.size });
-        }
-        let scaled = |rect: &Rect| rect.scaled(self.size, size);
-        let layout = Self {
-            size,
-            field: scaled(&self.field),
-            next: self.next.iter().map(scaled).collect(),
-            ..*self
-        };
-        layout.check().map(|()| layout)
-    }
-
-    /// With another field. If that is the other player's, NEXT is taken from the other side too.
-    pub(crate) fn with_field(&self, field: Rect) -> Self {
-        let opposite = field.x >= self.field.right() || field.right() <= self.field.x;
-        let mirrored = |rect: &Rect| {
-            Some(Rect { x: (self.field.x + field.right()).checked_sub(rect.right())?, ..*rect })
-        };
-        let next =
-            self.next.iter().map_while(|rect| if opposite { mirrored(rect) } else { Some(*rect) });
-        Self { field, next: next.take_while(|rect| rect.fits(self.size)).collect(), ..*self }
-    }
-
-    /// Row 0 is on the floor.
-    pub(crate) fn cell(&self, x: usize, y: usize) -> Rect {
-        self.field.part([x, VISIBLE - 1 - y], [WIDTH, VISIBLE])
-    }
-
-    /// The axis's and the child's half of each NEXT box.
-    pub(crate) fn previews(&self) -> impl Iterator<Item = [Rect; 2]> {
-        let rows = if self.axis_above { [0, 1] } else { [1, 0] };
-        self.next.iter().map(move |rect| rows.map(|row| rect.part([0, row], [1, 2])))
-    }
-}
+/// A ghost shows at most this much of its piece's colour over the background.
+const FAINT: f32 = 0.62;
 
 pub(crate) struct Reader {
-    layout: Layout,
+    palette: Palette,
     field: Classifier,
     next: Classifier,
 }
 
-/// A cell's samples by what they are taken for.
-#[derive(Default)]
-struct Census {
-    colours: [usize; 5],
-    background: usize,
-    other: usize,
-}
-
-impl Census {
-    fn of(frame: &Frame, cell: Rect, classifier: &Classifier) -> Self {
-        let mut census = Self::default();
-        for place in 0..SAMPLES {
-            match classifier.pixel(sample(frame, cell, place)) {
-                Pixel::Piece(colour) => census.colours[colour as usize] += 1,
-                Pixel::Background => census.background += 1,
-                Pixel::Other => census.other += 1,
-            }
-        }
-        census
-    }
-
-    /// The commonest colour and its count, if it is common enough for a piece.
-    fn piece(&self) -> Option<(Colour, usize)> {
-        let counted = Colour::ALL.into_iter().zip(self.colours);
-        counted.max_by_key(|&(_, count)| count).filter(|&(_, count)| count >= PIECE_SAMPLES)
-    }
-
-    fn in_field(&self) -> Option<Cell> {
-        let coloured: usize = self.colours.iter().sum();
-        match self.piece() {
-            Some((colour, count)) if 5 * count >= 2 * self.other => Some(Cell::Piece(colour)),
-            _ if coloured + self.other <= STRAY_SAMPLES => Some(Cell::Empty),
-            _ if self.other >= GARBAGE_SAMPLES && self.other > coloured => Some(Cell::Garbage),
-            _ => None,
-        }
-    }
-
-    /// A NEXT box holds no garbage, and may show much of its own frame.
-    fn in_next(&self) -> Option<Cell> {
-        let empty = (self.background >= SAMPLES - STRAY_SAMPLES).then_some(Cell::Empty);
-        self.piece().map(|(colour, _)| Cell::Piece(colour)).or(empty)
-    }
-}
-
 impl Reader {
-    pub(crate) fn new(layout: Layout, palette: &Palette) -> Self {
+    pub(crate) fn new(palette: &Palette) -> Self {
         let behind_next = if palette.next_background.is_empty() {
             &palette.background
         } else {
             &palette.next_background
         };
         Self {
-            layout,
+            palette: palette.clone(),
             field: Classifier::new(palette, &palette.background),
             next: Classifier::new(palette, behind_next),
         }
     }
 
-    pub(crate) fn read(&self, frame: &Frame) -> Result<Reading, LayoutError> {
-        let layout = self.layout.resized([frame.width(), frame.height()])?;
-        let mut fingerprint = 0u64;
-        let mut field = Picture::from_fn(|x, y| {
-            let cell = layout.cell(x, y);
-            let points = layout
-                .points
-                .map(|[x, y]| sample(frame, cell, usize::from(y) * SIDE + usize::from(x)));
-            fingerprint = points[0]
-                .0
-                .iter()
-                .fold(fingerprint, |sum, &c| sum.wrapping_mul(257) ^ u64::from(c));
-            let piece = self.by_five_points(points).map(Cell::Piece);
-            piece.or_else(|| Census::of(frame, cell, &self.field).in_field())
-        });
-        super::banner::see_through(&mut field);
+    /// `layout` is for a frame of this size.
+    pub(super) fn read(&self, frame: &Frame, layout: &Layout, tone: Tone) -> Reading {
+        let sampled = |rect: Rect| {
+            let patch = patch(frame, rect);
+            if tone == Tone::PLAIN { patch } else { patch.map(|sample| tone.undo(sample)) }
+        };
+        let (field, fingerprint) = self.field(layout.points, |x, y| sampled(layout.cell(x, y)));
         let preview =
-            |halves: [Rect; 2]| halves.map(|half| Census::of(frame, half, &self.next).in_next());
-        Ok(Reading { field, next: layout.previews().map(preview).collect(), fingerprint })
+            |halves: [Rect; 2]| halves.map(|half| Census::of(&sampled(half), &self.next).in_next());
+        Reading { field, next: layout.previews().map(preview).collect(), fingerprint }
+    }
+
+    /// The field from its cells' samples, and its fingerprint.
+    pub(crate) fn field(
+        &self,
+        points: [[u8; 2]; 5],
+        sampled: impl Fn(usize, usize) -> Patch,
+    ) -> (Picture, u64) {
+        let points = points.map(|[x, y]| usize::from(y) * SIDE + usize::from(x));
+        let (mut field, mut fingerprint) = (Picture::default(), 0u64);
+        for x in 0..WIDTH {
+            let mut in_mid_air = false;
+            for y in 0..VISIBLE {
+                let mut patch = sampled(x, y);
+                let mix = |sum: u64, &channel: &u8| sum.wrapping_mul(257) ^ u64::from(channel);
+                fingerprint = patch[points[0]].0.iter().fold(fingerprint, mix);
+                let backdrop = self.palette.backdrop.as_ref();
+                backdrop
+                    .inspect(|behind| behind.erase(x, y, &mut patch, self.palette.background[0]));
+                let cell = self.cell(&patch, points, in_mid_air);
+                // What lies behind is unknown, and may be taken for anything but a plain piece.
+                let unknown = backdrop.is_some_and(|backdrop| !backdrop.knows(x, y));
+                field.0[x][y] = cell.filter(|&cell| !unknown || self.is_plainly(cell, &patch));
+                in_mid_air |= cell == Some(Cell::Empty);
+            }
+        }
+        super::banner::see_through(&mut field);
+        (field, fingerprint)
+    }
+
+    fn cell(&self, patch: &Patch, points: [usize; 5], in_mid_air: bool) -> Option<Cell> {
+        let census = Census::of(patch, &self.field);
+        let piece = self.by_five_points(points.map(|place| patch[place]));
+        let cell = piece.map(Cell::Piece).or_else(|| census.in_field());
+        let text = in_mid_air && cell == Some(Cell::Garbage) && census.is_ragged();
+        let ghost = || census.is_marker() || self.is_faint(patch, census.figure());
+        if cell == Some(Cell::Empty) || text || ghost() { Some(Cell::Empty) } else { cell }
     }
 
     fn by_five_points(&self, points: [Rgb; 5]) -> Option<Colour> {
@@ -210,5 +95,37 @@ impl Reader {
         let colour = self.field.by_hue(Rgb::mean(on_piece()))?;
         (on_piece().filter(|&point| self.field.pixel(point) == Pixel::Piece(colour)).count() >= 3)
             .then_some(colour)
+    }
+
+    /// Whether the cell is a see-through copy of a piece: a ghost of where the pair will land.
+    fn is_faint(&self, patch: &Patch, figure: u64) -> bool {
+        if !self.palette.ghost {
+            return false;
+        }
+        let part = |inside: bool| {
+            let samples =
+                (0..).zip(patch).filter(move |(place, _)| (figure >> place & 1 == 1) == inside);
+            samples.map(|(_, &sample)| sample)
+        };
+        let behind =
+            if figure == u64::MAX { self.palette.background[0] } else { Rgb::mean(part(false)) };
+        let solid = |sample: &Rgb| {
+            self.palette
+                .pieces()
+                .any(|(_, shade)| sample.distance(shade) < (1.0 - FAINT) * shade.distance(behind))
+        };
+        let blends = |(_, shade): (Colour, Rgb)| {
+            let on_the_way =
+                |sample: &Rgb| sample.blend(behind, shade).is_some_and(|share| share < FAINT);
+            2 * part(true).filter(on_the_way).count() > figure.count_ones() as usize
+        };
+        part(true).filter(solid).count() < 4 && self.palette.pieces().any(blends)
+    }
+
+    fn is_plainly(&self, cell: Cell, patch: &Patch) -> bool {
+        let shade = self.palette.pieces().find(|piece| cell == Cell::Piece(piece.0));
+        shade.is_some_and(|(_, shade)| {
+            patch.iter().filter(|sample| sample.distance(shade) < 40.0).count() >= 20
+        })
     }
 }

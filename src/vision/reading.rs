@@ -25,6 +25,11 @@ impl Picture {
         (0..VISIBLE).rev().map(|y| (0..WIDTH).map(|x| letter(self.0[x][y])).collect()).collect()
     }
 
+    /// The reverse of `rows`. Whatever is missing can't be told.
+    pub(crate) fn from_rows(rows: &[String]) -> Self {
+        Self::from_fn(|x, y| Cell::from_letter(rows.iter().nth_back(y)?.chars().nth(x)?))
+    }
+
     /// How high a column is stacked: up to its first cell that is seen to be empty.
     pub(crate) fn height(&self, x: usize) -> usize {
         self.0[x].iter().position(|&cell| cell == Some(Cell::Empty)).unwrap_or(VISIBLE)

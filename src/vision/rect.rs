@@ -18,6 +18,10 @@ impl Rect {
         Self { x, y, w, h }
     }
 
+    pub(crate) const fn whole([width, height]: [u32; 2]) -> Self {
+        Self::new(0, 0, width, height)
+    }
+
     pub(crate) fn right(self) -> u32 {
         self.x + self.w
     }

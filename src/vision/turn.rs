@@ -30,7 +30,7 @@ pub(crate) struct Turn {
     /// The first frame that showed it.
     pub at: Duration,
     pub signal: Signal,
-    /// The new falling pair, then those already known to follow it. Empty if NEXT was never read.
+    /// The new falling pair, then those already known to follow it. Empty if it is unknown.
     pub pairs: Vec<Pair>,
 }
 
@@ -107,6 +107,12 @@ impl TurnDetector {
         self.settling.is_none().then_some(&self.known)
     }
 
+    /// The coming pair, if its turn would leave NEXT as it is.
+    pub(crate) fn unseen_pair(&self) -> Option<Pair> {
+        let next = self.next()?;
+        next.first().copied().filter(|&first| next.iter().all(|&pair| pair == first))
+    }
+
     pub(crate) fn watch(
         &mut self,
         at: Duration,
@@ -162,8 +168,7 @@ impl TurnDetector {
 
     fn pair_spawned(&mut self, at: Duration, reading: &Reading, last: LastPair) -> bool {
         let Some(&coming) = self.known.first() else { return false };
-        let unchanged = self.known.iter().all(|&pair| pair == coming)
-            || !self.signals.contains(&Signal::Change);
+        let unchanged = self.unseen_pair().is_some() || !self.signals.contains(&Signal::Change);
         let watching =
             unchanged && last == LastPair::Landed && self.signals.contains(&Signal::Spawn);
         let seen = reading.field.get(self.spawn, VISIBLE - 1).and_then(Cell::colour);
@@ -196,11 +201,10 @@ impl TurnDetector {
         (self.settling, self.filled) = (None, true);
         let old = std::mem::replace(&mut self.known, pairs);
         let at = changed_at.filter(|_| self.signals.contains(&Signal::Change))?;
-        is_turn(&old, &self.known, last).then(|| Turn {
-            at,
-            signal: Signal::Change,
-            pairs: [&old[..1], &self.known].concat(),
-        })
+        // If NEXT didn't just move up, turns were missed or a menu was read, and the pair is unknown.
+        let follows = old.get(1).is_none_or(|&second| second == self.known[0]);
+        let pairs = if follows { [&old[..1], &self.known].concat() } else { Vec::new() };
+        is_turn(&old, &self.known, last).then_some(Turn { at, signal: Signal::Change, pairs })
     }
 }
 

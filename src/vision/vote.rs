@@ -69,6 +69,17 @@ impl Ballot {
     }
 }
 
+/// What the votes on the field have come to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Tally {
+    /// Each cell's answer, by however little it leads.
+    pub likely: Picture,
+    /// Each cell's answer, where its lead is safe.
+    pub safe: Picture,
+    /// Frames since the vote began.
+    pub frames: usize,
+}
+
 /// The votes on every cell of the field.
 pub(crate) struct FieldVote {
     voting: Voting,
@@ -93,19 +104,9 @@ impl FieldVote {
         }
     }
 
-    /// Frames since it began.
-    pub(crate) fn frames(&self) -> usize {
-        self.frames
-    }
-
-    /// Each cell's answer, by however little it leads.
-    pub(crate) fn likely(&self) -> Picture {
-        Picture::from_fn(|x, y| self.ballots[x][y].winner(1))
-    }
-
-    /// Each cell's answer, where its lead is safe.
-    pub(crate) fn safe(&self) -> Picture {
-        Picture::from_fn(|x, y| self.ballots[x][y].winner(self.voting.lead))
+    pub(crate) fn tally(&self) -> Tally {
+        let leading = |lead: usize| Picture::from_fn(|x, y| self.ballots[x][y].winner(lead));
+        Tally { likely: leading(1), safe: leading(self.voting.lead), frames: self.frames }
     }
 }
 

@@ -1,17 +1,21 @@
 //! Learns a running game by playing a few pairs of it.
 //!
-//! First it drops pairs blind, until it has seen every colour and how NEXT moves. Then, able to
-//! read, it lets a pair fall and turns it, to learn where pairs appear, how fast they fall and
-//! what the keys do.
+//! Unless it is told where the field and NEXT are, it first finds them by what the keys move. It
+//! drops pairs blind, until it has seen every colour and how NEXT moves. Then, able to read, it
+//! lets a pair fall, turns it and nudges it, to learn where pairs appear, how fast they fall and what
+//! the keys do.
 
+mod find;
 mod motion;
 mod next;
 mod survey;
 
 use super::keys::{Button, Keys};
+use super::profile::{Timing, ms};
 use super::{LearnError, Profile};
 use crate::vision::{Frame, Layout, LayoutError};
 use std::time::Duration;
+use survey::Survey;
 
 /// A running game: a real window, or a simulated one in tests.
 pub(crate) trait Console {
@@ -29,6 +33,18 @@ pub(crate) trait Console {
 pub(crate) enum ProbeError {
     #[error("{0}")]
     Window(String),
+    /// A recording has no more frames.
+    #[error("the video is too short to learn from; give one with a dozen pairs or more")]
+    Ended,
+    #[error(
+        "nothing in the window answered the keys; start a game, take it off pause, and check --keys. \
+         If an emulator ignores sent keys, change its input driver (RetroArch: sdl2 or x)"
+    )]
+    NoAnswer,
+    #[error(
+        "the {0} could not be found; start a new game and try again, or give --field and --next"
+    )]
+    NotFound(&'static str),
     #[error(transparent)]
     Learn(#[from] LearnError),
 }
@@ -40,24 +56,56 @@ impl From<LayoutError> for ProbeError {
 }
 
 /// A profile, and what could not be learned and so has its default.
+pub(crate) type Probed = (Profile, Vec<String>);
+
+/// Plays the game. Without a layout it finds one, and so it does NEXT for a layout that has none.
 pub(crate) fn probe(
     console: &mut impl Console,
-    layout: &Layout,
+    given: Option<&Layout>,
     keys: Keys,
-) -> Result<(Profile, Vec<String>), ProbeError> {
+) -> Result<Probed, ProbeError> {
+    let turn = if keys.cw.is_some() { Button::Clockwise } else { Button::Anticlockwise };
+    let (mut survey, hold) = match given.filter(|layout| !layout.next.is_empty()) {
+        Some(layout) => (Survey::new(layout.clone()), ms(Timing::default().hold_ms)),
+        None => {
+            let found = find::find(console, turn)?;
+            let field = given.map_or(found.layout.field, |layout| layout.field);
+            (
+                Survey::after(Layout { field, ..found.layout }, &found.frames, found.pairs)?,
+                found.hold,
+            )
+        }
+    };
     console.say("Dropping a few pairs, to see the colours");
-    let survey = survey::run(console, layout)?;
-    let mut profile = super::learn(layout, &survey.shots, survey.hue_noise)?;
+    survey.play(console, hold)?;
+    let (mut profile, moves) = conclude(&survey)?;
     profile.keys = keys;
-    if survey.hue_noise >= super::pieces::NOISY {
-        profile.vote.lead = 4;
-    }
-    if !next::learn(&mut profile, &survey.previews) {
+    if !moves {
         let unseen = "NEXT never changed, so the timings and rules are defaults; start the game, click \
                       its window, check the keys, and run setup again";
         return Ok((profile, vec![unseen.into()]));
     }
     console.say("Watching a pair fall and turn");
-    let gaps = motion::learn(console, &mut profile)?;
+    let gaps = motion::learn(console, &mut profile, hold)?;
     Ok((profile, gaps))
+}
+
+/// Presses nothing: someone else plays. That is enough for hints.
+pub(crate) fn watch(console: &mut impl Console, layout: &Layout) -> Result<Probed, ProbeError> {
+    console.say("Watching a dozen pairs being played");
+    let mut survey = Survey::new(layout.clone());
+    survey.look_on(console)?;
+    let (profile, moves) = conclude(&survey)?;
+    let unseen = "NEXT never changed, so its timings are defaults; play while setup watches";
+    Ok((profile, (!moves).then(|| unseen.into()).into_iter().collect()))
+}
+
+/// Returns too whether NEXT was seen to move.
+fn conclude(survey: &Survey) -> Result<(Profile, bool), ProbeError> {
+    let mut profile = super::learn(&survey.layout, &survey.seen)?;
+    if survey.seen.hue_noise >= super::pieces::NOISY {
+        profile.vote.lead = 4;
+    }
+    let moves = next::learn(&mut profile, &survey.previews);
+    Ok((profile, moves))
 }

@@ -5,8 +5,8 @@ use crate::calibrate::Profile;
 use crate::calibrate::keys::Button;
 use crate::calibrate::profile::ms;
 use crate::puyo::steer::Pose;
-use crate::puyo::{Pair, VISIBLE};
-use crate::vision::Reader;
+use crate::puyo::{Pair, VISIBLE, WIDTH};
+use crate::vision::Eye;
 use crate::vision::falling::Sighting;
 use crate::vision::turn::{LastPair, Turn, TurnDetector};
 use std::time::Duration;
@@ -18,10 +18,13 @@ const FALL_LIMIT: Duration = Duration::from_secs(7);
 const LOOK_LIMIT: Duration = Duration::from_millis(700);
 /// Time for a turn's animation to end.
 const TURN_TIME: Duration = Duration::from_millis(240);
+/// Holds to try, in milliseconds, and what is added to the shortest that works: a frame.
+const HOLDS: [u32; 5] = [12, 24, 40, 60, 90];
+const HOLD_MARGIN: Duration = Duration::from_millis(17);
 
 struct Lab<'a, C> {
     console: &'a mut C,
-    reader: Reader,
+    eye: Eye,
     detector: TurnDetector,
     /// Frames in a row that must agree.
     steady: usize,
@@ -29,30 +32,32 @@ struct Lab<'a, C> {
     now: Duration,
     /// A turn that began since it was last taken.
     turn: Option<Turn>,
+    heights: [usize; WIDTH],
 }
 
 /// Fills in the profile's rules and timings. Returns what could not be learned.
 pub(super) fn learn(
     console: &mut impl Console,
     profile: &mut Profile,
+    hold: Duration,
 ) -> Result<Vec<String>, ProbeError> {
-    let (reader, detector) = (profile.reader(), profile.turn_detector());
-    let hold = ms(profile.timing.hold_ms);
+    let (eye, detector) = (profile.eye(), profile.turn_detector());
     let mut lab = Lab {
         console,
-        reader,
+        eye,
         detector,
         steady: profile.vote.lead + 1,
         hold,
         now: Duration::ZERO,
         turn: None,
+        heights: [0; WIDTH],
     };
     // Until a quick second turn is seen to work.
     profile.timing.turn_gap_ms = TURN_TIME.as_millis() as u32;
     let (mut fell, mut turned) = (false, false);
     lab.wait(Duration::from_millis(400))?;
-    for attempt in 0..ATTEMPTS {
-        let Some((began, pair)) = lab.next_pair(attempt)? else { continue };
+    for _ in 0..ATTEMPTS {
+        let Some((began, pair)) = lab.next_pair()? else { continue };
         if pair.is_double() {
             continue;
         }
@@ -65,6 +70,10 @@ pub(super) fn learn(
             break;
         }
     }
+    let shortest = lab.shortest_hold()?.map_or(hold, |shortest| shortest + HOLD_MARGIN);
+    let usual = profile.timing;
+    profile.timing.hold_ms = usual.hold_ms.max(shortest.as_millis() as u32);
+    profile.timing.gap_ms = usual.gap_ms + profile.timing.hold_ms - usual.hold_ms;
     let gaps = [
         (fell, "no pair was seen to fall, so check `spawn_column` and `row_ms` in the profile"),
         (turned, "no pair was seen to turn, so check the keys `cw` and `ccw`"),
@@ -96,8 +105,8 @@ fn fall(
 impl<C: Console> Lab<'_, C> {
     fn look(&mut self) -> Result<Option<Sighting>, ProbeError> {
         let (at, frame) = self.console.look()?;
-        let reading = self.reader.read(&frame)?;
-        self.now = at;
+        let reading = self.eye.watch(&frame)?;
+        (self.now, self.heights) = (at, std::array::from_fn(|x| reading.field.height(x)));
         if !reading.is_blind() {
             self.turn = self.detector.watch(at, &reading, LastPair::Falling).or(self.turn.take());
         }
@@ -114,10 +123,20 @@ impl<C: Console> Lab<'_, C> {
     }
 
     /// Drops the pair in play to one side. Returns when the next began, and what it is.
-    fn next_pair(&mut self, attempt: usize) -> Result<Option<(Duration, Pair)>, ProbeError> {
+    fn next_pair(&mut self) -> Result<Option<(Duration, Pair)>, ProbeError> {
         self.wait(super::survey::SLIDE_LIMIT / 2)?;
-        (0..3)
-            .for_each(|_| self.console.tap([Button::Right, Button::Left][attempt % 2], self.hold));
+        let outer = [0, WIDTH - 1, 1, WIDTH - 2];
+        let lowest = outer
+            .into_iter()
+            .min_by_key(|&x| self.heights[x] + 3 * x.min(WIDTH - 1 - x))
+            .unwrap_or(0);
+        let [out, back] = if lowest < WIDTH / 2 {
+            [Button::Left, Button::Right]
+        } else {
+            [Button::Right, Button::Left]
+        };
+        let taps = [out; 3].into_iter().chain((lowest % (WIDTH - 1) != 0).then_some(back));
+        taps.for_each(|button| self.console.tap(button, self.hold));
         self.look()?;
         let (end, coming) = (self.now + TURN_LIMIT, self.detector.next().map(<[Pair]>::to_vec));
         self.turn = None;
@@ -185,6 +204,24 @@ impl<C: Console> Lab<'_, C> {
         self.wait(if presses == 0 { Duration::ZERO } else { TURN_TIME })?;
         let seen = self.sight(LOOK_LIMIT, |seen| seen.poses(pair).next().is_some())?;
         Ok(seen.and_then(|(_, seen)| seen.poses(pair).next()))
+    }
+
+    /// The shortest hold at which three presses in a row move the pair three columns.
+    fn shortest_hold(&mut self) -> Result<Option<Duration>, ProbeError> {
+        let Some((_, pair)) = self.next_pair()? else { return Ok(None) };
+        self.track(1)?;
+        for hold in HOLDS.map(ms).into_iter().filter(|&hold| hold <= self.hold).collect::<Vec<_>>()
+        {
+            let Some(from) = self.after(Button::Left, 0, pair)? else { break };
+            let button = if from.x < WIDTH as i32 / 2 { Button::Right } else { Button::Left };
+            (0..3).for_each(|_| self.console.tap(button, hold));
+            self.wait(TURN_TIME / 2)?;
+            if self.after(button, 0, pair)?.is_some_and(|to| to.x.abs_diff(from.x) == 3) {
+                tracing::debug!(?hold, "the shortest hold");
+                return Ok(Some(hold));
+            }
+        }
+        Ok(None)
     }
 
     /// Finds which piece is the axis, which way the key turns, and whether a quick second turn is

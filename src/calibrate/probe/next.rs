@@ -4,7 +4,7 @@ use super::survey::{Preview, SLIDE_LIMIT};
 use crate::calibrate::Profile;
 use crate::calibrate::background::Shades;
 use crate::vision::colour::{Classifier, Pixel, Rgb};
-use crate::vision::patch::{Patch, SAMPLES};
+use crate::vision::patch::{Patch, SAMPLES, SIDE, distance};
 use crate::vision::turn::Signal;
 use std::time::Duration;
 
@@ -24,7 +24,22 @@ pub(super) fn learn(profile: &mut Profile, previews: &[Preview]) -> bool {
         if slide < 40 { 0 } else { (slide + SLIDE_MARGIN).next_multiple_of(10) };
     profile.turn.ready_ms = profile.turn.slide_ms;
 
-    let classifier = Classifier::new(&profile.colours, &profile.colours.background);
+    // A box's corners show what lies behind its pieces.
+    let halves = previews.iter().flat_map(|preview| preview.boxes.iter().flatten());
+    let corners = [0, SIDE - 1, SAMPLES - SIDE, SAMPLES - 1].map(|place| {
+        let samples: Vec<_> = halves.clone().map(|patch| patch[place]).collect();
+        let usual = median(samples.iter().copied());
+        let alike = samples.iter().filter(|sample| sample.distance(usual) < 25.0).count();
+        (4 * alike > 3 * samples.len()).then_some(usual)
+    });
+    let mut behind = profile.colours.background.clone();
+    for corner in corners.into_iter().flatten() {
+        behind.extend((corner.distance_to_any(&behind) > 16.0).then_some(corner));
+    }
+    let classifier = Classifier::new(&profile.colours, &behind);
+    if behind != profile.colours.background {
+        profile.colours.next_background = behind;
+    }
     let bare = |patch: &Patch| {
         patch.iter().filter(|&&p| matches!(classifier.pixel(p), Pixel::Piece(_))).count()
             <= SAMPLES / 10
@@ -60,10 +75,7 @@ fn median(shades: impl Iterator<Item = Rgb>) -> Rgb {
 /// The mean distance between two previews' samples.
 fn difference(a: &Preview, b: &Preview) -> f32 {
     let cells = a.boxes.iter().flatten().zip(b.boxes.iter().flatten());
-    let cell = |(a, b): (&Patch, &Patch)| {
-        a.iter().zip(b).map(|(a, &b)| a.distance(b)).sum::<f32>() / SAMPLES as f32
-    };
-    cells.map(cell).fold(0.0, f32::max)
+    cells.map(|(a, b)| distance(a, b)).fold(0.0, f32::max)
 }
 
 /// For each change of NEXT, the time from its first moving frame to its last.

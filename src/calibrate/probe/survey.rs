@@ -1,19 +1,26 @@
 //! Drops pairs across the field before anything can be read, and keeps what it sees.
 
 use super::{Console, ProbeError};
-use crate::calibrate::background::{self, Shades};
+use crate::calibrate::background::Shades;
 use crate::calibrate::keys::Button;
-use crate::calibrate::profile::{Timing, ms};
-use crate::calibrate::{Shot, pieces};
-use crate::vision::Layout;
+use crate::calibrate::{Shot, Sightings, learn, pieces};
 use crate::vision::colour::{Rgb, hue_gap};
 use crate::vision::patch::Patch;
+use crate::vision::{Frame, Layout};
 use std::time::Duration;
 
 /// Columns to move each pair, so that the stacks stay low wherever pairs appear.
-const SHIFTS: [i32; 14] = [-3, 3, -1, 1, 2, -2, -1, 1, 3, -3, 2, -2, -1, 1];
+const SHIFTS: [&[i32]; 12] =
+    [&[-3], &[3], &[-1], &[1], &[2], &[-2], &[-1], &[1], &[3], &[-3], &[2], &[-2]];
+/// The same once the walls' columns are in use: to a wall, and back.
+const INNER_SHIFTS: [&[i32]; 8] =
+    [&[-3, 1], &[3, -1], &[-3, 1], &[3, -1], &[-3, 1], &[3, -1], &[-3, 1], &[3, -1]];
 /// After so many pairs, so many colours will do. By the last, a fifth has shown 199 times in 200.
 const ENOUGH: [(usize, usize); 3] = [(5, 5), (8, 5), (11, 4)];
+/// NEXT must be seen to move this many times.
+const FEWEST_PAIRS: usize = 4;
+/// A person is watched for this many pairs, or this long.
+const WATCHED: (usize, Duration) = (12, Duration::from_secs(90));
 /// Longer than any game's NEXT takes to move.
 pub(super) const SLIDE_LIMIT: Duration = Duration::from_millis(560);
 /// A pair that hasn't come down by now has met equal pairs in NEXT, or the keys don't work.
@@ -34,66 +41,100 @@ impl Preview {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Survey {
-    pub shots: Vec<Shot>,
+    pub layout: Layout,
+    pub seen: Sightings,
     /// From every frame.
     pub previews: Vec<Preview>,
-    /// How far a still piece's hue wanders between frames, in degrees.
-    pub hue_noise: f32,
-    background: Option<Shades>,
+    /// Pairs that were dropped before it began.
+    earlier: usize,
     last_shot: Option<Duration>,
 }
 
-pub(super) fn run(console: &mut impl Console, layout: &Layout) -> Result<Survey, ProbeError> {
-    let mut survey = Survey::default();
-    let mut stalls = 0;
-    survey.watch(console, layout, SLIDE_LIMIT, false)?;
-    for (pair, shift) in SHIFTS.into_iter().enumerate() {
-        for _ in 0..shift.abs() {
-            console.tap(
-                if shift < 0 { Button::Left } else { Button::Right },
-                ms(Timing::default().hold_ms),
-            );
-        }
-        console.set(Button::Down, true);
-        let changed = survey.watch(console, layout, DROP_LIMIT, true);
-        console.set(Button::Down, false);
-        stalls = if changed? { 0 } else { stalls + 1 };
-        survey.watch(console, layout, SLIDE_LIMIT, false)?;
-        if stalls == 3 {
-            break;
-        }
-        // Counting takes a moment, in which the pair falls, so it is done only now and then.
-        if let Some(&(_, enough)) = ENOUGH.iter().find(|check| check.0 == pair + 1) {
-            survey.measure_noise();
-            if survey.colours() >= enough {
+impl Survey {
+    pub(super) fn new(layout: Layout) -> Self {
+        let seen = Sightings { in_order: true, ..Sightings::default() };
+        Self { layout, seen, previews: Vec::new(), earlier: 0, last_shot: None }
+    }
+
+    /// Goes on from these frames, in which this many pairs were dropped by the walls.
+    pub(super) fn after(
+        layout: Layout,
+        frames: &[Frame],
+        pairs: usize,
+    ) -> Result<Self, ProbeError> {
+        let mut survey = Self { earlier: pairs, ..Self::new(layout) };
+        survey.seen.shots =
+            frames.iter().map(|frame| Shot::of(frame, &survey.layout)).collect::<Result<_, _>>()?;
+        Ok(survey)
+    }
+
+    pub(super) fn play(
+        &mut self,
+        console: &mut impl Console,
+        hold: Duration,
+    ) -> Result<(), ProbeError> {
+        let mut stalls = 0;
+        self.watch(console, if self.earlier == 0 { SLIDE_LIMIT } else { SHOT_EVERY }, false)?;
+        let shifts: &[_] = if self.earlier == 0 { &SHIFTS } else { &INNER_SHIFTS };
+        for (pairs, shifts) in (1..).zip(shifts) {
+            for &shift in *shifts {
+                let button = if shift < 0 { Button::Left } else { Button::Right };
+                (0..shift.abs()).for_each(|_| console.tap(button, hold));
+            }
+            console.set(Button::Down, true);
+            let changed = self.watch(console, DROP_LIMIT, true);
+            console.set(Button::Down, false);
+            stalls = if changed? { 0 } else { stalls + 1 };
+            self.watch(console, SLIDE_LIMIT, false)?;
+            // Counting takes a moment, in which the pair falls, so it is done only now and then.
+            let all = self.earlier + pairs;
+            let due = |check: &&(usize, usize)| {
+                check.0 == all || (check.0 < all && pairs == FEWEST_PAIRS)
+            };
+            let enough = ENOUGH.iter().rfind(due).filter(|_| pairs >= FEWEST_PAIRS);
+            if stalls == 3 || enough.is_some_and(|check| self.colours() >= check.1) {
                 break;
             }
         }
+        self.measure_noise();
+        Ok(())
     }
-    survey.measure_noise();
-    Ok(survey)
-}
 
-impl Survey {
+    pub(super) fn look_on(&mut self, console: &mut impl Console) -> Result<(), ProbeError> {
+        let (pairs, limit) = WATCHED;
+        for pair in 0..pairs {
+            match self
+                .watch(console, SLIDE_LIMIT, false)
+                .and_then(|_| self.watch(console, limit / 6, true))
+            {
+                Err(ProbeError::Ended) if pair >= FEWEST_PAIRS => break,
+                watched => watched?,
+            };
+            if matches!(&self.previews[..], [first, .., last] if last.at > first.at + limit) {
+                break;
+            }
+        }
+        self.measure_noise();
+        Ok(())
+    }
+
     /// Watches for a while, or until NEXT changes if asked to. Returns whether it did.
     fn watch(
         &mut self,
         console: &mut impl Console,
-        layout: &Layout,
         time: Duration,
         until_change: bool,
     ) -> Result<bool, ProbeError> {
         let (start, mut end) = (self.previews.len(), None);
         loop {
             let (at, frame) = console.look()?;
-            let shot = Shot::of(&frame, layout)?;
+            let shot = Shot::of(&frame, &self.layout)?;
             self.previews.push(Preview { at, boxes: shot.next.clone() });
             // A glitched frame would teach wrong colours.
             let steady = matches!(&self.previews[..], [.., before, now] if !now.differs(before));
             if steady && self.last_shot.is_none_or(|last| at >= last + SHOT_EVERY) {
-                self.shots.push(shot);
+                self.seen.shots.push(shot);
                 self.last_shot = Some(at);
             }
             // Three frames against three, so that a glitch at either end is no change.
@@ -123,18 +164,12 @@ impl Survey {
         let mut steps: Vec<_> =
             shades.windows(2).map(|two| hue_gap(two[0].hue(), two[1].hue())).collect();
         steps.sort_by(f32::total_cmp);
-        self.hue_noise = steps.get(steps.len() * 2 / 3).copied().unwrap_or(0.0) * 0.75;
+        self.seen.hue_noise = steps.get(steps.len() * 2 / 3).copied().unwrap_or(0.0) * 0.75;
     }
 
     /// How many colours have been seen.
     fn colours(&mut self) -> usize {
-        let behind = self
-            .background
-            .get_or_insert_with(|| background::learn(&self.shots.iter().collect::<Vec<_>>()));
-        pieces::colours(
-            &self.shots.iter().flat_map(|shot| shot.pieces(behind)).collect::<Vec<_>>(),
-            self.hue_noise,
-        )
-        .len()
+        self.measure_noise();
+        learn(&self.layout, &self.seen).map_or(0, |profile| profile.colours.pieces().count())
     }
 }

@@ -20,6 +20,16 @@ impl Asker {
         !self.quiet
     }
 
+    /// Whether someone is there, with a desktop, to click on a picture.
+    pub(super) fn may_click(&self) -> bool {
+        #[cfg(feature = "desktop")]
+        return !self.quiet
+            && io::IsTerminal::is_terminal(&io::stdin())
+            && crate::desktop::has_display();
+        #[cfg(not(feature = "desktop"))]
+        false
+    }
+
     /// Fails, naming the flag, if there is to be no asking for it.
     pub(super) fn needs(&self, flag: &str) -> Outcome {
         if self.quiet {

@@ -2,21 +2,19 @@
 
 use super::super::messages::{Action, Advice, Waiting};
 use super::super::route::Start;
-use super::super::tracker::{Finding, Look};
+use super::super::tracker::Finding;
 use super::hand::Hand;
 use super::steer::Move;
 use super::{Bot, Phase};
-use crate::planner::{Plan, PlanError, Position};
+use crate::planner::{PlanError, Position};
 use crate::puyo::{Board, Pair};
-use crate::session::{Resync, Search, Timings, TurnRecord};
+use crate::session::{Look, TurnRecord};
 use std::time::Duration;
 
 /// The planner gets at least this long, however high the stacks are.
 const LEAST_THOUGHT: Duration = Duration::from_millis(25);
 /// The pairs that it is shown. A third is known only after NEXT has moved, too late to think ahead.
-const PAIRS_SHOWN: usize = 2;
-/// Moves of a ranking that go in the log.
-const RANKS_LOGGED: usize = 5;
+pub(in crate::live) const PAIRS_SHOWN: usize = 2;
 /// Garbage's rate is a running mean over about this many pairs.
 const GARBAGE_MEMORY: f32 = 20.0;
 
@@ -26,7 +24,7 @@ pub(super) struct Thought {
     position: Position,
     asked: Duration,
     hurried: bool,
-    answer: Option<(Result<Advice, PlanError>, Duration)>,
+    answer: Option<Result<Advice, PlanError>>,
 }
 
 impl Bot {
@@ -49,36 +47,22 @@ impl Bot {
             self.now.saturating_sub(hand.ready).as_secs_f32() / self.row_time().as_secs_f32() + 0.9;
 
         let look = Look {
-            watched: self.now - hand.noticed,
+            watched_ms: (self.now - hand.noticed).as_millis() as u64,
             late: self.is_overdue(hand, &self.tracker.expected()),
-            pair_columns: [hand.pose.x as usize, child_x as usize],
+            pair_columns: [hand.pose.x.min(child_x) as usize, hand.pose.x.max(child_x) as usize],
             pair_floor: (hand.pose.y.min(child_y) - sunk as i32).max(0) as usize,
         };
-        let Some(finding) = self.tracker.settle(&self.vote, look) else { return };
+        let Some(finding) = self.tracker.settle(&self.vote.tally(), look) else { return };
         let hand = hand.clone();
-        self.count(&finding);
+        self.garbage_rate += (finding.garbage as f32 - self.garbage_rate) / GARBAGE_MEMORY;
+        finding.count(&mut self.totals);
         let done = self.limit.is_some_and(|limit| self.totals.pairs >= limit);
         self.phase = if done { Phase::Done } else { Phase::Thinking(hand, Box::new(finding)) };
     }
 
-    fn count(&mut self, finding: &Finding) {
-        self.garbage_rate += (finding.garbage as f32 - self.garbage_rate) / GARBAGE_MEMORY;
-        let totals = &mut self.totals;
-        if let Some(resync) = finding.resync {
-            tracing::debug!(%resync, read = finding.read.rows().join("/"), predicted = ?finding.predicted, "resync");
-            totals.resyncs += usize::from(resync != Resync::Joined);
-            totals.misdrops += usize::from(resync == Resync::Misdrop);
-            totals.unexplained += usize::from(resync == Resync::Unexplained);
-        }
-        if let Some(last) = finding.last.filter(|_| finding.predicted.is_some()) {
-            totals.max_chain = totals.max_chain.max(last.chain.links);
-            totals.score += u64::from(last.chain.score);
-        }
-    }
-
-    pub(super) fn planned(&mut self, job: u64, plan: Result<Advice, PlanError>, took: Duration) {
+    pub(super) fn planned(&mut self, job: u64, plan: Result<Advice, PlanError>) {
         if let Some(thought) = self.thought.as_mut().filter(|thought| thought.job == job) {
-            thought.answer = Some((plan, took));
+            thought.answer = Some(plan);
         }
     }
 
@@ -131,7 +115,7 @@ impl Bot {
             self.think(finding.board, &hand.pairs, start);
         }
         let Some(thought) = &mut self.thought else { return };
-        let Some((answer, took)) = thought.answer.clone() else {
+        let Some(answer) = thought.answer.clone() else {
             if late
                 && self.now >= thought.asked + LEAST_THOUGHT
                 && !std::mem::replace(&mut thought.hurried, true)
@@ -150,7 +134,13 @@ impl Bot {
             .and_then(|advice| Some((routes.to(advice.plan.placement)?.to_vec(), advice)))
         {
             Some((taps, advice)) => {
-                let record = self.record(&hand, finding, position, advice, took);
+                let record = advice.record(
+                    position,
+                    finding,
+                    hand.cause,
+                    [hand.began, hand.noticed, self.now],
+                );
+                let record = TurnRecord { turn: self.totals.pairs, ..record };
                 self.start_moving(Move::new(hand, record), taps);
             }
             None if routes.moves().is_empty() => self.let_go(),
@@ -160,40 +150,6 @@ impl Bot {
                 &hand.pairs,
                 Start { ago: start.ago + 2 * LEAST_THOUGHT, ..start },
             ),
-        }
-    }
-
-    fn record(
-        &self,
-        hand: &Hand,
-        finding: Finding,
-        position: Position,
-        Advice { mut plan, expected }: Advice,
-        took: Duration,
-    ) -> TurnRecord {
-        let since_began = |at: Duration| at.saturating_sub(hand.began).as_millis() as u64;
-        plan.ranking.truncate(RANKS_LOGGED);
-        let Position { pairs, allowed, garbage, .. } = position;
-        let Plan { placement, nodes, fires, ranking } = plan;
-        TurnRecord {
-            turn: self.totals.pairs,
-            pair: pairs[0],
-            placement,
-            played: None,
-            signal: hand.cause,
-            last: finding.last,
-            read: finding.read.rows(),
-            predicted: finding.predicted,
-            resync: finding.resync,
-            board: finding.board,
-            search: Search { pairs, allowed, nodes, garbage, fires, expected, ranking },
-            pressed: Vec::new(),
-            timings: Timings {
-                began_ms: hand.began.as_millis() as u64,
-                read_ms: since_began(hand.noticed + finding.watched),
-                planned_ms: since_began(self.now),
-                search_ms: took.as_millis() as u64,
-            },
         }
     }
 }

@@ -6,11 +6,12 @@
 //!                |_______________________________________________|
 //! ```
 
-mod decide;
+pub(super) mod decide;
 mod hand;
+mod idle;
 mod steer;
 
-use super::messages::{Action, Command, Event, Report, Waiting};
+use super::messages::{Action, Command, Event, Player, Waiting};
 use super::route::{Start, Steering};
 use super::tracker::{Finding, Tracker};
 use crate::calibrate::Profile;
@@ -27,8 +28,6 @@ use steer::Move;
 
 /// A repeated frame of a noisy source counts again after this long.
 const REPEAT_COUNTS: Duration = Duration::from_millis(100);
-/// Idleness is reported after this long.
-const REPORT_AFTER: Duration = Duration::from_secs(5);
 
 enum Phase {
     /// No pair is ours.
@@ -62,8 +61,35 @@ pub(crate) struct Bot {
     last_frame: Option<(Duration, Reading)>,
     focused: bool,
     waiting: Option<Waiting>,
+    /// For the log: why it has waited since the last turn.
+    waits: Vec<String>,
+    /// When the field was last seen full to the top, and the keys for a new game last pressed.
+    topped_out: Option<Duration>,
+    restarted: Option<Duration>,
     jobs: u64,
     actions: Vec<Action>,
+}
+
+impl Player for Bot {
+    fn handle(&mut self, at: Duration, event: Event) -> Vec<Action> {
+        self.now = self.now.max(at);
+        match event {
+            Event::Sight { reading, focused } => self.see(at, reading, focused),
+            Event::Blind(cause) => self.lose_sight(cause),
+            Event::Planned { job, plan } => self.planned(job, plan),
+            Event::Pressed { job, times } => self.pressed(job, &times),
+        }
+        self.advance();
+        std::mem::take(&mut self.actions)
+    }
+
+    fn is_done(&self) -> bool {
+        matches!(self.phase, Phase::Done)
+    }
+
+    fn totals(&self) -> End {
+        self.totals
+    }
 }
 
 impl Bot {
@@ -90,36 +116,21 @@ impl Bot {
             last_frame: None,
             focused: true,
             waiting: None,
+            waits: Vec::new(),
+            topped_out: None,
+            restarted: None,
             jobs: 0,
             actions: Vec::new(),
         }
     }
 
-    pub(crate) fn is_done(&self) -> bool {
-        matches!(self.phase, Phase::Done)
-    }
-
-    pub(crate) fn totals(&self) -> End {
-        self.totals
-    }
-
-    /// Takes in something that happened at `at`, and says what to do.
-    pub(crate) fn handle(&mut self, at: Duration, event: Event) -> Vec<Action> {
-        self.now = self.now.max(at);
-        match event {
-            Event::Sight { reading, focused } => self.see(at, reading, focused),
-            Event::Blind(cause) => self.wait(Waiting::Window(cause)),
-            Event::Planned { job, plan, took } => self.planned(job, plan, took),
-            Event::Pressed { job, times } => self.pressed(job, &times),
-        }
-        self.advance();
-        std::mem::take(&mut self.actions)
-    }
-
     fn see(&mut self, at: Duration, reading: Reading, focused: bool) {
-        if focused && !self.focused {
+        if (focused && !self.focused)
+            || self.waiting.take_if(|why| matches!(why, Waiting::Window(_))).is_some()
+        {
             self.active_at = at;
         }
+        self.mind_top(at, &reading.field);
         self.focused = focused;
         let last = self.last_frame.as_ref();
         let repeated = last.is_some_and(|(then, last)| {
@@ -163,9 +174,9 @@ impl Bot {
         let sighting = self.lookout.watch(at, &reading.field, self.profile.vote.lead);
         if let (Some(sighting), Some(next), true) = (sighting, self.detector.next(), self.focused) {
             // With NEXT as it was, it is the same pair or its equal, or else the debris of a chain.
-            let unseen = next.first().filter(|&first| next.iter().all(|pair| pair == first));
+            let unseen = self.detector.unseen_pair();
             let possible = |pair: &Pair| sighting.poses(*pair).next().is_some();
-            if self.falling.is_some() && !self.falling.iter().chain(unseen).any(possible) {
+            if self.falling.is_some() && !self.falling.iter().chain(&unseen).any(possible) {
                 return;
             }
             tracing::debug!(?sighting, "a pair is in mid-air");
@@ -212,39 +223,7 @@ impl Bot {
         if let Phase::Moving(_) = self.phase {
             self.steer();
         }
-        let idle = match &self.phase {
-            Phase::Watching => true,
-            Phase::Moving(moving) => moving.is_overdue(self.now),
-            _ => false,
-        };
-        if !idle {
-            self.active_at = self.now;
-        } else if self.now > self.active_at + REPORT_AFTER {
-            self.stand_idle();
-        } else if !self.focused {
-            self.wait(Waiting::Focus);
-        }
-    }
-
-    fn stand_idle(&mut self) {
-        // The last pair has landed, and no other came to show it: the game is over or paused.
-        if self.limit.is_some_and(|limit| self.totals.pairs >= limit) {
-            self.phase = Phase::Done;
-        } else if !self.focused {
-            self.wait(Waiting::Focus);
-        } else if self.waiting.is_none() || self.waiting == Some(Waiting::Focus) {
-            let legible = self.last_frame.as_ref().is_some_and(|(at, last)| {
-                last.first_pair().is_some() && self.now < *at + REPORT_AFTER
-            });
-            self.wait(if legible { Waiting::Pair } else { Waiting::Next });
-        }
-    }
-
-    fn wait(&mut self, why: Waiting) {
-        if self.waiting.as_ref() != Some(&why) {
-            self.actions.push(Action::Report(Report::Waiting(why.clone())));
-            self.waiting = Some(why);
-        }
+        self.mind_idleness();
     }
 
     fn next_job(&mut self) -> u64 {

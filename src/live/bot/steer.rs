@@ -147,7 +147,7 @@ impl Move {
 impl Bot {
     pub(super) fn start_moving(&mut self, mut moving: Move, taps: Vec<Tap>) {
         tracing::debug!(pair = %moving.record.pair, to = %moving.record.placement, taps = taps.len(), "move");
-        self.waiting = None;
+        (self.waiting, self.topped_out, self.restarted) = (None, None, None);
         self.thought = None;
         self.tracker.launch(moving.record.pair, None);
         self.tap(&mut moving, taps);
@@ -200,6 +200,8 @@ impl Bot {
         if !std::mem::replace(&mut moving.reported, true) {
             self.tracker.launch(moving.record.pair, Some(moving.record.placement));
             self.totals.pairs += 1;
+            moving.record.glances = self.tracker.take_glances();
+            moving.record.waits = std::mem::take(&mut self.waits);
             self.actions
                 .push(Action::Report(Report::Turn(Box::new(moving.record.clone()), self.totals)));
         }

@@ -1,20 +1,27 @@
 //! Whole games against the practice game in memory: pixels in, keys out, on a simulated clock.
 
+mod faults;
+mod hints;
+mod skins;
+
 use super::lockstep::{Cabinet, Lockstep};
 use super::*;
 use crate::calibrate::Profile;
-use crate::planner::{Budget, Planner, Preset};
-use crate::practice::{Game, Look, Options};
+use crate::planner::{Budget, Planner, Preset, Settings};
+use crate::practice::{Game, Look, Options, Skin, Truth};
 use crate::puyo::queue::Queue;
-use crate::session::{Cause, Resync, TurnRecord};
-use crate::vision::Frame;
+use crate::session::{Cause, Header, Log, Resync, TurnRecord};
 use crate::vision::turn::Signal;
+use crate::vision::{Frame, Picture};
 use std::time::Duration;
 
 struct Match {
     table: Lockstep,
     turns: Vec<TurnRecord>,
     waits: Vec<Waiting>,
+    header: Header,
+    /// For each pair that has locked, the turns reported by then.
+    locked: Vec<usize>,
 }
 
 fn profile(look: Look) -> Profile {
@@ -36,14 +43,64 @@ fn repetitive() -> Game {
 
 impl Match {
     fn new(profile: &Profile, game: Game, look: Look, pairs: usize) -> Self {
-        let planner = (Planner::new(Preset::named("fast").unwrap(), 1), Budget::nodes(15_000));
-        let table = Lockstep::new(
-            Bot::new(profile, Some(pairs)),
-            profile,
-            planner,
-            Cabinet::new(game, look, 1),
+        Self::on(profile, Cabinet::new(game, &Skin::of(look), 1), pairs)
+    }
+
+    fn on(profile: &Profile, cabinet: Cabinet, pairs: usize) -> Self {
+        let colours = profile.colours.pieces().count().min(profile.rules.colours.unwrap_or(5));
+        let settings = Settings {
+            preset: Preset::named("fast").unwrap(),
+            seed: 1,
+            colours,
+            weights: None,
+            form: None,
+        };
+        let header = Header::new(
+            String::new(),
+            profile.clone(),
+            settings.clone(),
+            Steering::new(profile).rules(),
         );
-        Self { table, turns: Vec::new(), waits: Vec::new() }
+        let planning = (Planner::with(settings, 1), Budget::nodes(15_000));
+        let table = Lockstep::new(Bot::new(profile, Some(pairs)), profile, planning, cabinet);
+        Self { table, header, turns: Vec::new(), waits: Vec::new(), locked: Vec::new() }
+    }
+
+    fn step(&mut self, tamper: impl FnOnce(&mut Frame)) {
+        for report in self.table.step(tamper) {
+            match report {
+                Report::Turn(record, _) => self.turns.push(*record),
+                Report::Waiting(why) => self.waits.push(why),
+                Report::Hint(_) => {}
+            }
+        }
+        self.locked.resize(self.table.cabinet.truths.len(), self.turns.len());
+    }
+
+    /// The turn that knew this pair of the game's, and the board that it fell on.
+    fn turn_for(&self, pair: usize) -> Option<&TurnRecord> {
+        let truth = &self.table.cabinet.truths[pair];
+        let near = self.turns.iter().skip(self.locked[pair].saturating_sub(1)).take(2);
+        let same = |turn: &&TurnRecord| {
+            turn.pair == truth.pair && Picture::from(&turn.board) == Picture::from(&truth.before)
+        };
+        near.into_iter().find(same)
+    }
+
+    fn as_planned(&self) -> usize {
+        let truths = self.table.cabinet.truths.iter().enumerate();
+        let planned = |(pair, truth): &(usize, &Truth)| {
+            self.turn_for(*pair).is_some_and(|turn| {
+                turn.placement == truth.placement
+                    || (turn.pair.is_double() && turn.placement.swapped() == truth.placement)
+            })
+        };
+        truths.filter(planned).count()
+    }
+
+    fn verified(&self) -> Result<(), String> {
+        let log = Log { header: self.header.clone(), turns: self.turns.clone(), end: None };
+        verify(&log, 1, || {}).map_err(|difference| difference.to_string())
     }
 
     fn clean(options: Options, pairs: usize) -> Self {
@@ -62,12 +119,7 @@ impl Match {
                 "stalled after {} pairs",
                 self.turns.len()
             );
-            for report in self.table.step(|frame| tamper(now, frame)) {
-                match report {
-                    Report::Turn(record, _) => self.turns.push(*record),
-                    Report::Waiting(why) => self.waits.push(why),
-                }
-            }
+            self.step(|frame| tamper(now, frame));
         }
     }
 
@@ -77,7 +129,7 @@ impl Match {
     }
 
     fn finish(mut self) -> Self {
-        self.run_until(|_, _| {}, |game| game.table.bot.is_done());
+        self.run_until(|_, _| {}, |game| game.table.offline.player.is_done());
         self
     }
 
@@ -116,7 +168,7 @@ fn it_builds_and_fires_in_both_looks_on_the_background_alone() {
         let game =
             Match::new(&only(&[Signal::Background], look), Game::new(Options::plain(11)), look, 55)
                 .finish();
-        let (totals, truths) = (game.table.bot.totals(), &game.table.cabinet.truths);
+        let (totals, truths) = (game.table.offline.player.totals(), &game.table.cabinet.truths);
         assert_eq!((game.misdrops(), totals.resyncs), (vec![], 0), "{look}");
         assert!(game.turns[1..].iter().all(|turn| turn.signal == Cause::Background));
         assert!(totals.max_chain >= 10, "{look}: {totals:?}");
@@ -175,7 +227,7 @@ fn missed_keys_are_mostly_made_good_and_the_rest_are_counted() {
     let game = Match::clean(Options { drop_keys: 0.12, ..Options::plain(4) }, 30).finish();
     assert!(game.turns.iter().any(|turn| turn.pressed.len() > 5));
     assert!(game.misdrops().len() <= 2, "{:?}", game.misdrops());
-    assert_eq!(game.table.bot.totals().misdrops, game.misdrops().len());
+    assert_eq!(game.table.offline.player.totals().misdrops, game.misdrops().len());
 }
 
 #[test]
@@ -218,8 +270,8 @@ fn glitched_frames_and_a_banner_change_nothing() {
             }
         }
     };
-    game.run_until(spoil, |game| game.table.bot.is_done());
-    assert_eq!((game.misdrops(), game.table.bot.totals().resyncs), (vec![], 0));
+    game.run_until(spoil, |game| game.table.offline.player.is_done());
+    assert_eq!((game.misdrops(), game.table.offline.player.totals().resyncs), (vec![], 0));
 }
 
 #[test]
@@ -233,7 +285,7 @@ fn without_the_focus_it_presses_nothing_and_then_carries_on() {
     assert_eq!(game.waits, [Waiting::Focus]);
     game.table.focused = true;
     let game = game.finish();
-    assert_eq!(game.table.bot.totals().resyncs, 0);
+    assert_eq!(game.table.offline.player.totals().resyncs, 0);
     game.assert_in_step();
 }
 
@@ -256,10 +308,10 @@ fn the_analog_look_fools_single_frames_but_not_the_vote() {
     let board: Board = "GYRBGY/RBGYRB/".repeat(4).parse().unwrap();
     let profile = profile(Look::Analog);
     let mut cabinet =
-        Cabinet::new(Game::new(Options::plain(1)).starting_on(board), Look::Analog, 77);
+        Cabinet::new(Game::new(Options::plain(1)).starting_on(board), &Skin::of(Look::Analog), 77);
     cabinet.paused = true;
-    let (reader, cells) =
-        (profile.reader(), || (0..WIDTH).flat_map(|x| (0..VISIBLE - 4).map(move |y| (x, y))));
+    let (mut eye, cells) =
+        (profile.eye(), || (0..WIDTH).flat_map(|x| (0..VISIBLE - 4).map(move |y| (x, y))));
     let (
         mut single,
         mut wrong,
@@ -271,7 +323,7 @@ fn the_analog_look_fools_single_frames_but_not_the_vote() {
     for _ in 0..200 {
         let (mut vote, mut open): (_, Vec<_>) = (FieldVote::new(profile.vote), cells().collect());
         while !open.is_empty() {
-            let reading = reader.read(&cabinet.frame()).unwrap();
+            let reading = eye.watch(&cabinet.frame()).unwrap();
             for (x, y) in cells() {
                 let (seen, truth) = (reading.field.get(x, y), board.get(x, y));
                 single += 1;
@@ -282,10 +334,10 @@ fn the_analog_look_fools_single_frames_but_not_the_vote() {
                 );
             }
             vote.cast(cabinet.now, &reading.field);
-            let safe = vote.safe();
+            let safe = vote.tally().safe;
             open.retain(|&(x, y)| {
                 let Some(answer) = safe.get(x, y) else { return true };
-                (voted, frames_needed) = (voted + 1, frames_needed + vote.frames());
+                (voted, frames_needed) = (voted + 1, frames_needed + vote.tally().frames);
                 wrong_votes += usize::from(answer != board.get(x, y));
                 false
             });

@@ -5,33 +5,20 @@
 //! garbage explains it, and otherwise only when it has outlasted any banner.
 
 use crate::puyo::{Board, Cell, HEIGHT, Moves, Pair, Placement, Rules, VISIBLE, WIDTH};
-use crate::session::{Landing, Resync};
+use crate::session::{End, Glance, Landing, Look, Resync};
 use crate::vision::Picture;
-use crate::vision::vote::FieldVote;
-use std::time::Duration;
+use crate::vision::vote::Tally;
 
 /// A difference is steady after this long.
-const STEADY: Duration = Duration::from_millis(90);
+const STEADY_MS: u64 = 90;
 /// One that nothing explains must last this long.
-const LASTING: Duration = Duration::from_millis(700);
+const LASTING_MS: u64 = 700;
 /// Or it must come back on this many turns in a row.
 const STUBBORN_TURNS: u32 = 3;
 
-/// The circumstances of a look at the field.
-#[derive(Clone, Copy)]
-pub(super) struct Look {
-    /// How long the vote has run.
-    pub watched: Duration,
-    /// An answer is needed now.
-    pub late: bool,
-    /// The columns that the falling pair is in, and the lowest row that it may have reached.
-    pub pair_columns: [usize; 2],
-    pub pair_floor: usize,
-}
-
 impl Look {
     fn may_show_pair(&self, x: usize, y: usize) -> bool {
-        self.pair_columns.contains(&x) && y >= self.pair_floor
+        (self.pair_columns[0]..=self.pair_columns[1]).contains(&x) && y >= self.pair_floor
     }
 }
 
@@ -45,7 +32,22 @@ pub(super) struct Finding {
     /// Pieces of garbage that were seen to have fallen.
     pub garbage: usize,
     /// How long it took.
-    pub watched: Duration,
+    pub watched_ms: u64,
+}
+
+impl Finding {
+    /// Adds it to a session's totals.
+    pub(super) fn count(&self, totals: &mut End) {
+        if let Some(resync) = self.resync {
+            tracing::debug!(%resync, read = self.read.rows().join("/"), predicted = ?self.predicted, "resync");
+            totals.resyncs += usize::from(resync != Resync::Joined);
+            totals.misdrops += usize::from(resync == Resync::Misdrop);
+            totals.unexplained += usize::from(resync == Resync::Unexplained);
+        }
+        if let Some(last) = self.last.filter(|_| self.predicted.is_some()) {
+            totals.add(last.chain);
+        }
+    }
 }
 
 /// One account of how the board came about, and the cells of the picture that speak against it.
@@ -68,6 +70,8 @@ pub(super) struct Tracker {
     suspect: [bool; WIDTH],
     /// The board without the garbage that was seen last turn, which may only have been text.
     bare: Board,
+    /// For the log.
+    glances: Vec<Glance>,
 }
 
 impl Tracker {
@@ -79,11 +83,17 @@ impl Tracker {
             doubts: 0,
             suspect: [false; WIDTH],
             bare: Board::EMPTY,
+            glances: Vec::new(),
         }
     }
 
     pub(super) fn launch(&mut self, pair: Pair, placement: Option<Placement>) {
         self.flight = Some((pair, placement));
+    }
+
+    /// For a new game.
+    pub(super) fn forget(&mut self) {
+        *self = Self { glances: std::mem::take(&mut self.glances), ..Self::new(self.rules) };
     }
 
     /// The best guess before a look.
@@ -111,17 +121,17 @@ impl Tracker {
     }
 
     /// The board at the start of a turn, or `None` if more frames are needed.
-    pub(super) fn settle(&mut self, vote: &FieldVote, look: Look) -> Option<Finding> {
-        let (likely, safe) = (vote.likely(), vote.safe());
+    pub(super) fn settle(&mut self, tally: &Tally, look: Look) -> Option<Finding> {
+        let &Tally { likely, safe, frames } = tally;
         let prediction = self.prediction();
         let predicted = prediction.as_ref().map(|account| account.board);
-        let legible = vote.frames() >= 2 && likely.unknown() < WIDTH * VISIBLE / 2;
+        let legible = frames >= 2 && likely.unknown() < WIDTH * VISIBLE / 2;
         let (account, resync) = match prediction {
             Some(account) if legible && differences(&account.board, &likely, look) == 0 => {
                 self.doubts = 0;
                 (account, None)
             }
-            _ if look.watched < STEADY || (!look.late && (!legible || safe != likely)) => {
+            _ if look.watched_ms < STEADY_MS || (!look.late && (!legible || safe != likely)) => {
                 return None;
             }
             _ => self.reconsider(&likely, &safe, look)?,
@@ -132,7 +142,16 @@ impl Tracker {
                     || resync.is_some_and(|why| why != Resync::Misdrop)
                     || account.garbage != [0; WIDTH]);
         }
-        (self.board, self.flight) = (Some(account.board), None);
+        let (read, safe) = (Some(likely.rows()), (safe != likely).then(|| safe.rows()));
+        self.glances.push(Glance {
+            afresh: self.board.is_none(),
+            flight: self.flight.take(),
+            look,
+            frames,
+            read,
+            safe,
+        });
+        self.board = Some(account.board);
         let Account { board, last, garbage, .. } = account;
         self.bare = stacked(|x| board.column(x).take(board.height(x) - garbage[x]));
         let garbage = garbage.iter().sum();
@@ -143,8 +162,38 @@ impl Tracker {
             last,
             resync,
             garbage,
-            watched: look.watched,
+            watched_ms: look.watched_ms,
         })
+    }
+
+    /// What it has settled on since this was last asked. The last one's rows go without saying.
+    pub(super) fn take_glances(&mut self) -> Vec<Glance> {
+        let mut glances = std::mem::take(&mut self.glances);
+        glances.last_mut().into_iter().for_each(|last| last.read = None);
+        glances
+    }
+
+    /// Takes back the glances of a turn that won't be logged.
+    pub(super) fn restore_glances(&mut self, mut glances: Vec<Glance>, read: &Picture) {
+        glances.last_mut().into_iter().for_each(|last| last.read = Some(read.rows()));
+        self.glances.splice(..0, glances);
+    }
+
+    /// Goes through a turn's glances again. `read` has the rows of the last.
+    pub(super) fn repeat(&mut self, glances: &[Glance], read: &[String]) -> Option<Finding> {
+        let mut finding = None;
+        for glance in glances {
+            let likely = Picture::from_rows(glance.read.as_deref().unwrap_or(read));
+            let safe = glance.safe.as_deref().map_or(likely, Picture::from_rows);
+            if glance.afresh {
+                self.forget();
+            }
+            self.flight = glance.flight;
+            finding =
+                Some(self.settle(&Tally { likely, safe, frames: glance.frames }, glance.look)?);
+        }
+        self.glances.clear();
+        finding
     }
 
     /// Weighs a picture that is not the predicted one.
@@ -161,24 +210,25 @@ impl Tracker {
             && whole
             && (0..WIDTH)
                 .all(|x| (0..seen.height(x).min(VISIBLE)).all(|y| safe.get(x, y).is_some()));
-        let adopted = |last, resync| {
+        let adopted = |resync| {
             let mut board = seen;
             board.resolve(&self.rules);
-            (Account { board, last, garbage: [0; WIDTH], against: 0 }, Some(resync))
+            (Account { board, last: None, garbage: [0; WIDTH], against: 0 }, Some(resync))
         };
         let Some(best) = self.best_account(safe, look) else {
-            return (clear || look.late).then(|| adopted(None, Resync::Joined));
+            return (clear || look.late).then(|| adopted(Resync::Joined));
         };
         let sent = self.flight.and_then(|flight| flight.1);
         let explained = best.against == 0 && (calm || look.late);
         let lasting =
-            look.watched >= LASTING || (look.late && (best.against > 2 || self.doubts > 0));
+            look.watched_ms >= LASTING_MS || (look.late && (best.against > 2 || self.doubts > 0));
         if !explained && ((clear && lasting) || (look.late && self.doubts + 1 >= STUBBORN_TURNS)) {
             self.doubts = 0;
-            return Some(adopted(
-                None,
-                if sent.is_some() { Resync::Unexplained } else { Resync::Joined },
-            ));
+            return Some(adopted(if sent.is_some() {
+                Resync::Unexplained
+            } else {
+                Resync::Joined
+            }));
         }
         if !explained && !look.late {
             return None;
@@ -281,100 +331,4 @@ fn has_floaters(picture: &Picture, look: Look) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::vision::vote::Voting;
-
-    /// A tracker on `board` that has sent RG upright to column 0.
-    fn tracker(board: &str) -> Tracker {
-        let mut tracker = Tracker {
-            board: board.parse().ok(),
-            bare: board.parse().unwrap(),
-            ..Tracker::new(Rules::TSU)
-        };
-        tracker.launch("RG".parse().unwrap(), Some(Placement::new(0, 0).unwrap()));
-        tracker
-    }
-
-    /// Shows frames 20 ms apart, the last for as long as it takes. The answer is late at 1 s.
-    fn watch(tracker: &mut Tracker, frames: &[&str]) -> (String, Option<Resync>, u64) {
-        let mut vote = FieldVote::new(Voting::default());
-        let frames = frames.iter().chain(std::iter::repeat_n(&frames[frames.len() - 1], 60));
-        let mut look = |(frame, picture): (u64, &&str)| {
-            let watched = Duration::from_millis(20 * frame);
-            vote.cast(watched, &Picture::from(*picture));
-            let found = tracker.settle(
-                &vote,
-                Look { watched, late: frame >= 50, pair_columns: [2; 2], pair_floor: 10 },
-            )?;
-            Some((found.board.to_string(), found.resync, 20 * frame))
-        };
-        (0..).zip(frames).find_map(&mut look).unwrap()
-    }
-
-    #[test]
-    fn a_picture_as_predicted_takes_two_frames_and_a_flicker_changes_nothing() {
-        let right = "G...../RBB...";
-        assert_eq!(watch(&mut tracker(".BB..."), &[right]), (right.into(), None, 20));
-        let (board, resync, _) = watch(
-            &mut tracker(".BB..."),
-            &["Y...../RBB...", "Y...../RB....", "YG..../R#B...", right],
-        );
-        assert_eq!((board.as_str(), resync), (right, None));
-    }
-
-    #[test]
-    fn a_misdrop_and_garbage_are_told_apart() {
-        assert_eq!(watch(&mut tracker(".BB..."), &[".G..../RBB..."]).1, Some(Resync::Misdrop));
-        let buried = "#...../G.#.../RBB..#";
-        assert_eq!(
-            watch(&mut tracker(".BB..."), &[buried]),
-            (buried.into(), Some(Resync::Garbage), 100)
-        );
-    }
-
-    #[test]
-    fn a_banner_is_ignored_in_the_air_and_outwaited_over_the_stack() {
-        let right = "G...../RBB...";
-        assert_eq!(
-            watch(&mut tracker(".BB..."), &["YYYYYY/....../G...../RBB..."]),
-            (right.into(), None, 20)
-        );
-        let frames = [&["GYYYY./RBB..."; 25][..], &[right]].concat();
-        let (board, resync, _) = watch(&mut tracker(".BB..."), &frames);
-        assert_eq!((board.as_str(), resync), (right, None));
-    }
-
-    #[test]
-    fn text_that_passed_for_garbage_is_forgotten_a_turn_later() {
-        let mut tracker = tracker(".BB...");
-        assert_eq!(watch(&mut tracker, &["G...../RBB.##"]).1, Some(Resync::Garbage));
-        tracker.launch("YY".parse().unwrap(), Some(Placement::new(4, 0).unwrap()));
-        assert_eq!(
-            watch(&mut tracker, &["G...Y./RBB.Y#"]),
-            ("G...Y./RBB.Y#".into(), Some(Resync::Garbage), 100)
-        );
-    }
-
-    #[test]
-    fn a_new_game_is_believed_once_it_has_lasted() {
-        assert_eq!(
-            watch(&mut tracker("BYBYBY/YBYBYB"), &["......"]),
-            ("......".into(), Some(Resync::Unexplained), 700)
-        );
-    }
-
-    #[test]
-    fn the_hidden_row_is_known_by_prediction_and_suspected_after_garbage() {
-        let tower = |rows: usize| {
-            "B....Y/Y....B/".repeat(6)[(12 - rows) * 7..].trim_end_matches('/').to_string()
-        };
-        let mut after_garbage = tracker(&tower(11));
-        let (board, resync, _) = watch(&mut after_garbage, &[&format!("R....#/{}", tower(11))]);
-        assert_eq!(
-            (board.as_str(), resync),
-            (&*format!("G...../R....#/{}", tower(11)), Some(Resync::Garbage))
-        );
-        assert_eq!(after_garbage.heights(&board.parse().unwrap()), [13, 0, 0, 0, 0, 13]);
-    }
-}
+mod tests;

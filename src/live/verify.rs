@@ -1,7 +1,8 @@
 //! Works out a log's turns again with today's code.
 
-use super::{Log, TurnRecord};
+use super::tracker::Tracker;
 use crate::planner::{Budget, Planner};
+use crate::session::{Log, TurnRecord};
 
 /// The first turn that today's code sees otherwise, and how.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -11,16 +12,19 @@ pub(crate) struct Difference {
     how: String,
 }
 
-/// Checks each prediction against the rules and each move against the planner. `done` hears of
-/// each turn that passes.
+/// Checks each prediction against the rules, each board against the tracker and each move against
+/// the planner. `done` hears of each turn that passes.
 pub(crate) fn verify(log: &Log, threads: usize, mut done: impl FnMut()) -> Result<(), Difference> {
     let rules = log.header.rules;
     let mut planner = Planner::with(log.header.settings.clone(), threads);
+    let mut tracker = Tracker::new(rules);
     let mut last: Option<&TurnRecord> = None;
     for record in &log.turns {
         let differs = |how: String| Difference { turn: record.turn, how };
-        if let (Some(last), Some(logged)) = (last, record.predicted) {
-            let (predicted, _) = last.board.after(last.pair, last.placement, &rules);
+        let follows = record.glances.len() <= 1;
+        if let (Some(last), Some(logged), true) = (last, record.predicted, follows) {
+            let sent = last.played.unwrap_or(last.placement);
+            let (predicted, _) = last.board.after(last.pair, sent, &rules);
             if predicted != logged {
                 return Err(differs(format!(
                     "the rules predict {predicted}, and the log has {logged}"
@@ -31,6 +35,22 @@ pub(crate) fn verify(log: &Log, threads: usize, mut done: impl FnMut()) -> Resul
             return Err(differs(
                 "the board is not the predicted one, and no resync is logged".into(),
             ));
+        }
+        if !record.glances.is_empty() {
+            let found = tracker.repeat(&record.glances, &record.read);
+            let found = found.ok_or_else(|| differs("the tracker settles on no board".into()))?;
+            if (found.board, found.resync) != (record.board, record.resync) {
+                let (found, logged) = ((found.board, found.resync), (record.board, record.resync));
+                let [found, logged] = [found, logged].map(|(board, resync)| {
+                    format!(
+                        "{board}{}",
+                        resync.map_or(String::new(), |why| format!(" (resync: {why})"))
+                    )
+                });
+                return Err(differs(format!(
+                    "the tracker finds {found}, and the log has {logged}"
+                )));
+            }
         }
         let plan = planner.plan(&record.position(rules), Budget::nodes(record.search.nodes));
         let placement = plan.map_err(|error| differs(error.to_string()))?.placement;

@@ -1,0 +1,112 @@
+//! Finds the rows. Pairs come to rest a whole number of rows apart, which gives their height to a
+//! pixel or so. Over twelve rows that error grows, so the field's own edges settle it.
+
+use super::drops::{Dropper, Fall};
+use super::still::{Still, gap};
+use crate::puyo::{VISIBLE, WIDTH};
+use crate::vision::Rect;
+use crate::vision::colour::Rgb;
+use crate::vision::patch::patch;
+
+const ROWS: f32 = VISIBLE as f32;
+
+/// The floor's place, and the height of a row.
+#[derive(Clone, Copy, Debug)]
+struct Lattice {
+    floor: f32,
+    pitch: f32,
+}
+
+pub(super) fn field(dropper: &Dropper) -> Option<Rect> {
+    let falls: Vec<&Fall> = dropper.falls.iter().flatten().collect();
+    let mut heights: Vec<_> = falls.iter().map(|fall| fall.height).collect();
+    heights.sort_by(f32::total_cmp);
+    let height = *heights.get(heights.len() / 2)?;
+    // The middle of each pair. Its foot is less sure than its head, since it may join what is below.
+    let middle = |fall: &&Fall| {
+        let rest = fall.rest.as_ref()?;
+        let clean = (rest.len() as f32 - height).abs() < 0.06 * height;
+        Some(rest.start as f32 + if clean { rest.len() as f32 } else { height } / 2.0)
+    };
+    let middles: Vec<f32> = falls.iter().filter_map(middle).collect();
+    let (highest, lowest) =
+        middles.iter().fold((f32::MAX, 0.0f32), |(high, low), &y| (high.min(y), low.max(y)));
+    if middles.len() < 3 || lowest - highest < 0.9 * height {
+        return None;
+    }
+
+    let (still, across) = (&dropper.first, dropper.columns.pitch);
+    let left = dropper.columns.left.round().max(0.0) as u32;
+    let width = ((WIDTH as f32 * across).round() as u32).min(still.0.width().checked_sub(left)?);
+    let edges = edges(still, left, width);
+    let edge = |y: f32| {
+        if y < -0.6 { -1.0 } else { edges.get(y.round() as usize).copied().unwrap_or(-1.0) }
+    };
+    let bell = |error: f32| (-0.5 * error * error).exp();
+    let on_lattice = |Lattice { floor, pitch }: Lattice| {
+        let off = |middle: &f32| ((floor - middle) / pitch + 0.5).rem_euclid(1.0) - 0.5;
+        middles.iter().map(|middle| bell(off(middle) * pitch / (0.5 + 0.035 * pitch))).sum::<f32>()
+            / middles.len() as f32
+    };
+    // With this many rows under the lowest pair.
+    let best = |under: usize| {
+        let pitches = (0..=600).map(|step| height / 2.0 * (0.96 + step as f32 / 1500.0));
+        let lattices = pitches.flat_map(|pitch| {
+            (-12..=12).map(move |step| Lattice {
+                floor: lowest + pitch * (1.0 + under as f32 + step as f32 / 80.0),
+                pitch,
+            })
+        });
+        let score = |lattice @ Lattice { floor, pitch }: Lattice| {
+            let square = bell((pitch - across) / (0.004 * across));
+            3.0 * on_lattice(lattice)
+                + 0.7 * edge(floor - ROWS * pitch)
+                + 0.4 * edge(floor)
+                + 0.4 * square
+        };
+        lattices
+            .map(|lattice| (score(lattice), lattice))
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|best| best.1)
+    };
+
+    // If the walls' columns weren't empty, the floor is further down than any pair went.
+    let shades: Vec<Rgb> = falls.iter().flat_map(|fall| fall.shades).collect();
+    let lattice = (0..VISIBLE).filter_map(best).find(|&Lattice { floor, pitch }| {
+        let unused = dropper.appears.is_some_and(|y| y as f32 > floor - (ROWS - 1.6) * pitch);
+        let below = Rect::new(left, floor as u32, width, pitch as u32);
+        !(below.bottom() <= still.0.height() && (unused || is_row_of_pieces(still, below, &shades)))
+    })?;
+    tracing::debug!(?middles, height, ?lattice, appears = dropper.appears, "rows");
+    let top = (lattice.floor - ROWS * lattice.pitch).round().max(0.0) as u32;
+    let floor = (lattice.floor.round() as u32).min(still.0.height());
+    Some(Rect::new(left, top, width, floor.checked_sub(top)?))
+}
+
+/// For each line between two rows of pixels, and the picture's own two ends: the share of the
+/// field's width along which it is an edge.
+fn edges(still: &Still, left: u32, width: u32) -> Vec<f32> {
+    let height = still.0.height();
+    let edge = |y: u32| {
+        if y < 2 || y + 2 > height {
+            return 0.8;
+        }
+        // Two rows on each side, so that scanlines are no edge.
+        let side = |x: u32, y: u32| Rgb::mean([still.at(x, y), still.at(x, y + 1)]);
+        let steps = (left..left + width).map(|x| f32::from(gap(side(x, y - 2), side(x, y))));
+        steps.map(|step| step / (step + 20.0)).sum::<f32>() / width as f32
+    };
+    (0..=height).map(edge).collect()
+}
+
+/// A floor may be in a piece's colour, but not in those of several, cell by cell.
+fn is_row_of_pieces(still: &Still, row: Rect, shades: &[Rgb]) -> bool {
+    let piece = |x: usize| {
+        let cell = patch(&still.0, row.part([x, 0], [WIDTH, 1]));
+        shades.iter().find(|shade| {
+            cell.iter().filter(|sample| sample.distance(**shade) < 45.0).count() >= 16
+        })
+    };
+    let pieces: Vec<_> = (0..WIDTH).filter_map(piece).collect();
+    pieces.len() >= 4 && pieces.iter().any(|shade| shade.distance(*pieces[0]) > 70.0)
+}

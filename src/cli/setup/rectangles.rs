@@ -1,0 +1,87 @@
+//! The field and the NEXT boxes where setup can't find them: from flags, from the profile that is
+//! there, by two clicks on a picture, or typed.
+
+use super::{Args, Asker};
+use crate::calibrate::Profile;
+use crate::cli::failure::{Outcome, input};
+use crate::puyo::{VISIBLE, WIDTH};
+use crate::vision::{Frame, Layout, Rect};
+
+const BOXES: [&str; 2] = ["The coming pair's NEXT box", "The NEXT box after that"];
+
+/// What the flags say, if they give the field.
+pub(super) fn given(args: &Args, frame: &Frame) -> Outcome<Option<Layout>> {
+    let layout =
+        args.field.map(|field| Layout::new(frame.dimensions().into(), field, args.next.clone()));
+    layout.map(checked).transpose().map_err(input)
+}
+
+/// `hint` says where to measure, before anything has to be typed.
+pub(super) fn obtain(
+    args: &Args,
+    asker: &Asker,
+    frame: &Frame,
+    before: Option<&Profile>,
+    hint: impl FnOnce(),
+) -> Outcome<Layout> {
+    let size = frame.dimensions().into();
+    let before = before.and_then(|profile| profile.screen.resized(size).ok());
+    let mut clicking = asker.may_click();
+    let mut layout = match (args.field, before) {
+        (field, Some(before)) => Layout::new(size, field.unwrap_or(before.field), before.next),
+        (Some(field), None) => Layout::new(size, field, Vec::new()),
+        (None, None) => {
+            asker.needs("--field X,Y,W,H")?;
+            let fits = |field| checked(Layout::new(size, field, Vec::new()));
+            let clicked = clicking
+                .then(|| click(frame, "The field's 6 by 12 cells", [WIDTH, VISIBLE]))
+                .flatten();
+            match clicked.and_then(|field| fits(field).ok()) {
+                Some(layout) => layout,
+                None => {
+                    clicking = false;
+                    hint();
+                    asker.ask("The field's 6 by 12 cells, as x,y,w,h", |answer| {
+                        fits(answer.parse()?)
+                    })?
+                }
+            }
+        }
+    };
+    if !args.next.is_empty() {
+        layout.next.clone_from(&args.next);
+    }
+    for which in
+        BOXES.into_iter().take(if layout.next.is_empty() && asker.may_ask() { 2 } else { 0 })
+    {
+        let with = |rect: Rect| {
+            checked(Layout { next: [&layout.next[..], &[rect]].concat(), ..layout.clone() })
+        };
+        let more = if clicking {
+            click(frame, which, [1, 2]).and_then(|rect| with(rect).ok())
+        } else {
+            let typed =
+                |answer: &str| (!answer.is_empty()).then(|| with(answer.parse()?)).transpose();
+            asker.ask(&format!("{which}, as x,y,w,h (Enter if none)"), typed)?
+        };
+        let Some(more) = more else { break };
+        layout = more;
+    }
+    checked(layout).map_err(input)
+}
+
+#[cfg(feature = "desktop")]
+fn click(frame: &Frame, what: &str, parts: [usize; 2]) -> Option<Rect> {
+    let request = format!("{what}: click two opposite corners, or press Escape");
+    crate::cli::failure::note(format!("{request}."));
+    crate::desktop::pick(frame, &request, parts).ok()?
+}
+
+#[cfg(not(feature = "desktop"))]
+fn click(_: &Frame, _: &str, _: [usize; 2]) -> Option<Rect> {
+    None
+}
+
+fn checked(layout: Layout) -> Result<Layout, String> {
+    layout.check().map(|()| layout).map_err(|error| error.to_string())
+}

@@ -1,0 +1,58 @@
+//! Lets go of a held key or button when this process is killed outright, which no handler can see.
+//!
+//! A second process hears what is held, a line at a time, and acts when the lines stop.
+
+use super::keyboard::{enigo, send};
+use enigo::{Direction, Mouse};
+use std::io::{BufRead, Write};
+use std::process::{Child, Command, Stdio};
+
+/// The name by which the mouse's button is held.
+pub(super) const MOUSE: &str = "mouse";
+
+/// `None` if the second process couldn't start, which is no reason not to play.
+pub(super) struct Guard(Option<Child>);
+
+impl Guard {
+    pub(super) fn start() -> Self {
+        let spawn = |program| {
+            let mut command = Command::new(program);
+            command
+                .arg("release-keys")
+                .stdin(Stdio::piped())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null());
+            // A signal to this process's whole group must not take the guard too.
+            #[cfg(unix)]
+            std::os::unix::process::CommandExt::process_group(&mut command, 0);
+            command.spawn()
+        };
+        Self(std::env::current_exe().and_then(spawn).ok())
+    }
+
+    /// Nothing is held if `name` is empty.
+    pub(super) fn holds(&mut self, name: &str) {
+        if let Some(pipe) = self.0.as_mut().and_then(|child| child.stdin.as_mut()) {
+            drop(pipe.write_all(format!("{name}\n").as_bytes()));
+        }
+    }
+}
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        // Waiting closes the pipe.
+        drop(self.0.as_mut().map(Child::wait));
+    }
+}
+
+/// The second process.
+pub(crate) fn release_keys_if_abandoned() {
+    let held = std::io::stdin().lock().lines().map_while(Result::ok).last().unwrap_or_default();
+    match (held.parse(), (!held.is_empty()).then(enigo)) {
+        (Ok(key), Some(Ok(mut enigo))) => drop(send(&mut enigo, key, Direction::Release)),
+        (_, Some(Ok(mut enigo))) if held == MOUSE => {
+            drop(enigo.button(enigo::Button::Left, Direction::Release))
+        }
+        _ => {}
+    }
+}

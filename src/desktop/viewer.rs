@@ -1,0 +1,128 @@
+//! Small windows of our own: hints on top of the game, and a picture to click on.
+
+use super::Followed;
+use super::system::System;
+use crate::practice::Canvas;
+use crate::vision::{Frame, Rect};
+use minifb::{Key, KeyRepeat, MouseButton, MouseMode, Window, WindowOptions};
+
+const HINT_TITLE: &str = "rensaku hint";
+/// A picture to click on is shown no taller than this.
+const TALLEST: u32 = 860;
+
+pub(super) fn open(
+    title: &str,
+    [width, height]: [usize; 2],
+    options: WindowOptions,
+) -> Result<Window, String> {
+    let mut window = Window::new(title, width, height, options).map_err(|error| {
+        format!("no window can be opened: {error:?}; run this on a desktop with X11 or XWayland")
+    })?;
+    // The caller keeps the time.
+    window.set_target_fps(0);
+    Ok(window)
+}
+
+pub(super) fn show(window: &mut Window, canvas: &Canvas) -> Result<(), String> {
+    let shown = window.update_with_buffer(&canvas.pixels, canvas.width, canvas.height);
+    shown.map_err(|error| format!("the window can't be drawn: {error:?}"))
+}
+
+pub(crate) struct HintWindow {
+    window: Window,
+    canvas: Canvas,
+}
+
+impl HintWindow {
+    /// Opens beside the game's window, if there is one, and leaves the focus where it was.
+    pub(crate) fn open(canvas: &Canvas, beside: Option<&Followed>) -> Result<Self, String> {
+        let system = System::open()?;
+        #[cfg(target_os = "linux")]
+        let focused = system.focused();
+        let options = WindowOptions { topmost: true, ..WindowOptions::default() };
+        let mut window = open(HINT_TITLE, [canvas.width, canvas.height], options)?;
+        if let Some((game, [left, top])) =
+            beside.and_then(|game| Some((game, system.origin(game.id())?)))
+        {
+            let room = left - canvas.width as i32 - 12;
+            let left = if room >= 0 { room } else { left + game.first.size[0] as i32 + 12 };
+            window.set_position(left as isize, top as isize);
+        }
+        #[cfg(target_os = "linux")]
+        {
+            let id = window.get_window_handle() as u32;
+            // The window manager takes requests only once it has shown the window.
+            for _ in (0..40).take_while(|_| !system.is_focused(id)) {
+                window.update();
+                std::thread::sleep(std::time::Duration::from_millis(10));
+            }
+            system.keep_on_top(id);
+            focused.inspect(|&before| system.focus(before));
+        }
+        Ok(Self { window, canvas: canvas.clone() })
+    }
+
+    pub(crate) fn set(&mut self, canvas: &Canvas) {
+        self.canvas.clone_from(canvas);
+    }
+
+    /// Draws it again. Returns whether it is still open.
+    pub(crate) fn refresh(&mut self) -> bool {
+        show(&mut self.window, &self.canvas).is_ok() && self.window.is_open()
+    }
+}
+
+/// Shows a picture until two opposite corners have been clicked, with a grid of `parts` between the
+/// first and the pointer. `None` if the user pressed Escape or closed it.
+pub(crate) fn pick(frame: &Frame, title: &str, parts: [usize; 2]) -> Result<Option<Rect>, String> {
+    let scale = f64::from(frame.height()) / f64::from(frame.height().clamp(TALLEST / 2, TALLEST));
+    let size =
+        [frame.width(), frame.height()].map(|side| ((f64::from(side) / scale) as u32).max(1));
+    let picture = Canvas::from_frame(&image::imageops::resize(
+        frame,
+        size[0],
+        size[1],
+        image::imageops::Nearest,
+    ));
+    let mut window = open(title, [picture.width, picture.height], WindowOptions::default())?;
+    window.set_target_fps(60);
+    let (mut first, mut was_down) = (None::<[u32; 2]>, false);
+    while window.is_open() && !window.is_key_pressed(Key::Escape, KeyRepeat::No) {
+        let pointer =
+            window.get_mouse_pos(MouseMode::Clamp).map_or([0; 2], |(x, y)| [x as u32, y as u32]);
+        let between = |[x, y]: [u32; 2]| {
+            Rect::new(
+                x.min(pointer[0]),
+                y.min(pointer[1]),
+                x.abs_diff(pointer[0]),
+                y.abs_diff(pointer[1]),
+            )
+        };
+        let down = window.get_mouse_down(MouseButton::Left);
+        if down && !std::mem::replace(&mut was_down, down) {
+            match first.replace(pointer).map(between) {
+                Some(rect) if rect.w > 2 && rect.h > 2 => {
+                    return Ok(Some(rect.scaled(size, frame.dimensions().into())));
+                }
+                _ => {}
+            }
+        }
+        was_down = down;
+        let mut canvas = picture.clone();
+        for (rect, place) in first
+            .map(between)
+            .into_iter()
+            .flat_map(|rect| (0..parts[0] * parts[1]).map(move |place| (rect, place)))
+        {
+            let Rect { x, y, w, h } = rect.part([place % parts[0], place / parts[0]], parts);
+            let edges = (x..=x + w)
+                .flat_map(|x| [(x, y), (x, y + h)])
+                .chain((y..=y + h).flat_map(|y| [(x, y), (x + w, y)]));
+            edges.filter(|&(x, y)| x < size[0] && y < size[1]).for_each(|(x, y)| {
+                canvas.pixels[(y * size[0] + x) as usize] = 0xFF_FFFF * ((x + y) / 4 % 2)
+            });
+        }
+        show(&mut window, &canvas)?;
+    }
+    Ok(None)
+}

@@ -1,0 +1,82 @@
+//! Everything going wrong, at random.
+
+use super::*;
+use crate::practice::Fault;
+use std::collections::BTreeSet;
+
+/// Returns the faults that struck, and the pairs on which the bot was out of step though no fault
+/// had struck since the pair before last locked.
+fn endure(faults: &str, seed: u64, pairs: usize) -> (Match, BTreeSet<String>, Vec<usize>) {
+    let options = Options {
+        garbage: 15,
+        drop_keys: 0.02,
+        faults: faults.parse().unwrap(),
+        fault_every: 9,
+        ..Options::plain(seed)
+    };
+    let mut game = Match::clean(options, pairs);
+    let mut last_move = (0, Duration::ZERO);
+    while !game.table.offline.player.is_done() {
+        game.step(|_| {});
+        if game.turns.len() != last_move.0 {
+            last_move = (game.turns.len(), game.table.cabinet.now);
+        }
+        assert!(
+            game.table.cabinet.now < last_move.1 + Duration::from_secs(40),
+            "stalled at {last_move:?}: {:?}",
+            game.waits.last()
+        );
+    }
+    let truths = &game.table.cabinet.truths;
+    let calm = (1..truths.len())
+        .filter(|&pair| truths[pair - 1..=pair].iter().all(|truth| truth.fault.is_none()));
+    let lost = calm.filter(|&pair| game.turn_for(pair).is_none()).collect();
+    let struck =
+        truths.iter().filter_map(|truth| truth.fault.as_ref().map(Fault::to_string)).collect();
+    (game, struck, lost)
+}
+
+#[test]
+fn it_is_back_in_step_within_a_turn_of_every_fault() {
+    let (game, struck, lost) = endure("all", 1, 130);
+    assert_eq!((struck.len(), lost), (13, vec![]), "{struck:?}");
+    assert!(game.waits.contains(&Waiting::Restarting) && game.waits.contains(&Waiting::Focus));
+    assert!(game.turns.iter().any(|turn| turn.waits.iter().any(|why| why.contains("minimise"))));
+    assert_eq!(game.verified(), Ok(()));
+}
+
+/// `SEED=7 PAIRS=2000 cargo test any_faults -- --ignored --nocapture`
+#[test]
+#[ignore = "a measurement"]
+fn any_faults() {
+    let number = |name: &str| std::env::var(name).unwrap().parse::<usize>().unwrap();
+    if std::env::var_os("TRACE").is_some() {
+        tracing_subscriber::fmt()
+            .with_max_level(tracing::Level::DEBUG)
+            .with_target(false)
+            .without_time()
+            .init();
+    }
+    let (game, _, lost) = endure(
+        &std::env::var("FAULTS").unwrap_or("all".into()),
+        number("SEED") as u64,
+        number("PAIRS"),
+    );
+    let truths = &game.table.cabinet.truths;
+    let faults =
+        truths.chunk_by(|a, b| a.fault == b.fault).filter(|run| run[0].fault.is_some()).count();
+    println!(
+        "{} pairs fell, {} as planned, {faults} faults, {:?}",
+        truths.len(),
+        game.as_planned(),
+        game.table.offline.player.totals()
+    );
+    for &pair in &lost {
+        println!(
+            "out of step at {pair}, after {:?}: {:?}",
+            truths[..pair].iter().rev().take(4).map(|truth| truth.fault).collect::<Vec<_>>(),
+            truths[pair]
+        );
+    }
+    assert_eq!(lost, [0usize; 0]);
+}

@@ -1,0 +1,48 @@
+//! The coach, watching someone who takes no advice.
+
+use super::*;
+use crate::puyo::Rules;
+
+/// The one who plays is the bot, which is quicker than any person. The coach gets every `nth` frame.
+fn assert_followed(game: Game, look: Look, pairs: usize, nth: usize) {
+    let profile = profile(look);
+    let planning = (Planner::new(Preset::named("classic").unwrap(), 1), Budget::nodes(500));
+    let mut coach = Offline::new(Coach::new(&profile, None), &profile, planning);
+    let (mut game, mut frames) = (Match::new(&profile, game, look, pairs), 0);
+    let watch = |at, frame: &mut Frame| {
+        frames += 1;
+        if frames % nth == 0 {
+            coach.see(at, frame, true);
+        }
+    };
+    game.run_until(watch, |game| game.table.offline.player.is_done());
+    let last = coach.player.finish();
+    let (mut seen, mut hints) = (Vec::new(), 0);
+    for report in coach.reports.into_iter().chain(last) {
+        match report {
+            Report::Turn(turn, _) => seen
+                .push(turn.played.map(|played| {
+                    (turn.board, turn.board.after(turn.pair, played, &Rules::TSU).0)
+                })),
+            Report::Hint(_) => hints += 1,
+            Report::Waiting(why) => panic!("{why}"),
+        }
+    }
+    let truths: Vec<_> =
+        game.table.cabinet.truths.iter().map(|truth| Some((truth.before, truth.board))).collect();
+    let wrong = seen.iter().zip(&truths).position(|(seen, truth)| seen != truth);
+    assert_eq!(
+        (wrong, seen.len()),
+        (None, truths.len()),
+        "{look}: {:?}",
+        wrong.map(|turn| (seen[turn], truths[turn]))
+    );
+    assert!(hints >= pairs && coach.commands.is_empty());
+}
+
+#[test]
+fn it_recovers_every_move_through_chains_garbage_and_equal_pairs() {
+    assert_followed(Game::new(Options { garbage: 20, ..Options::plain(11) }), Look::Clean, 50, 2);
+    assert_followed(repetitive(), Look::Clean, 16, 1);
+    assert_followed(Game::new(Options::plain(12)), Look::Analog, 14, 1);
+}

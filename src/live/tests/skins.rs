@@ -1,0 +1,84 @@
+//! Games that the bot has never seen, from setup to play.
+
+use super::*;
+use crate::calibrate::keys::Keys;
+use crate::calibrate::probe::probe;
+use crate::puyo::Board;
+
+/// Sets up on a skin with only the keys, and plays on in the same game. Returns how many pairs went
+/// as planned, or what went wrong.
+fn set_up_and_play(number: u32, board: Board, pairs: usize) -> Result<(usize, Duration), String> {
+    let skin = Skin::of(Look::Skin(number));
+    let options = Options {
+        handling: skin.handling,
+        colours: 4 + usize::from(number.is_multiple_of(3)),
+        ..Options::plain(number.into())
+    };
+    let mut cabinet = Cabinet::new(Game::new(options).starting_on(board), &skin, number.into());
+    let (profile, gaps) =
+        probe(&mut cabinet, None, Keys::default()).map_err(|error| error.to_string())?;
+    let (took, (field, next), found) = (cabinet.now, skin.rectangles(), profile.screen.field);
+    let corners = [
+        (found.x, field[0]),
+        (found.y, field[1]),
+        (found.right(), field[0] + field[2]),
+        (found.bottom(), field[1] + field[3]),
+    ];
+    let off = corners.iter().any(|&(found, real)| (found as i32 - real).abs() * 30 > field[2]);
+    if off || !gaps.is_empty() || profile.colours.pieces().count() != options.colours {
+        let colours = profile.colours.pieces().count();
+        return Err(format!(
+            "{found} for {field:?}, {:?} for {next:?}, {colours} colours, {gaps:?}",
+            profile.screen.next
+        ));
+    }
+    cabinet.truths.clear();
+    let mut game = Match::on(&profile, cabinet, pairs);
+    while !game.table.offline.player.is_done()
+        && game.table.cabinet.now.as_secs() < 90 + 3 * game.turns.len() as u64
+    {
+        game.step(|_| {});
+    }
+    Ok((game.as_planned(), took))
+}
+
+#[test]
+fn setup_finds_and_learns_skins_and_then_they_play() {
+    for number in [1, 2, 3, 4, 5, 6] {
+        let (planned, _) = set_up_and_play(number, Board::EMPTY, 8)
+            .unwrap_or_else(|fault| panic!("skin {number}: {fault}"));
+        assert_eq!(planned, 8, "skin {number}");
+    }
+}
+
+#[test]
+fn setup_finds_the_floor_under_a_game_in_progress() {
+    let heap = "GY..BR/RBYGYG/YGRBRB".parse().unwrap();
+    assert_eq!(set_up_and_play(2, heap, 3).unwrap().0, 3);
+}
+
+/// `SKINS=1000-1019 PAIRS=100 cargo test any_skins -- --ignored --nocapture`
+#[test]
+#[ignore = "a measurement"]
+fn any_skins() {
+    let number = |text: &str| text.parse::<u32>().unwrap();
+    let (skins, pairs) =
+        (std::env::var("SKINS").unwrap(), number(&std::env::var("PAIRS").unwrap()) as usize);
+    if std::env::var_os("TRACE").is_some() {
+        tracing_subscriber::fmt()
+            .with_max_level(tracing::Level::DEBUG)
+            .with_target(false)
+            .without_time()
+            .init();
+    }
+    let ranges = skins.split(',').map(|range| range.split_once('-').unwrap_or((range, range)));
+    let mut failed = Vec::new();
+    for skin in ranges.flat_map(|(first, last)| number(first)..=number(last)) {
+        let result = set_up_and_play(skin, Board::EMPTY, pairs);
+        println!("skin {skin}: {result:?}");
+        failed.extend(
+            (!result.is_ok_and(|(planned, _)| planned * 100 >= pairs * 98)).then_some(skin),
+        );
+    }
+    assert_eq!(failed, [0u32; 0]);
+}

@@ -1,0 +1,127 @@
+//! Things that go wrong beside a real game, caused on purpose.
+
+use crate::random::Random;
+use crate::text::named;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    Pause,
+    /// The game runs in fits and starts.
+    Lag,
+    /// Pairs fall three times as fast.
+    Speed,
+    /// Garbage buries the field, and a new game needs the start key.
+    End,
+    Banner,
+    Dim,
+    /// As HDR does.
+    Wash,
+    // The rest befall the window.
+    Move,
+    Resize,
+    Cover,
+    Minimise,
+    /// It closes, and opens again.
+    Close,
+    Focus,
+}
+
+named!(
+    Fault,
+    "fault",
+    Pause = "pause",
+    Lag = "lag",
+    Speed = "speed",
+    End = "end",
+    Banner = "banner",
+    Dim = "dim",
+    Wash = "wash",
+    Move = "move",
+    Resize = "resize",
+    Cover = "cover",
+    Minimise = "minimise",
+    Close = "close",
+    Focus = "focus"
+);
+
+/// Some of the faults.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Faults(u16);
+
+impl Faults {
+    const KINDS: [Fault; 13] = {
+        use Fault::*;
+        [Pause, Lag, Speed, End, Banner, Dim, Wash, Move, Resize, Cover, Minimise, Close, Focus]
+    };
+
+    pub(super) fn has(self, fault: Fault) -> bool {
+        self.0 >> fault as u16 & 1 == 1
+    }
+}
+
+/// Names with commas between them, or `all`.
+impl std::str::FromStr for Faults {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        crate::text::words(&crate::text::plain(typed).to_lowercase()).try_fold(
+            Self(0),
+            |set, name| {
+                let more = match name {
+                    "all" => u16::MAX,
+                    name => {
+                        1 << name
+                            .replace("minimize", "minimise")
+                            .parse::<Fault>()
+                            .map_err(|error| error + ", or all")?
+                            as u16
+                    }
+                };
+                Ok(Self(set.0 | more))
+            },
+        )
+    }
+}
+
+/// Decides when faults strike: one at a time, for one to four seconds.
+pub(super) struct Gremlin {
+    /// Each strikes once before any strikes again.
+    bag: Vec<Fault>,
+    faults: Faults,
+    random: Random,
+    /// The usual frames between two.
+    calm: usize,
+    /// Frames until the present fault ends, or the next begins.
+    left: usize,
+    pub now: Option<Fault>,
+}
+
+impl Gremlin {
+    pub(super) fn new(faults: Faults, seconds_apart: u32, seed: u64) -> Self {
+        let (random, calm) = (Random::stream(seed, &[2]), 60 * seconds_apart as usize);
+        Self { bag: Vec::new(), faults, random, calm, left: calm, now: None }
+    }
+
+    /// One frame. Returns the fault that begins in it.
+    pub(super) fn step(&mut self) -> Option<Fault> {
+        self.left = self.left.saturating_sub(1);
+        if self.left > 0 {
+            return None;
+        }
+        if self.now.take().is_some() {
+            self.left = self.calm / 2 + self.random.below(self.calm);
+            return None;
+        }
+        if self.bag.is_empty() {
+            self.bag.extend(Faults::KINDS.into_iter().filter(|&fault| self.faults.has(fault)));
+            self.random.shuffle(&mut self.bag);
+        }
+        (self.now, self.left) = (self.bag.pop(), 60 + self.random.below(180));
+        self.now
+    }
+
+    /// Whether the game stands still in this frame.
+    pub(super) fn stalls(&self) -> bool {
+        self.now == Some(Fault::Pause) || (self.now == Some(Fault::Lag) && self.left % 30 < 18)
+    }
+}

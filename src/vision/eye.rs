@@ -1,0 +1,121 @@
+//! Reads a game's frames, and keeps doing so when its window changes size or its colours fade.
+
+use super::colour::{Palette, Rgb};
+use super::patch::patch;
+use super::reader::Reader;
+use super::tone::{Misfit, Tone};
+use super::{Frame, Layout, LayoutError, Reading, Rect};
+use crate::puyo::{Cell, VISIBLE, WIDTH};
+
+/// Frames between two tries at a better tone or fitting.
+const RETRY_EVERY: u32 = 12;
+/// After a change of size, fittings are compared on this many tries: a game takes a moment to redraw.
+const FITTING_TRIES: u32 = 8;
+/// With this many cells unknown or garbage, the tone may be off.
+const MURKY: usize = 18;
+
+pub(crate) struct Eye {
+    reader: Reader,
+    misfit: Misfit,
+    made: Layout,
+    /// For frames of the size last seen.
+    layout: Layout,
+    /// Tries that are left at fitting it better.
+    tries: u32,
+    tone: Tone,
+    /// Frames until the next try.
+    pause: u32,
+}
+
+impl Eye {
+    pub(crate) fn new(layout: Layout, palette: &Palette) -> Self {
+        let (reader, misfit) = (Reader::new(palette), Misfit::new(palette));
+        Self { reader, misfit, made: layout.clone(), layout, tries: 0, tone: Tone::PLAIN, pause: 0 }
+    }
+
+    /// The parts of the next frame that it needs, if that is of this size.
+    pub(crate) fn wanted(&self, size: [u32; 2]) -> Vec<Rect> {
+        let settled = size == self.layout.size && (self.tries == 0 || self.pause > 0);
+        if settled { self.layout.rects() } else { vec![Rect::whole(size)] }
+    }
+
+    /// Reads a picture that has nothing to do with the one before.
+    pub(crate) fn read(&mut self, frame: &Frame) -> Result<Reading, LayoutError> {
+        (self.layout, self.tries, self.tone, self.pause) = (self.made.clone(), 0, Tone::PLAIN, 0);
+        self.watch(frame)
+    }
+
+    /// Reads the next frame of a game.
+    pub(crate) fn watch(&mut self, frame: &Frame) -> Result<Reading, LayoutError> {
+        let size = [frame.width(), frame.height()];
+        let due = self.pause == 0;
+        self.pause = self.pause.saturating_sub(1);
+        if size != self.layout.size {
+            self.layout = self.fitted(frame)?;
+            self.tries = if size == self.made.size { 0 } else { FITTING_TRIES };
+        } else if due && self.tries > 0 {
+            // While the game shows nothing that can be read, no try is used up.
+            if let Ok(layout) = self.fitted(frame) {
+                (self.layout, self.tries) = (layout, self.tries - 1);
+            }
+            self.pause = RETRY_EVERY;
+        }
+        let reading = self.reader.read(frame, &self.layout, self.tone);
+        if due && (self.tone != Tone::PLAIN || murky(&reading) >= MURKY) {
+            self.pause = RETRY_EVERY;
+            let (field, next) = samples(frame, &self.layout);
+            let tones = [Tone::PLAIN, self.tone, self.misfit.best_tone(&field, &next)];
+            let read = tones.map(|tone| (tone, self.reader.read(frame, &self.layout, tone)));
+            // Each cell that can't be told costs one, and a tone other than the plain one a few.
+            let cost = |(tone, reading): &(Tone, Reading)| {
+                let unread = reading.next.iter().flatten().filter(|cell| cell.is_none()).count();
+                murky(reading) + 4 * unread + if *tone == Tone::PLAIN { 0 } else { MURKY / 3 }
+            };
+            let (tone, reading) = read.into_iter().min_by_key(cost).expect("there are three");
+            self.tone = tone;
+            return Ok(reading);
+        }
+        Ok(reading)
+    }
+
+    /// The layout under which the frame looks most like the game.
+    fn fitted(&self, frame: &Frame) -> Result<Layout, LayoutError> {
+        let size = [frame.width(), frame.height()];
+        let scaled = self.made.resized(size);
+        if size == self.made.size {
+            return scaled;
+        }
+        let judged =
+            self.made.fittings(size).into_iter().enumerate().filter_map(|(rank, layout)| {
+                let reading = self.reader.read(frame, &layout, self.tone);
+                let next = reading.next.iter().flatten();
+                let unread = next.filter(|cell| cell.and_then(Cell::colour).is_none()).count();
+                let (field, next) = samples(frame, &layout);
+                let misfit = self.misfit.of(&field, self.tone) + self.misfit.of(&next, self.tone);
+                let cost =
+                    (murky(&reading) + 6 * unread) as f32 + 30.0 * misfit + 0.3 * rank as f32;
+                let legible =
+                    unread == 0 && reading.field.unknown() < WIDTH && murky(&reading) < 3 * MURKY;
+                legible.then_some((cost, layout))
+            });
+        judged.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(scaled, |best| Ok(best.1))
+    }
+}
+
+fn murky(reading: &Reading) -> usize {
+    reading
+        .field
+        .0
+        .iter()
+        .flatten()
+        .filter(|cell| matches!(cell, None | Some(Cell::Garbage)))
+        .count()
+}
+
+/// A few samples of each cell of the field, and more of NEXT's.
+fn samples(frame: &Frame, layout: &Layout) -> (Vec<Rgb>, Vec<Rgb>) {
+    let cells = (0..WIDTH).flat_map(|x| (0..VISIBLE).map(move |y| layout.cell(x, y)));
+    let field = cells.flat_map(|cell| patch(frame, cell)).step_by(13);
+    let next = layout.previews().flatten().flat_map(|half| patch(frame, half)).step_by(3);
+    (field.collect(), next.collect())
+}
