@@ -1,4 +1,4 @@
-//! The speed of one resolution, and of one move on one thread and on two.
+//! The speed of one resolution, of reading one frame, and of one move on one thread and on two.
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use rensaku::planner::{Budget, Planner, Position, Preset};
@@ -30,6 +30,14 @@ fn resolve(criterion: &mut Criterion) {
     }
 }
 
+fn read(criterion: &mut Criterion) {
+    let board = BOARDS[2].1.parse().expect("the boards are sound");
+    for (name, analog) in [("clean", false), ("analog", true)] {
+        let mut read = rensaku::cli::measure::frame_reader(board, analog);
+        criterion.bench_function(&format!("read/{name}"), |bencher| bencher.iter(&mut read));
+    }
+}
+
 fn plan(criterion: &mut Criterion) {
     let pairs = ["YB", "RG"].map(|pair| pair.parse().expect("the pairs are sound"));
     let position =
@@ -46,6 +54,6 @@ fn plan(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(20);
-    targets = resolve, plan
+    targets = resolve, read, plan
 }
 criterion_main!(benches);

@@ -8,7 +8,7 @@ use crate::puyo::{VISIBLE, WIDTH};
 use crate::vision::colour::Rgb;
 use crate::vision::patch::{Patch, SAMPLES};
 
-const MOST_SHADES: usize = 16;
+pub(super) const MOST_SHADES: usize = 16;
 /// A new shade is wanted while pixels lie further than this from every one.
 const CLOSE: f32 = 14.0;
 /// The tolerance goes this far beyond the pixels that were seen.
@@ -69,15 +69,23 @@ impl Shades {
     }
 }
 
-/// The shades of the field's empty cells.
-pub(super) fn learn(shots: &[&Shot]) -> Shades {
+/// Shades of some empty cells, in pictures of which nothing else is known.
+pub(super) fn guess(shots: &[&Shot]) -> Shades {
     let few: Vec<_> = shots.iter().copied().step_by(shots.len().div_ceil(8).max(1)).collect();
     // Cells to try as examples: the top row, which is emptiest, and the fourth, clear of its frame.
+    // Two side by side show both colours of a chequered field.
+    let places = (0..WIDTH).flat_map(|x| [1, 4].map(|down| (x, VISIBLE - down)));
     let examples = few.iter().flat_map(|shot| {
-        (0..WIDTH).flat_map(move |x| [1, 4].map(|down| &shot.field[x][VISIBLE - down]))
+        places.clone().flat_map(|(x, y)| {
+            [x, (x + 1) % WIDTH].map(|other| [shot.field[x][y], shot.field[other][y]])
+        })
     });
-    let tried = examples.map(|patch| Shades::covering(*patch, 4));
-    let mut best = tried.max_by_key(|shades| plausibility(&few, shades)).unwrap_or_default();
+    let tried = examples.map(|two| Shades::covering(two.into_iter().flatten(), 4));
+    tried.max_by_key(|shades| plausibility(&few, shades)).unwrap_or_default()
+}
+
+/// The shades of all the field's empty cells, from those of some.
+pub(super) fn grown(shots: &[&Shot], mut best: Shades) -> Shades {
     // Cells that are nearly all of known shades teach a few more, which follows a gradient down.
     for _ in 0..6 {
         let columns = shots.iter().flat_map(|shot| shot.field.iter());

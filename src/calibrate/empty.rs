@@ -1,11 +1,10 @@
-//! Learns a picture behind the field, from a game that was watched while its field was still empty.
+//! Learns what lies behind the field, from a game that was watched while its field was still empty.
 
 use super::Shot;
-use super::background::Shades;
+use super::background::{MOST_SHADES, Shades};
 use crate::puyo::{VISIBLE, WIDTH};
 use crate::vision::backdrop::Backdrop;
-use crate::vision::colour::Rgb;
-use crate::vision::patch::{Patch, SAMPLES, SIDE, distance};
+use crate::vision::patch::{MIDDLE, Patch, SAMPLES, SIDE, distance};
 
 /// The first shots, among which each cell is likely to be seen bare.
 const EARLY: usize = 8;
@@ -14,15 +13,25 @@ const WIDEST_PATTERN: f32 = 130.0;
 /// Two looks at a cell that are nearer than this show the same thing.
 const ALIKE: f32 = 16.0;
 
+/// A pair or its ghost that passes adds edges.
+fn barest(shots: &[Shot], x: usize, y: usize) -> Option<Patch> {
+    shots.iter().take(EARLY).map(|shot| shot.field[x][y]).min_by_key(|look| roughness(look) as u32)
+}
+
+/// The shades of the upper rows as they first were, without any cell that a piece makes rough.
+pub(super) fn first_shades(shots: &[Shot]) -> Shades {
+    let cells = (0..WIDTH).flat_map(|x| (VISIBLE - 5..VISIBLE).map(move |y| (x, y)));
+    let mut looks: Vec<_> = cells.filter_map(|(x, y)| barest(shots, x, y)).collect();
+    looks.sort_by_key(|look| roughness(look) as u32);
+    let usual = looks.get(looks.len() / 3).map_or(0.0, roughness);
+    let bare = looks.into_iter().filter(|look| roughness(look) <= 1.5 * usual + 5.0);
+    Shades::covering(bare.flatten(), MOST_SHADES)
+}
+
 /// `None` if `shades` describe the field well enough, or what lies behind it moves.
 pub(super) fn backdrop(shots: &[Shot], shades: &Shades) -> Option<Backdrop> {
     let cells = || (0..WIDTH).flat_map(|x| (0..VISIBLE).map(move |y| (x, y)));
-    // A pair or its ghost that passes adds edges.
-    let barest = |(x, y): (usize, usize)| {
-        let looks = shots.iter().take(EARLY).map(|shot| shot.field[x][y]);
-        looks.min_by_key(|look| roughness(look) as u32)
-    };
-    let looks: Vec<Patch> = cells().map(barest).collect::<Option<_>>()?;
+    let looks: Vec<Patch> = cells().map(|(x, y)| barest(shots, x, y)).collect::<Option<_>>()?;
     let look = |x: usize, y: usize| &looks[x * VISIBLE + y];
     let later = || shots.iter().rev().step_by(shots.len().div_ceil(12));
     let arrived =
@@ -59,8 +68,6 @@ fn roughness(patch: &Patch) -> f32 {
     steps.sum::<f32>() / SAMPLES as f32
 }
 
-/// Over the middle 4 by 4 samples, which a piece covers whatever lies behind it.
 fn middle_distance(a: &Patch, b: &Patch) -> f32 {
-    let places = (2..6).flat_map(|row| (2..6).map(move |column| row * SIDE + column));
-    places.map(|place| Rgb::distance(a[place], b[place])).sum::<f32>() / 16.0
+    MIDDLE.iter().map(|&place| a[place].distance(b[place])).sum::<f32>() / MIDDLE.len() as f32
 }

@@ -7,7 +7,7 @@ use super::pieces::{self, Piece};
 use crate::puyo::{VISIBLE, WIDTH};
 use crate::vision::backdrop::Backdrop;
 use crate::vision::colour::{Classifier, Palette, Pixel, Rgb, hue_gap};
-use crate::vision::patch::{Patch, SAMPLES, SIDE, patch};
+use crate::vision::patch::{self, Patch, SAMPLES, SIDE, patch};
 use crate::vision::{Frame, Layout, LayoutError, Reader};
 
 /// Shots that are learned from, at most.
@@ -45,7 +45,16 @@ impl Shot {
         let piece = |(place, patch)| {
             Some(Piece { place, patch, shade: pieces::main_shade(patch, background)? })
         };
-        cells.filter_map(piece).collect()
+        // A ring round nothing marks where the pair will land.
+        let is_solid = |patch: &Patch| {
+            patch::MIDDLE.iter().filter(|&&place| !background.holds(patch[place])).count() > 4
+        };
+        // A NEXT box that is mostly empty has its own background's colour out to the corners.
+        let is_box = |piece: &Piece| {
+            let corners = patch::CORNERS.iter().filter(|&&place| piece.patch[place].distance(piece.shade) < 25.0);
+            piece.place.0 == WIDTH && corners.count() >= 3
+        };
+        cells.filter(|cell| is_solid(cell.1)).filter_map(piece).filter(|piece| !is_box(piece)).collect()
     }
 }
 
@@ -74,7 +83,9 @@ pub(crate) enum LearnError {
 pub(crate) fn learn(layout: &Layout, seen: &Sightings) -> Result<Profile, LearnError> {
     let shots: Vec<_> =
         seen.shots.iter().step_by(seen.shots.len().div_ceil(MOST_SHOTS).max(1)).collect();
-    let mut background = background::learn(&shots);
+    let some =
+        if seen.in_order { empty::first_shades(&seen.shots) } else { background::guess(&shots) };
+    let mut background = background::grown(&shots, some);
     let backdrop = empty::backdrop(&seen.shots, &background).filter(|_| seen.in_order);
     if backdrop.is_some() {
         background = Shades { shades: vec![Rgb::default()], tolerance: 0.0 };
@@ -93,6 +104,7 @@ pub(crate) fn learn(layout: &Layout, seen: &Sightings) -> Result<Profile, LearnE
         let shown: Vec<_> =
             erased.iter().flat_map(|shot| shot.pieces(&background, doubtful)).collect();
         let heaps = pieces::colours(&shown, seen.hue_noise);
+        tracing::debug!(doubtful, pieces = shown.len(), ?heaps, "colours");
         let mut palette = Palette {
             background: background.shades.clone(),
             tolerance: background.tolerance.clamp(24.0, 90.0) as u8,

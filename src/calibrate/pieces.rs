@@ -57,7 +57,7 @@ pub(super) fn main_shade(patch: &Patch, background: &Shades) -> Option<Rgb> {
         vivid.iter().filter(move |other| hue_gap(hue, other.1) <= 18.0).map(|other| other.0)
     };
     let &(_, hue) = vivid.iter().max_by_key(|(_, hue)| near(*hue).count())?;
-    (near(hue).count() >= SAMPLES / 4).then(|| Rgb::mean(near(hue)))
+    (near(hue).count() >= SAMPLES / 5).then(|| Rgb::mean(near(hue)))
 }
 
 /// The shade of each of up to five heaps of hues, the largest first. `spread` is how far, in

@@ -115,3 +115,75 @@ fn a_damaged_profile_says_what_to_mend() {
     assert!(fault("spawn_column = 2", "spawn_column = 6").contains("set it from 0 to 5"));
     assert!(fault("cw = \"x\"", "cw = \"Left\"").contains("two jobs"));
 }
+
+/// A board, and how the practice game's profile reads a spoilt picture of it.
+fn misread(spoil: impl Fn(Frame) -> Frame) -> Vec<String> {
+    let board: Board = "#....P/YY.#BP/RG#GBB/RRGGY#".parse().unwrap();
+    let frame = spoil(picture(&board));
+    let reading = Profile::built_in("practice").eye().read(&frame).unwrap();
+    let (mut seen, truth) = (reading.field, Picture::from(&board));
+    seen.0[2][11] = truth.get(2, 11);
+    assert!(reading.pairs().iter().all(|pair| !pair.contains('?')), "{:?}", reading.pairs());
+    seen.rows().into_iter().zip(truth.rows()).filter(|(seen, truth)| seen != truth).map(|row| row.0).collect()
+}
+
+fn toned(mut frame: Frame, level: impl Fn(u32, f32) -> f32) -> Frame {
+    for (_, y, pixel) in frame.enumerate_pixels_mut() {
+        pixel.0[..3].iter_mut().for_each(|channel| *channel = level(y, f32::from(*channel)) as u8);
+    }
+    frame
+}
+
+#[test]
+fn washed_out_dimmed_and_scanlined_pictures_read_the_same() {
+    assert_eq!(misread(|frame| toned(frame, |_, level| 95.0 + 0.6 * level)), [""; 0]);
+    assert_eq!(misread(|frame| toned(frame, |_, level| 255.0 * (level / 255.0).powf(0.6))), [""; 0]);
+    assert_eq!(misread(|frame| toned(frame, |_, level| 0.42 * level)), [""; 0]);
+    assert_eq!(misread(|frame| toned(frame, |y, level| level * [1.0, 0.5][y as usize % 2])), [""; 0]);
+}
+
+#[test]
+fn a_poor_jpeg_reads_the_same() {
+    let squeezed = |frame: Frame| {
+        let (rgb, mut bytes) = (image::DynamicImage::from(frame).into_rgb8(), Vec::new());
+        image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, 35).encode_image(&rgb).unwrap();
+        image::load_from_memory(&bytes).unwrap().into_rgba8()
+    };
+    assert_eq!(misread(squeezed), [""; 0]);
+}
+
+#[test]
+fn a_window_of_another_shape_or_scale_reads_the_same() {
+    let stretched = |size: [u32; 2]| move |frame: Frame| image::imageops::resize(&frame, size[0], size[1], image::imageops::Triangle);
+    assert_eq!(misread(stretched([800, 1040])), [""; 0]);
+    assert_eq!(misread(stretched([560, 480])), [""; 0]);
+    for ([width, height], [x, y]) in [([900, 520], [250, 0]), ([400, 700], [0, 90]), ([520, 676], [60, 78]), ([640, 600], [0, 0])] {
+        let framed = |frame: Frame| {
+            let mut window = Frame::new(width, height);
+            image::imageops::replace(&mut window, &frame, x, y);
+            window
+        };
+        assert_eq!(misread(framed), [""; 0], "{width}x{height}");
+    }
+}
+
+#[test]
+fn each_capture_card_gets_its_own_palette_and_a_blue_field_is_no_piece() {
+    // This card turns every hue, and the field behind the pieces is as blue as they are.
+    let captured = |board: &str| {
+        let mut frame = image::imageops::huerotate(&picture(&board.parse().unwrap()), 14);
+        let dark = frame.pixels_mut().filter(|pixel| pixel.0[..3].iter().all(|&channel| channel < 50));
+        dark.for_each(|pixel| pixel.0 = [20, 40, 130, 255]);
+        frame
+    };
+    let profile = learn(&layout(), &seen(&captured("RGBYP./GBYPRR/#YPRGB"))).unwrap();
+    let rows = profile.eye().read(&captured("B....B/BB#.YB")).unwrap().field.rows();
+    assert_eq!(rows[8..], ["......", "......", "B....B", "BB#.YB"]);
+}
+
+#[test]
+fn a_game_that_ignores_the_keys_is_reported_and_not_guessed_at() {
+    let deaf = Game::new(Options { drop_keys: 1.0, ..Options::plain(1) });
+    let error = probe(&mut Cabinet::new(deaf, &Skin::of(Look::Clean), 1), None, Keys::default()).unwrap_err();
+    assert!(error.to_string().contains("input driver"), "{error}");
+}

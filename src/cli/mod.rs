@@ -5,6 +5,7 @@ mod demo;
 mod doctor;
 mod failure;
 mod files;
+pub mod measure;
 mod pictures;
 mod planning;
 #[cfg(feature = "desktop")]

@@ -4,7 +4,7 @@
 use super::messages::{Command, Event};
 use super::{Bot, Offline, Report};
 use crate::calibrate::Profile;
-use crate::calibrate::keys::{Button, Key};
+use crate::calibrate::keys::{Button, Key, Keys};
 use crate::calibrate::probe::{Console, ProbeError};
 use crate::planner::{Budget, Planner};
 use crate::practice::{Buttons, FRAME, Fault, Game, Painter, Skin, Truth};
@@ -33,6 +33,13 @@ impl Cabinet {
     pub(crate) fn set(&mut self, button: Button, is_down: bool) {
         let Buttons { left, right, down, cw, ccw, .. } = &mut self.buttons;
         *[left, right, down, cw, ccw][button as usize] = is_down;
+    }
+
+    /// By the practice game's own keys, which are the default ones.
+    fn press(&mut self, key: Key, is_down: bool) {
+        let buttons = [Button::Left, Button::Right, Button::Down, Button::Clockwise, Button::Anticlockwise];
+        let wired = buttons.into_iter().filter(|&button| Keys::default().get(button) == Some(key));
+        wired.for_each(|button| self.set(button, is_down));
     }
 
     /// Runs one frame, unseen.
@@ -84,6 +91,7 @@ pub(crate) struct Lockstep {
     pub offline: Offline<Bot>,
     pub cabinet: Cabinet,
     pub focused: bool,
+    keys: Keys,
     /// Whether the profile has the game's key for a new game.
     restarts: bool,
     /// What the input thread would do, in order of time.
@@ -99,7 +107,7 @@ impl Lockstep {
     ) -> Self {
         let (offline, restarts) =
             (Offline::new(bot, profile, planning), profile.restart.contains(&Key::Return));
-        Self { offline, cabinet, focused: true, restarts, schedule: VecDeque::new() }
+        Self { offline, cabinet, focused: true, keys: profile.keys, restarts, schedule: VecDeque::new() }
     }
 
     fn has_focus(&self) -> bool {
@@ -116,7 +124,7 @@ impl Lockstep {
             self.schedule.pop_front_if(|(at, _)| *at <= self.cabinet.now + FRAME)
         {
             match due {
-                Due::Key(button, down) => self.cabinet.set(button, down),
+                Due::Key(button, down) => self.keys.get(button).into_iter().for_each(|key| self.cabinet.press(key, down)),
                 Due::Start(down) => self.cabinet.buttons.start = down,
                 Due::Answer(event) => {
                     self.offline.deliver(at, event);

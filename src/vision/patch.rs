@@ -7,6 +7,11 @@ use super::{Frame, Rect};
 pub(crate) const SIDE: usize = 8;
 pub(crate) const SAMPLES: usize = SIDE * SIDE;
 
+pub(crate) const CORNERS: [usize; 4] = [0, SIDE - 1, SAMPLES - SIDE, SAMPLES - 1];
+/// The middle 4 by 4 samples, which a piece covers whatever lies behind it.
+pub(crate) const MIDDLE: [usize; 16] =
+    [18, 19, 20, 21, 26, 27, 28, 29, 34, 35, 36, 37, 42, 43, 44, 45];
+
 /// Row by row, from the top left.
 pub(crate) type Patch = [Rgb; SAMPLES];
 

@@ -117,9 +117,9 @@ impl Reader {
         let blends = |(_, shade): (Colour, Rgb)| {
             let on_the_way =
                 |sample: &Rgb| sample.blend(behind, shade).is_some_and(|share| share < FAINT);
-            2 * part(true).filter(on_the_way).count() > figure.count_ones() as usize
+            4 * part(true).filter(on_the_way).count() > figure.count_ones() as usize
         };
-        part(true).filter(solid).count() < 4 && self.palette.pieces().any(blends)
+        part(true).filter(solid).count() < 8 && self.palette.pieces().any(blends)
     }
 
     fn is_plainly(&self, cell: Cell, patch: &Patch) -> bool {

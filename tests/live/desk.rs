@@ -7,7 +7,9 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
-use x11rb::protocol::xproto::ConnectionExt;
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, CreateWindowAux, PropMode, WindowClass};
+use x11rb::wrapper::ConnectionExt as _;
 
 /// Games run in real time, so the tests take turns.
 static TURN: Mutex<()> = Mutex::new(());
@@ -109,7 +111,7 @@ impl Desk {
         command
     }
 
-    fn start(&self, program: &str, line: &str) -> Program {
+    pub fn start(&self, program: &str, line: &str) -> Program {
         let (out, output) = tempfile::Builder::new()
             .suffix(".out")
             .tempfile_in(self.home.path())
@@ -159,6 +161,30 @@ impl Desk {
         self.xdotool("getactivewindow").unwrap()
     }
 
+    /// It stays open for as long as the connection does.
+    pub fn black_window(&self, title: &str) -> impl Connection {
+        let (connection, screen) = x11rb::connect(Some(&self.display)).unwrap();
+        let (window, root) = (connection.generate_id().unwrap(), connection.setup().roots[screen].root);
+        let black = CreateWindowAux::new().background_pixel(0);
+        connection.create_window(0, window, root, 0, 0, 200, 200, 0, WindowClass::INPUT_OUTPUT, 0, &black).unwrap();
+        connection.change_property8(PropMode::REPLACE, window, AtomEnum::WM_NAME, AtomEnum::STRING, title.as_bytes()).unwrap();
+        connection.map_window(window).unwrap().check().unwrap();
+        self.window(title);
+        connection
+    }
+
+    /// A window's x,y,w,h on the desktop.
+    pub fn region(&self, window: &str) -> [u32; 4] {
+        let (connection, _) = x11rb::connect(Some(&self.display)).unwrap();
+        let size = connection.get_geometry(window.parse().unwrap()).unwrap().reply().unwrap();
+        let place = connection.translate_coordinates(window.parse().unwrap(), size.root, 0, 0).unwrap().reply().unwrap();
+        [place.dst_x as u32, place.dst_y as u32, size.width.into(), size.height.into()]
+    }
+
+    pub fn display(&self) -> &str {
+        &self.display
+    }
+
     pub fn keys_down(&self) -> u32 {
         let (connection, _) = x11rb::connect(Some(&self.display)).unwrap();
         connection
@@ -170,6 +196,10 @@ impl Desk {
             .iter()
             .map(|keys| keys.count_ones())
             .sum()
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.home.path().join(name)
     }
 
     pub fn read(&self, name: &str) -> String {

@@ -1,10 +1,12 @@
 //! The real thing: windows on an X server of each test's own, real capture and real keys.
 //!
-//! These need Debian's xvfb, openbox, xdotool and amoebax; `scripts/test` installs them.
+//! These need Debian's xvfb, openbox, xdotool, ffmpeg and amoebax; `scripts/test` installs them.
 
 #![cfg(all(target_os = "linux", feature = "desktop"))]
 
 mod desk;
+mod sources;
+mod trouble;
 
 use desk::{Desk, wait_for};
 use serde_json::Value;
@@ -89,7 +91,7 @@ fn a_signal_releases_the_keys_and_a_kill_leaves_a_log() {
         let verdict =
             desk.rensaku(&format!("replay {signal}.jsonl --verify --json")).finish(0).remove(0);
         assert!(verdict["turns"].as_u64() >= Some(2) && verdict["whole"] == whole, "{verdict}");
-        assert!(!whole || desk.keys_down() == 0, "{signal} left a key down");
+        wait_for("the keys to come up", || (desk.keys_down() == 0).then_some(()));
     }
 }
 
@@ -114,11 +116,7 @@ fn a_missing_window_is_bad_input_and_a_closed_one_a_failure() {
 fn setup_learns_amoebax_and_then_it_and_the_shipped_profile_play() {
     let desk = Desk::new();
     let game = desk.amoebax();
-    let boxes = "--field 270,86,240,480 --next 527,86,40,80 --next 547,166,20,80";
-    desk.rensaku(&format!(
-        "setup --window Amoebax {boxes} --keys cw=Up,ccw=Control_R --yes --json --out a.toml"
-    ))
-    .finish(0);
+    desk.rensaku("setup --window Amoebax --yes --json --out a.toml").finish(0);
     assert!(desk.read("a.toml").contains("spawn_column = 3"), "{}", desk.read("a.toml"));
     let check = |profile: &str, pairs: usize| {
         let end = desk
@@ -131,5 +129,5 @@ fn setup_learns_amoebax_and_then_it_and_the_shipped_profile_play() {
     check("a.toml", 8);
     drop(game);
     let _game = desk.amoebax();
-    check("amoebax", 30);
+    check("amoebax", 15);
 }

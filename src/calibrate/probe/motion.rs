@@ -11,7 +11,7 @@ use crate::vision::falling::Sighting;
 use crate::vision::turn::{LastPair, Turn, TurnDetector};
 use std::time::Duration;
 
-const ATTEMPTS: usize = 6;
+const ATTEMPTS: usize = 8;
 /// The longest waits for a new pair, for it to fall a few rows, and for a steady look at it.
 const TURN_LIMIT: Duration = Duration::from_secs(4);
 const FALL_LIMIT: Duration = Duration::from_secs(7);
@@ -58,6 +58,7 @@ pub(super) fn learn(
     lab.wait(Duration::from_millis(400))?;
     for _ in 0..ATTEMPTS {
         let Some((began, pair)) = lab.next_pair()? else { continue };
+        tracing::debug!(%pair, "to be watched");
         if pair.is_double() {
             continue;
         }
@@ -230,6 +231,12 @@ impl<C: Console> Lab<'_, C> {
         let button =
             if profile.keys.cw.is_some() { Button::Clockwise } else { Button::Anticlockwise };
         let Some(before) = self.after(button, 0, pair)? else { return Ok(false) };
+        // Beside a stack a turn may kick the pair aside, and the wrong piece would seem the axis.
+        let beside = self.heights.iter().skip((before.x - 1).max(0) as usize).take(3);
+        if beside.into_iter().any(|&height| height as i32 + 2 > before.y) {
+            tracing::debug!(?before, heights = ?self.heights, "no room to turn");
+            return Ok(false);
+        }
         let Some(once) = self.after(button, 1, pair)? else { return Ok(false) };
         let quarters = (once.rot + 4 - before.rot) % 4;
         if quarters % 2 == 0 {

@@ -4,7 +4,7 @@ use super::survey::{Preview, SLIDE_LIMIT};
 use crate::calibrate::Profile;
 use crate::calibrate::background::Shades;
 use crate::vision::colour::{Classifier, Pixel, Rgb};
-use crate::vision::patch::{Patch, SAMPLES, SIDE, distance};
+use crate::vision::patch::{CORNERS, Patch, SAMPLES, distance};
 use crate::vision::turn::Signal;
 use std::time::Duration;
 
@@ -26,7 +26,7 @@ pub(super) fn learn(profile: &mut Profile, previews: &[Preview]) -> bool {
 
     // A box's corners show what lies behind its pieces.
     let halves = previews.iter().flat_map(|preview| preview.boxes.iter().flatten());
-    let corners = [0, SIDE - 1, SAMPLES - SIDE, SAMPLES - 1].map(|place| {
+    let corners = CORNERS.map(|place| {
         let samples: Vec<_> = halves.clone().map(|patch| patch[place]).collect();
         let usual = median(samples.iter().copied());
         let alike = samples.iter().filter(|sample| sample.distance(usual) < 25.0).count();

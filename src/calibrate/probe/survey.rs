@@ -14,7 +14,7 @@ const SHIFTS: [&[i32]; 12] =
     [&[-3], &[3], &[-1], &[1], &[2], &[-2], &[-1], &[1], &[3], &[-3], &[2], &[-2]];
 /// The same once the walls' columns are in use: to a wall, and back.
 const INNER_SHIFTS: [&[i32]; 8] =
-    [&[-3, 1], &[3, -1], &[-3, 1], &[3, -1], &[-3, 1], &[3, -1], &[-3, 1], &[3, -1]];
+    [&[-3, 1], &[3, -1], &[-3, 1], &[3, -1], &[-3, 1], &[3, -1], &[-3], &[3]];
 /// After so many pairs, so many colours will do. By the last, a fifth has shown 199 times in 200.
 const ENOUGH: [(usize, usize); 3] = [(5, 5), (8, 5), (11, 4)];
 /// NEXT must be seen to move this many times.

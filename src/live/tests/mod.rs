@@ -217,9 +217,10 @@ fn it_joins_in_mid_game() {
 
 #[test]
 fn garbage_is_a_resync_and_costs_no_move() {
-    let game = Match::clean(Options { garbage: 40, ..Options::plain(3) }, 25).finish();
-    assert_eq!(game.misdrops(), [0usize; 0]);
-    assert!(game.resyncs(Resync::Garbage) >= 3 && game.resyncs(Resync::Unexplained) == 0);
+    let game = Match::clean(Options { garbage: 60, ..Options::plain(3) }, 30).finish();
+    assert_eq!(game.as_planned(), 30);
+    let unexplained = game.turns.iter().find(|turn| turn.resync == Some(Resync::Unexplained));
+    assert!(game.resyncs(Resync::Garbage) >= 3 && unexplained.is_none(), "{unexplained:?}");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::puyo::Board;
 /// Sets up on a skin with only the keys, and plays on in the same game. Returns how many pairs went
 /// as planned, or what went wrong.
 fn set_up_and_play(number: u32, board: Board, pairs: usize) -> Result<(usize, Duration), String> {
-    let skin = Skin::of(Look::Skin(number));
+    let skin = Skin::of(if number == 0 { Look::Analog } else { Look::Skin(number) });
     let options = Options {
         handling: skin.handling,
         colours: 4 + usize::from(number.is_multiple_of(3)),

@@ -17,8 +17,14 @@ const LASTING_MS: u64 = 700;
 const STUBBORN_TURNS: u32 = 3;
 
 impl Look {
-    fn may_show_pair(&self, x: usize, y: usize) -> bool {
-        (self.pair_columns[0]..=self.pair_columns[1]).contains(&x) && y >= self.pair_floor
+    /// The lower edge of a pair may pass for garbage, but only with the pair above it.
+    fn may_show_pair(&self, picture: &Picture, x: usize, y: usize) -> bool {
+        let garbage = picture.get(x, y) == Some(Cell::Garbage)
+            && matches!(picture.get(x, y + 1), Some(Cell::Empty | Cell::Garbage))
+            && y <= picture.height(x);
+        (self.pair_columns[0]..=self.pair_columns[1]).contains(&x)
+            && y >= self.pair_floor
+            && !garbage
     }
 }
 
@@ -260,20 +266,27 @@ impl Tracker {
                 stacked(|x| if columns >> x & 1 == 1 { &self.bare } else { &board }.column(x));
             Some(self.placed(board, self.flight?.0, sent?))
         });
-        let accounts =
-            self.prediction().into_iter().chain(unburied).chain([unplaced]).chain(anywhere).map(
-                |mut account| {
-                    for x in 0..WIDTH {
-                        while picture.get(x, account.board.height(x)) == Some(Cell::Garbage)
-                            && !look.may_show_pair(x, account.board.height(x))
-                        {
-                            account.board.push(x, Cell::Garbage);
-                            account.garbage[x] += 1;
-                        }
+        // A pair of someone else's that has left no trace went into the hidden row.
+        let (early, late) =
+            if sent.is_some() { (Some(unplaced), None) } else { (None, Some(unplaced)) };
+        let accounts = self
+            .prediction()
+            .into_iter()
+            .chain(unburied)
+            .chain(early)
+            .chain(anywhere)
+            .chain(late)
+            .map(|mut account| {
+                for x in 0..WIDTH {
+                    while picture.get(x, account.board.height(x)) == Some(Cell::Garbage)
+                        && !look.may_show_pair(picture, x, account.board.height(x))
+                    {
+                        account.board.push(x, Cell::Garbage);
+                        account.garbage[x] += 1;
                     }
-                    Account { against: differences(&account.board, picture, look), ..account }
-                },
-            );
+                }
+                Account { against: differences(&account.board, picture, look), ..account }
+            });
         accounts.min_by_key(|account| {
             let planned = sent.is_some() && account.last.map(|last| last.placement) == sent;
             account.against + if planned || account.against == 0 { 0 } else { 2 }
@@ -285,7 +298,7 @@ impl Tracker {
         let (guess, mut board) = (self.expected(), Board::EMPTY);
         for x in 0..WIDTH {
             let clear_of_pair = |&y: &usize| {
-                !look.may_show_pair(x, y) || picture.get(x, y) == Some(guess.get(x, y))
+                !look.may_show_pair(picture, x, y) || picture.get(x, y) == Some(guess.get(x, y))
             };
             let known = (0..picture.height(x))
                 .take_while(clear_of_pair)
@@ -315,7 +328,8 @@ fn differences(board: &Board, picture: &Picture, look: Look) -> usize {
         let wrong =
             (0..height).filter(|&y| picture.get(x, y).is_some_and(|cell| cell != board.get(x, y)));
         let occupied = |&y: &usize| {
-            picture.get(x, y).is_some_and(|cell| cell != Cell::Empty) && !look.may_show_pair(x, y)
+            picture.get(x, y).is_some_and(|cell| cell != Cell::Empty)
+                && !look.may_show_pair(picture, x, y)
         };
         wrong.count() + (height..VISIBLE).take_while(occupied).count()
     };
@@ -325,7 +339,8 @@ fn differences(board: &Board, picture: &Picture, look: Look) -> usize {
 /// Whether anything but the falling pair hangs in the air: a banner, or a chain still running.
 fn has_floaters(picture: &Picture, look: Look) -> bool {
     let floats = |x: usize, y: usize| {
-        picture.get(x, y).is_some_and(|cell| cell != Cell::Empty) && !look.may_show_pair(x, y)
+        picture.get(x, y).is_some_and(|cell| cell != Cell::Empty)
+            && !look.may_show_pair(picture, x, y)
     };
     (0..WIDTH).any(|x| (picture.height(x)..VISIBLE).any(|y| floats(x, y)))
 }

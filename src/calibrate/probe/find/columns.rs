@@ -51,11 +51,19 @@ pub(super) fn find(camera: &mut Camera<impl Console>) -> Result<(Columns, Durati
 fn judge(stills: &[Vec<Still>; 2]) -> Option<Columns> {
     // For each side and still, each pixel's difference from all of the other side's stills.
     let novelties = [0, 1].map(|side| {
+        let (own, other) = (&stills[side], &stills[1 - side]);
         let novelty = |still: &Still| {
-            let pixels = still.0.enumerate_pixels();
-            pixels.map(|(x, y, _)| still.novelty(x, y, &stills[1 - side])).collect::<Vec<_>>()
+            let pixel = |(x, y, _)| {
+                let novelty = still.novelty(x, y, other);
+                // A pair falls. What is the same each time is the place of the other side's ghost.
+                let same = || {
+                    own.iter().filter(|again| still.novelty(x, y, [*again]) < THRESHOLDS[0]).count()
+                };
+                if novelty < THRESHOLDS[0] || 4 * same() >= 3 * own.len() { 0 } else { novelty }
+            };
+            still.0.enumerate_pixels().map(pixel).collect::<Vec<_>>()
         };
-        stills[side].iter().map(novelty).collect::<Vec<_>>()
+        own.iter().map(novelty).collect::<Vec<_>>()
     });
     let width = stills[0][0].0.width();
     THRESHOLDS.into_iter().find_map(|threshold| {
@@ -104,6 +112,7 @@ fn walls(sides: &[Vec<Vec<Blob>>; 2], threshold: u8) -> Option<Columns> {
             .filter(|place| place.0 >= SIGHTINGS)
             .collect::<Vec<_>>()
     });
+    tracing::debug!(threshold, ?lefts, ?rights, "walls");
     let matches = lefts.iter().flat_map(|left| rights.iter().map(move |right| (left, right)));
     let fields =
         matches.filter_map(|(&(left_score, left, width), &(right_score, right, other_width))| {

@@ -32,14 +32,14 @@ pub(super) struct Fall {
     /// The lower piece's, and the upper's.
     pub shades: [Rgb; 2],
     pub height: f32,
-    /// The rows of pixels in which it came to rest, unless it popped.
-    pub rest: Option<Range<u32>>,
 }
 
 pub(super) struct Dropper {
     pub columns: Columns,
     /// `None` for one that was lost sight of.
     pub falls: Vec<Option<Fall>>,
+    /// The rows of pixels in which pairs came to rest.
+    pub rests: Vec<Range<u32>>,
     /// From before the first drop.
     pub first: Still,
     /// The highest row of pixels in which a new pair showed.
@@ -53,15 +53,26 @@ pub(super) struct Dropper {
 impl Dropper {
     pub(super) fn new(
         camera: &mut Camera<impl Console>,
-        columns: Columns,
+        mut columns: Columns,
         hold: Duration,
         turn: Button,
     ) -> Result<Self, ProbeError> {
         camera.tap(Button::Right, 3, hold);
         let first = camera.still()?;
+        // Single frames are noisier than stills. The pair is far from the left wall.
+        let mut noise = [0; 3];
+        for noise in &mut noise {
+            let (glance, x) = (camera.glance()?, (columns.left + columns.pitch / 2.0) as u32);
+            let mut gaps: Vec<_> =
+                (0..first.0.height()).map(|y| glance.novelty(x, y, [&first])).collect();
+            gaps.sort_unstable();
+            *noise = gaps[gaps.len() * 9 / 10];
+        }
+        noise.sort_unstable();
+        columns.threshold = columns.threshold.max(noise[1].saturating_add(noise[1] / 2).min(90));
         Ok(Self {
             columns,
-            falls: Vec::new(),
+            falls: Vec::new(), rests: Vec::new(),
             before: vec![first.clone()],
             first,
             appears: None,
@@ -94,7 +105,7 @@ impl Dropper {
                 }
             }
         }
-        runs.retain(|run| (0.4 * pitch..6.0 * pitch).contains(&(run.len() as f32)));
+        runs.retain(|run| (0.4 * pitch..10.0 * pitch).contains(&(run.len() as f32)));
         runs
     }
 
@@ -135,9 +146,12 @@ impl Dropper {
             self.appears = tops.chain(self.appears).min();
         }
         let after = camera.still()?;
-        let rest =
-            self.runs(&after, column, &self.before).into_iter().find(|run| self.is_pair(run));
+        let rest = self
+            .runs(&after, column, &self.before)
+            .into_iter()
+            .find(|run| run.len() as f32 > PAIR_HEIGHT.start * self.columns.pitch);
         tracing::debug!(looks = looks.len(), ?rest, "dropped");
+        self.rests.extend(rest);
         self.before = vec![still.clone(), after];
         self.falls.push(summed_up(&looks).map(|(height, shades)| Fall {
             still,

@@ -7,6 +7,7 @@ use crate::puyo::{VISIBLE, WIDTH};
 use crate::vision::Rect;
 use crate::vision::colour::Rgb;
 use crate::vision::patch::patch;
+use std::ops::Range;
 
 const ROWS: f32 = VISIBLE as f32;
 
@@ -23,12 +24,11 @@ pub(super) fn field(dropper: &Dropper) -> Option<Rect> {
     heights.sort_by(f32::total_cmp);
     let height = *heights.get(heights.len() / 2)?;
     // The middle of each pair. Its foot is less sure than its head, since it may join what is below.
-    let middle = |fall: &&Fall| {
-        let rest = fall.rest.as_ref()?;
+    let middle = |rest: &Range<u32>| {
         let clean = (rest.len() as f32 - height).abs() < 0.06 * height;
-        Some(rest.start as f32 + if clean { rest.len() as f32 } else { height } / 2.0)
+        rest.start as f32 + if clean { rest.len() as f32 } else { height } / 2.0
     };
-    let middles: Vec<f32> = falls.iter().filter_map(middle).collect();
+    let middles: Vec<f32> = dropper.rests.iter().map(middle).collect();
     let (highest, lowest) =
         middles.iter().fold((f32::MAX, 0.0f32), |(high, low), &y| (high.min(y), low.max(y)));
     if middles.len() < 3 || lowest - highest < 0.9 * height {
@@ -38,7 +38,7 @@ pub(super) fn field(dropper: &Dropper) -> Option<Rect> {
     let (still, across) = (&dropper.first, dropper.columns.pitch);
     let left = dropper.columns.left.round().max(0.0) as u32;
     let width = ((WIDTH as f32 * across).round() as u32).min(still.0.width().checked_sub(left)?);
-    let edges = edges(still, left, width);
+    let edges = edges(|x, y| still.at(x, y), left..left + width, still.0.height());
     let edge = |y: f32| {
         if y < -0.6 { -1.0 } else { edges.get(y.round() as usize).copied().unwrap_or(-1.0) }
     };
@@ -80,23 +80,34 @@ pub(super) fn field(dropper: &Dropper) -> Option<Rect> {
     tracing::debug!(?middles, height, ?lattice, appears = dropper.appears, "rows");
     let top = (lattice.floor - ROWS * lattice.pitch).round().max(0.0) as u32;
     let floor = (lattice.floor.round() as u32).min(still.0.height());
-    Some(Rect::new(left, top, width, floor.checked_sub(top)?))
+    Some(with_true_sides(still, Rect::new(left, top, width, floor.checked_sub(top)?)))
 }
 
-/// For each line between two rows of pixels, and the picture's own two ends: the share of the
-/// field's width along which it is an edge.
-fn edges(still: &Still, left: u32, width: u32) -> Vec<f32> {
-    let height = still.0.height();
+/// For each line between two rows of pixels, and the picture's own two ends: how much of an edge it
+/// is, from 0 to 1, along `span`. `pixel` takes the place along a row, then the row.
+fn edges(pixel: impl Fn(u32, u32) -> Rgb, span: Range<u32>, rows: u32) -> Vec<f32> {
     let edge = |y: u32| {
-        if y < 2 || y + 2 > height {
+        if y < 2 || y + 2 > rows {
             return 0.8;
         }
         // Two rows on each side, so that scanlines are no edge.
-        let side = |x: u32, y: u32| Rgb::mean([still.at(x, y), still.at(x, y + 1)]);
-        let steps = (left..left + width).map(|x| f32::from(gap(side(x, y - 2), side(x, y))));
-        steps.map(|step| step / (step + 20.0)).sum::<f32>() / width as f32
+        let side = |x: u32, y: u32| Rgb::mean([pixel(x, y), pixel(x, y + 1)]);
+        let steps = span.clone().map(|x| f32::from(gap(side(x, y - 2), side(x, y))));
+        steps.map(|step| step / (step + 20.0)).sum::<f32>() / span.len() as f32
     };
-    (0..=height).map(edge).collect()
+    (0..=rows).map(edge).collect()
+}
+
+/// Pieces aren't quite symmetric, so each side moves to a clear edge, if one lies very near.
+fn with_true_sides(still: &Still, field: Rect) -> Rect {
+    let edges = edges(|y, x| still.at(x, y), field.y..field.bottom(), still.0.width());
+    let reach = field.w / (12 * WIDTH as u32);
+    let [left, right] = [field.x, field.right()].map(|side| {
+        let near = side.saturating_sub(reach)..=(side + reach).min(still.0.width());
+        let strength = |&x: &u32| edges[x as usize] - 0.03 * x.abs_diff(side) as f32;
+        near.max_by(|a, b| strength(a).total_cmp(&strength(b))).unwrap_or(side)
+    });
+    Rect { x: left, w: right - left, ..field }
 }
 
 /// A floor may be in a piece's colour, but not in those of several, cell by cell.
