@@ -51,10 +51,16 @@ impl Shot {
         };
         // A NEXT box that is mostly empty has its own background's colour out to the corners.
         let is_box = |piece: &Piece| {
-            let corners = patch::CORNERS.iter().filter(|&&place| piece.patch[place].distance(piece.shade) < 25.0);
+            let corners = patch::CORNERS
+                .iter()
+                .filter(|&&place| piece.patch[place].distance(piece.shade) < 25.0);
             piece.place.0 == WIDTH && corners.count() >= 3
         };
-        cells.filter(|cell| is_solid(cell.1)).filter_map(piece).filter(|piece| !is_box(piece)).collect()
+        cells
+            .filter(|cell| is_solid(cell.1))
+            .filter_map(piece)
+            .filter(|piece| !is_box(piece))
+            .collect()
     }
 }
 

@@ -124,7 +124,12 @@ fn misread(spoil: impl Fn(Frame) -> Frame) -> Vec<String> {
     let (mut seen, truth) = (reading.field, Picture::from(&board));
     seen.0[2][11] = truth.get(2, 11);
     assert!(reading.pairs().iter().all(|pair| !pair.contains('?')), "{:?}", reading.pairs());
-    seen.rows().into_iter().zip(truth.rows()).filter(|(seen, truth)| seen != truth).map(|row| row.0).collect()
+    seen.rows()
+        .into_iter()
+        .zip(truth.rows())
+        .filter(|(seen, truth)| seen != truth)
+        .map(|row| row.0)
+        .collect()
 }
 
 fn toned(mut frame: Frame, level: impl Fn(u32, f32) -> f32) -> Frame {
@@ -137,16 +142,24 @@ fn toned(mut frame: Frame, level: impl Fn(u32, f32) -> f32) -> Frame {
 #[test]
 fn washed_out_dimmed_and_scanlined_pictures_read_the_same() {
     assert_eq!(misread(|frame| toned(frame, |_, level| 95.0 + 0.6 * level)), [""; 0]);
-    assert_eq!(misread(|frame| toned(frame, |_, level| 255.0 * (level / 255.0).powf(0.6))), [""; 0]);
+    assert_eq!(
+        misread(|frame| toned(frame, |_, level| 255.0 * (level / 255.0).powf(0.6))),
+        [""; 0]
+    );
     assert_eq!(misread(|frame| toned(frame, |_, level| 0.42 * level)), [""; 0]);
-    assert_eq!(misread(|frame| toned(frame, |y, level| level * [1.0, 0.5][y as usize % 2])), [""; 0]);
+    assert_eq!(
+        misread(|frame| toned(frame, |y, level| level * [1.0, 0.5][y as usize % 2])),
+        [""; 0]
+    );
 }
 
 #[test]
 fn a_poor_jpeg_reads_the_same() {
     let squeezed = |frame: Frame| {
         let (rgb, mut bytes) = (image::DynamicImage::from(frame).into_rgb8(), Vec::new());
-        image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, 35).encode_image(&rgb).unwrap();
+        image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, 35)
+            .encode_image(&rgb)
+            .unwrap();
         image::load_from_memory(&bytes).unwrap().into_rgba8()
     };
     assert_eq!(misread(squeezed), [""; 0]);
@@ -154,10 +167,19 @@ fn a_poor_jpeg_reads_the_same() {
 
 #[test]
 fn a_window_of_another_shape_or_scale_reads_the_same() {
-    let stretched = |size: [u32; 2]| move |frame: Frame| image::imageops::resize(&frame, size[0], size[1], image::imageops::Triangle);
+    let stretched = |size: [u32; 2]| {
+        move |frame: Frame| {
+            image::imageops::resize(&frame, size[0], size[1], image::imageops::Triangle)
+        }
+    };
     assert_eq!(misread(stretched([800, 1040])), [""; 0]);
     assert_eq!(misread(stretched([560, 480])), [""; 0]);
-    for ([width, height], [x, y]) in [([900, 520], [250, 0]), ([400, 700], [0, 90]), ([520, 676], [60, 78]), ([640, 600], [0, 0])] {
+    for ([width, height], [x, y]) in [
+        ([900, 520], [250, 0]),
+        ([400, 700], [0, 90]),
+        ([520, 676], [60, 78]),
+        ([640, 600], [0, 0]),
+    ] {
         let framed = |frame: Frame| {
             let mut window = Frame::new(width, height);
             image::imageops::replace(&mut window, &frame, x, y);
@@ -172,7 +194,8 @@ fn each_capture_card_gets_its_own_palette_and_a_blue_field_is_no_piece() {
     // This card turns every hue, and the field behind the pieces is as blue as they are.
     let captured = |board: &str| {
         let mut frame = image::imageops::huerotate(&picture(&board.parse().unwrap()), 14);
-        let dark = frame.pixels_mut().filter(|pixel| pixel.0[..3].iter().all(|&channel| channel < 50));
+        let dark =
+            frame.pixels_mut().filter(|pixel| pixel.0[..3].iter().all(|&channel| channel < 50));
         dark.for_each(|pixel| pixel.0 = [20, 40, 130, 255]);
         frame
     };
@@ -184,6 +207,7 @@ fn each_capture_card_gets_its_own_palette_and_a_blue_field_is_no_piece() {
 #[test]
 fn a_game_that_ignores_the_keys_is_reported_and_not_guessed_at() {
     let deaf = Game::new(Options { drop_keys: 1.0, ..Options::plain(1) });
-    let error = probe(&mut Cabinet::new(deaf, &Skin::of(Look::Clean), 1), None, Keys::default()).unwrap_err();
+    let error = probe(&mut Cabinet::new(deaf, &Skin::of(Look::Clean), 1), None, Keys::default())
+        .unwrap_err();
     assert!(error.to_string().contains("input driver"), "{error}");
 }

@@ -7,8 +7,10 @@ use crate::puyo::Board;
 
 /// Reads a frame of the practice game, with this board on it, each time that it is called.
 pub fn frame_reader(board: Board, analog: bool) -> impl FnMut() -> usize {
-    let (look, name) = if analog { (Look::Analog, "practice-analog") } else { (Look::Clean, "practice") };
-    let frame = Cabinet::new(Game::new(Options::plain(1)).starting_on(board), &Skin::of(look), 1).frame();
+    let (look, name) =
+        if analog { (Look::Analog, "practice-analog") } else { (Look::Clean, "practice") };
+    let frame =
+        Cabinet::new(Game::new(Options::plain(1)).starting_on(board), &Skin::of(look), 1).frame();
     let mut eye = Profile::built_in(name).eye();
     move || eye.watch(&frame).map_or(0, |reading| reading.field.filled())
 }

@@ -37,7 +37,8 @@ impl Cabinet {
 
     /// By the practice game's own keys, which are the default ones.
     fn press(&mut self, key: Key, is_down: bool) {
-        let buttons = [Button::Left, Button::Right, Button::Down, Button::Clockwise, Button::Anticlockwise];
+        let buttons =
+            [Button::Left, Button::Right, Button::Down, Button::Clockwise, Button::Anticlockwise];
         let wired = buttons.into_iter().filter(|&button| Keys::default().get(button) == Some(key));
         wired.for_each(|button| self.set(button, is_down));
     }
@@ -107,7 +108,14 @@ impl Lockstep {
     ) -> Self {
         let (offline, restarts) =
             (Offline::new(bot, profile, planning), profile.restart.contains(&Key::Return));
-        Self { offline, cabinet, focused: true, keys: profile.keys, restarts, schedule: VecDeque::new() }
+        Self {
+            offline,
+            cabinet,
+            focused: true,
+            keys: profile.keys,
+            restarts,
+            schedule: VecDeque::new(),
+        }
     }
 
     fn has_focus(&self) -> bool {
@@ -124,7 +132,9 @@ impl Lockstep {
             self.schedule.pop_front_if(|(at, _)| *at <= self.cabinet.now + FRAME)
         {
             match due {
-                Due::Key(button, down) => self.keys.get(button).into_iter().for_each(|key| self.cabinet.press(key, down)),
+                Due::Key(button, down) => {
+                    self.keys.get(button).into_iter().for_each(|key| self.cabinet.press(key, down))
+                }
                 Due::Start(down) => self.cabinet.buttons.start = down,
                 Due::Answer(event) => {
                     self.offline.deliver(at, event);

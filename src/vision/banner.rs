@@ -6,6 +6,21 @@ use crate::puyo::{Cell, VISIBLE, WIDTH};
 /// A falling pair between two rows covers four cells at most.
 const MOST_IN_MID_AIR: usize = 4;
 
+/// Empties what passed for garbage in mid-air, along each row in which some of it is ragged.
+/// `ragged` has a bit for each such cell.
+pub(super) fn erase_text(picture: &mut Picture, ragged: [u16; WIDTH]) {
+    let heights: [usize; WIDTH] = std::array::from_fn(|x| picture.height(x));
+    for y in 0..VISIBLE {
+        let in_mid_air = || (0..WIDTH).filter(|&x| y > heights[x]);
+        if in_mid_air().any(|x| ragged[x] >> y & 1 == 1) {
+            for x in in_mid_air() {
+                let cell = &mut picture.0[x][y];
+                *cell = cell.map(|cell| if cell == Cell::Garbage { Cell::Empty } else { cell });
+            }
+        }
+    }
+}
+
 /// Empties the cells that a banner covers in mid-air, and makes unknown those that it covers on
 /// the stacks.
 pub(super) fn see_through(picture: &mut Picture) {

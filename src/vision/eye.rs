@@ -69,7 +69,10 @@ impl Eye {
             // Each cell that can't be told costs one, and a tone other than the plain one a few.
             let cost = |(tone, reading): &(Tone, Reading)| {
                 let unread = reading.next.iter().flatten().filter(|cell| cell.is_none()).count();
-                murky(reading) + 4 * unread + if *tone == Tone::PLAIN { 0 } else { MURKY / 3 }
+                // A tone that only makes garbage vanish leaves pieces hanging, or their cells unknown.
+                let doubt =
+                    MURKY / 3 + 4 * (reading.field.unknown() + hanging(reading)).saturating_sub(4);
+                murky(reading) + 4 * unread + if *tone == Tone::PLAIN { 0 } else { doubt }
             };
             let (tone, reading) = read.into_iter().min_by_key(cost).expect("there are three");
             self.tone = tone;
@@ -110,6 +113,10 @@ fn murky(reading: &Reading) -> usize {
         .flatten()
         .filter(|cell| matches!(cell, None | Some(Cell::Garbage)))
         .count()
+}
+
+fn hanging(reading: &Reading) -> usize {
+    reading.field.filled() - (0..WIDTH).map(|x| reading.field.height(x)).sum::<usize>()
 }
 
 /// A few samples of each cell of the field, and more of NEXT's.

@@ -9,7 +9,7 @@ use super::census::Census;
 use super::colour::{Classifier, Palette, Pixel, Rgb};
 use super::patch::{Patch, SIDE, patch};
 use super::tone::Tone;
-use super::{Frame, Layout, Picture, Reading, Rect};
+use super::{Frame, Layout, Picture, Reading, Rect, banner};
 use crate::puyo::{Cell, Colour, VISIBLE, WIDTH};
 
 /// A ghost shows at most this much of its piece's colour over the background.
@@ -55,8 +55,8 @@ impl Reader {
     ) -> (Picture, u64) {
         let points = points.map(|[x, y]| usize::from(y) * SIDE + usize::from(x));
         let (mut field, mut fingerprint) = (Picture::default(), 0u64);
-        for x in 0..WIDTH {
-            let mut in_mid_air = false;
+        let mut ragged = [0u16; WIDTH];
+        for (x, ragged) in ragged.iter_mut().enumerate() {
             for y in 0..VISIBLE {
                 let mut patch = sampled(x, y);
                 let mix = |sum: u64, &channel: &u8| sum.wrapping_mul(257) ^ u64::from(channel);
@@ -64,24 +64,24 @@ impl Reader {
                 let backdrop = self.palette.backdrop.as_ref();
                 backdrop
                     .inspect(|behind| behind.erase(x, y, &mut patch, self.palette.background[0]));
-                let cell = self.cell(&patch, points, in_mid_air);
+                let census = Census::of(&patch, &self.field);
+                let cell = self.cell(&patch, points, census);
+                *ragged |= u16::from(cell == Some(Cell::Garbage) && census.is_ragged()) << y;
                 // What lies behind is unknown, and may be taken for anything but a plain piece.
                 let unknown = backdrop.is_some_and(|backdrop| !backdrop.knows(x, y));
                 field.0[x][y] = cell.filter(|&cell| !unknown || self.is_plainly(cell, &patch));
-                in_mid_air |= cell == Some(Cell::Empty);
             }
         }
-        super::banner::see_through(&mut field);
+        banner::erase_text(&mut field, ragged);
+        banner::see_through(&mut field);
         (field, fingerprint)
     }
 
-    fn cell(&self, patch: &Patch, points: [usize; 5], in_mid_air: bool) -> Option<Cell> {
-        let census = Census::of(patch, &self.field);
+    fn cell(&self, patch: &Patch, points: [usize; 5], census: Census) -> Option<Cell> {
         let piece = self.by_five_points(points.map(|place| patch[place]));
         let cell = piece.map(Cell::Piece).or_else(|| census.in_field());
-        let text = in_mid_air && cell == Some(Cell::Garbage) && census.is_ragged();
         let ghost = || census.is_marker() || self.is_faint(patch, census.figure());
-        if cell == Some(Cell::Empty) || text || ghost() { Some(Cell::Empty) } else { cell }
+        if cell == Some(Cell::Empty) || ghost() { Some(Cell::Empty) } else { cell }
     }
 
     fn by_five_points(&self, points: [Rgb; 5]) -> Option<Colour> {

@@ -52,8 +52,11 @@ impl Misfit {
             self.of(field, tone) + 0.5 * self.of(next, tone) + 0.02 * change
         };
         let best = tones.map(|tone| (cost(tone), tone)).min_by(|a, b| a.0.total_cmp(&b.0));
-        let better =
-            |&(_, tone): &(f32, Tone)| self.of(field, tone) < 0.72 * self.of(field, Tone::PLAIN);
+        let better = |&(_, tone): &(f32, Tone)| {
+            let [field, next] =
+                [field, next].map(|part| [tone, Tone::PLAIN].map(|tone| self.of(part, tone)));
+            field[0] < 0.72 * field[1] && next[0] <= next[1]
+        };
         best.filter(better).map_or(Tone::PLAIN, |best| best.1)
     }
 }

@@ -164,10 +164,21 @@ impl Desk {
     /// It stays open for as long as the connection does.
     pub fn black_window(&self, title: &str) -> impl Connection {
         let (connection, screen) = x11rb::connect(Some(&self.display)).unwrap();
-        let (window, root) = (connection.generate_id().unwrap(), connection.setup().roots[screen].root);
+        let (window, root) =
+            (connection.generate_id().unwrap(), connection.setup().roots[screen].root);
         let black = CreateWindowAux::new().background_pixel(0);
-        connection.create_window(0, window, root, 0, 0, 200, 200, 0, WindowClass::INPUT_OUTPUT, 0, &black).unwrap();
-        connection.change_property8(PropMode::REPLACE, window, AtomEnum::WM_NAME, AtomEnum::STRING, title.as_bytes()).unwrap();
+        connection
+            .create_window(0, window, root, 0, 0, 200, 200, 0, WindowClass::INPUT_OUTPUT, 0, &black)
+            .unwrap();
+        connection
+            .change_property8(
+                PropMode::REPLACE,
+                window,
+                AtomEnum::WM_NAME,
+                AtomEnum::STRING,
+                title.as_bytes(),
+            )
+            .unwrap();
         connection.map_window(window).unwrap().check().unwrap();
         self.window(title);
         connection
@@ -177,7 +188,11 @@ impl Desk {
     pub fn region(&self, window: &str) -> [u32; 4] {
         let (connection, _) = x11rb::connect(Some(&self.display)).unwrap();
         let size = connection.get_geometry(window.parse().unwrap()).unwrap().reply().unwrap();
-        let place = connection.translate_coordinates(window.parse().unwrap(), size.root, 0, 0).unwrap().reply().unwrap();
+        let place = connection
+            .translate_coordinates(window.parse().unwrap(), size.root, 0, 0)
+            .unwrap()
+            .reply()
+            .unwrap();
         [place.dst_x as u32, place.dst_y as u32, size.width.into(), size.height.into()]
     }
 

@@ -7,7 +7,11 @@ use serde_json::Value;
 /// Each pair, where it went and the board that it fell on. A pair of one colour looks the same
 /// either way round.
 fn placed(pair: &Value, placement: &Value, board: &Value) -> String {
-    let (pair, x, rot) = (pair.as_str().unwrap().as_bytes(), placement["x"].as_i64().unwrap(), placement["rot"].as_i64().unwrap());
+    let (pair, x, rot) = (
+        pair.as_str().unwrap().as_bytes(),
+        placement["x"].as_i64().unwrap(),
+        placement["rot"].as_i64().unwrap(),
+    );
     let child = [(x, 1), (x + 1, 0), (x, -1), (x - 1, 0)][rot as usize];
     let mut halves = [((x, 0), pair[0] as char), (child, pair[1] as char)];
     halves.sort();
@@ -16,9 +20,14 @@ fn placed(pair: &Value, placement: &Value, board: &Value) -> String {
 
 fn assert_followed(hints: &[Value], truth: &[Value], pairs: usize) {
     let seen = hints.iter().filter(|line| line.get("played").is_some());
-    let seen: Vec<_> = seen.map(|turn| placed(&turn["pair"], &turn["played"], &turn["board"])).collect();
-    let truth: Vec<_> = truth.iter().map(|truth| placed(&truth["pair"], truth, &truth["before"])).collect();
-    assert!(seen.len() >= pairs && truth.windows(seen.len()).any(|run| run == seen), "{seen:#?}\n{truth:#?}");
+    let seen: Vec<_> =
+        seen.map(|turn| placed(&turn["pair"], &turn["played"], &turn["board"])).collect();
+    let truth: Vec<_> =
+        truth.iter().map(|truth| placed(&truth["pair"], truth, &truth["before"])).collect();
+    assert!(
+        seen.len() >= pairs && truth.windows(seen.len()).any(|run| run == seen),
+        "{seen:#?}\n{truth:#?}"
+    );
 }
 
 #[test]
@@ -27,16 +36,26 @@ fn hints_follow_a_game_live_on_video_and_through_a_card() {
     let _game = desk.practice("--seed 9 --truth game.truth");
     let game = desk.window("rensaku practice");
     let [x, y, w, h] = desk.region(&game);
-    let grab = format!("-f x11grab -draw_mouse 0 -framerate 30 -video_size {w}x{h} -i {}+{x},{y}", desk.display());
-    let recorder = desk.start("ffmpeg", &format!("{grab} -pix_fmt yuv420p -preset ultrafast game.mkv"));
-    let mut hints = desk.rensaku("play --profile practice --hint --preset classic --pairs 8 --json --log hints.jsonl");
+    let grab = format!(
+        "-f x11grab -draw_mouse 0 -framerate 30 -video_size {w}x{h} -i {}+{x},{y}",
+        desk.display()
+    );
+    let recorder =
+        desk.start("ffmpeg", &format!("{grab} -pix_fmt yuv420p -preset ultrafast game.mkv"));
+    let mut hints = desk.rensaku(
+        "play --profile practice --hint --preset classic --pairs 8 --json --log hints.jsonl",
+    );
     wait_for("the hint window", || desk.xdotool("search --name rensaku.hint"));
     wait_for("the log", || desk.lines("hints.jsonl").pop());
     let alone = wait_for("a pair to fall by itself", || desk.lines("game.truth").pop());
     assert!(alone["first_key_ms"].is_null(), "hint mode pressed a key");
 
     // The player here is the bot, through a region, and it needs the focus that the hints gave back.
-    let played = desk.rensaku(&format!("play --profile practice --region {x},{y},{w},{h} --preset fast --pairs 12 --json")).finish(0);
+    let played = desk
+        .rensaku(&format!(
+            "play --profile practice --region {x},{y},{w},{h} --preset fast --pairs 12 --json"
+        ))
+        .finish(0);
     let truth = desk.lines("game.truth");
     assert_as_planned(&played, &truth, 12);
     recorder.signal("INT");
@@ -45,9 +64,13 @@ fn hints_follow_a_game_live_on_video_and_through_a_card() {
 
     let boxes = "--field 20,20,240,480 --next 284,52,40,80 --next 336,92,40,80";
     desk.rensaku(&format!("setup --video game.mkv {boxes} --yes --out v.toml")).finish(0);
-    let seen = desk.rensaku("play --profile v.toml --hint --video game.mkv --preset classic --json").finish(0);
+    let seen = desk
+        .rensaku("play --profile v.toml --hint --video game.mkv --preset classic --json")
+        .finish(0);
     assert_followed(&seen, &truth, moves(&played).len());
-    let seen = desk.rensaku("play --profile v.toml --hint --device game.mkv --preset classic --pairs 3 --json").finish(0);
+    let seen = desk
+        .rensaku("play --profile v.toml --hint --device game.mkv --preset classic --pairs 3 --json")
+        .finish(0);
     assert_followed(&seen, &truth, 3);
 }
 

@@ -9,7 +9,10 @@ fn setup_finds_its_own_field_of_two_and_the_profile_plays() {
     let _game = desk.practice("--seed 8 --look skin-8 --truth game.truth");
     desk.rensaku("setup --window practice --yes --out p.toml").finish(0);
     let played = desk.rensaku("play --profile p.toml --preset fast --pairs 8 --json").finish(0);
-    assert_eq!(moves(&played)[2..], moves(&desk.lines("game.truth")).last_chunk::<6>().unwrap()[..]);
+    assert_eq!(
+        moves(&played)[2..],
+        moves(&desk.lines("game.truth")).last_chunk::<6>().unwrap()[..]
+    );
 }
 
 #[test]
@@ -34,13 +37,20 @@ fn it_says_why_it_waits_and_carries_on_whatever_befalls_the_window() {
 fn the_stop_key_ends_it_from_any_window_and_resyncs_leave_pictures() {
     let desk = Desk::new();
     let _game = desk.practice("--seed 6 --garbage 150");
-    let mut bot = desk.rensaku("play --profile practice --preset fast --json --log s.jsonl --record-frames");
-    wait_for("garbage", || desk.lines("s.jsonl").iter().find(|turn| turn["resync"] == "garbage").map(drop));
+    let mut bot =
+        desk.rensaku("play --profile practice --preset fast --json --log s.jsonl --record-frames");
+    wait_for("garbage", || {
+        desk.lines("s.jsonl").iter().find(|turn| turn["resync"] == "garbage").map(drop)
+    });
     let _other = desk.practice("--seed 7");
     desk.xdotool("key F9");
     assert!(bot.finish(0).last().unwrap()["log"] == "s.jsonl" && desk.keys_down() == 0);
     assert_eq!(desk.rensaku("replay s.jsonl --verify --json").finish(0)[0]["whole"], true);
-    let picture = std::fs::read_dir(desk.path("s.frames")).unwrap().map(|file| file.unwrap().path()).max().unwrap();
+    let picture = std::fs::read_dir(desk.path("s.frames"))
+        .unwrap()
+        .map(|file| file.unwrap().path())
+        .max()
+        .unwrap();
     let read = desk.rensaku(&format!("read --json {}", picture.display())).finish(0);
     assert!(read[0]["board"].to_string().contains('#'), "{read:?}");
 }
@@ -50,10 +60,16 @@ fn the_doctor_passes_a_game_and_names_a_black_window() {
     let desk = Desk::new();
     let _game = desk.practice("--seed 1");
     let checks = desk.rensaku("doctor --window practice --json").finish(0);
-    let status = |name: &str| checks.iter().find(|check| check["check"] == name).unwrap()["status"].clone();
+    let status =
+        |name: &str| checks.iter().find(|check| check["check"] == name).unwrap()["status"].clone();
     assert_eq!([status("input"), status("ffmpeg"), status("wayland")], ["ok", "ok", "warning"]);
 
     let _black = desk.black_window("drawn-by-the-gpu");
     let checks = desk.rensaku("doctor --window drawn-by --json").finish(1);
-    assert!(checks.iter().any(|check| check["fix"].to_string().contains("--region") && check["ok"] == false), "{checks:?}");
+    assert!(
+        checks
+            .iter()
+            .any(|check| check["fix"].to_string().contains("--region") && check["ok"] == false),
+        "{checks:?}"
+    );
 }

@@ -72,7 +72,8 @@ impl Dropper {
         columns.threshold = columns.threshold.max(noise[1].saturating_add(noise[1] / 2).min(90));
         Ok(Self {
             columns,
-            falls: Vec::new(), rests: Vec::new(),
+            falls: Vec::new(),
+            rests: Vec::new(),
             before: vec![first.clone()],
             first,
             appears: None,
@@ -153,12 +154,7 @@ impl Dropper {
         tracing::debug!(looks = looks.len(), ?rest, "dropped");
         self.rests.extend(rest);
         self.before = vec![still.clone(), after];
-        self.falls.push(summed_up(&looks).map(|(height, shades)| Fall {
-            still,
-            shades,
-            height,
-            rest,
-        }));
+        self.falls.push(summed_up(&looks).map(|(height, shades)| Fall { still, shades, height }));
         Ok(())
     }
 
