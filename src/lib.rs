@@ -15,6 +15,7 @@ pub mod cli;
 #[cfg(feature = "desktop")]
 mod desktop;
 mod live;
+pub mod pad;
 pub mod planner;
 mod practice;
 pub mod puyo;

@@ -4,6 +4,7 @@ mod batch;
 mod demo;
 mod failure;
 mod files;
+mod pad;
 mod pictures;
 mod planning;
 #[cfg(feature = "desktop")]
@@ -56,6 +57,9 @@ enum Command {
     /// Rules, planning and benchmarks, with no screen
     #[command(subcommand)]
     Puyo(puyo::Command),
+    /// Puzzle & Dragons: rules, routes and links, with no screen
+    #[command(subcommand)]
+    Pad(pad::Command),
 }
 
 /// Runs the command that the process's arguments name.
@@ -80,6 +84,7 @@ pub fn main() -> ExitCode {
         Command::Read(args) => read::run(&args, json),
         Command::Replay(args) => replay::run(&args, json),
         Command::Puyo(command) => command.run(json),
+        Command::Pad(command) => command.run(json),
     };
     let (status, cause) = match outcome {
         Ok(()) | Err(Failure::Closed) => return ExitCode::SUCCESS,

@@ -6,6 +6,7 @@ mod canvas;
 mod draw;
 mod font;
 mod game;
+pub(crate) mod pad;
 mod sprite;
 #[cfg(test)]
 mod tests;

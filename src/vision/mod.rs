@@ -5,6 +5,7 @@
 mod banner;
 pub(crate) mod colour;
 pub(crate) mod falling;
+pub(crate) mod orbs;
 pub(crate) mod patch;
 mod reader;
 mod reading;

@@ -2,6 +2,7 @@
 
 mod bench;
 mod formats;
+mod pad;
 mod pictures;
 mod rules;
 mod sessions;

@@ -1,0 +1,66 @@
+//! `pad read`, which is also `read --game pad`.
+
+use super::show;
+use crate::cli::failure::{Failure, Outcome, input, note, say};
+use crate::cli::{files, pictures};
+use crate::vision::Rect;
+use crate::vision::orbs::{self, Grid, Reading};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// PNG, JPEG or BMP files
+    #[arg(required = true, value_name = "IMAGE")]
+    pub(super) images: Vec<PathBuf>,
+    /// Where the board is [default: found]
+    #[arg(long, value_name = "X,Y,W,H")]
+    pub(super) field: Option<Rect>,
+}
+
+/// The board in a picture file: in `field`, or wherever it is found.
+pub(in crate::cli) fn picture(path: &Path, field: Option<Rect>) -> Outcome<(Grid, Reading)> {
+    let frame = pictures::open(path)?;
+    let (width, height) = frame.dimensions();
+    let grid = match field {
+        Some(field) if field.fits([width, height]) => Ok(Grid::in_rect(&frame, field)),
+        Some(field) => Err(format!(
+            "it is {width}x{height}, and the field {field} reaches outside it; give x,y,w,h in its pixels"
+        )),
+        None => orbs::find(&frame).ok_or_else(|| {
+            "no Puzzle & Dragons board was found in it; give a screenshot that shows the whole \
+             board, or say where it is with --field X,Y,W,H"
+                .into()
+        }),
+    };
+    let grid = grid.map_err(|cause| files::fault("picture", path, cause))?;
+    Ok((grid, orbs::read(&frame, &grid)))
+}
+
+/// Prints the board of each picture. Among several, a bad one doesn't stop the rest.
+pub(in crate::cli) fn run(images: &[PathBuf], field: Option<Rect>, json: bool) -> Outcome {
+    let mut good = 0;
+    for path in images {
+        let file = path.to_string_lossy();
+        let answer = picture(path, field);
+        good += usize::from(answer.is_ok());
+        match answer {
+            Ok((grid, Reading { seen, dimmed })) if json => {
+                say(json!({ "file": file, "board": seen, "field": grid.rect, "dimmed": dimmed }))?;
+            }
+            Ok((grid, Reading { seen, .. })) => {
+                let (name, rows) = (files::shown(path), show::board(&seen, |_| false).join("\n"));
+                say(format!("{name}, at {}\n{rows}\n{seen}\n", grid.rect))?;
+            }
+            Err(Failure::Input(cause)) if images.len() > 1 && json => {
+                say(json!({ "file": file, "error": cause }))?;
+            }
+            Err(Failure::Input(cause)) if images.len() > 1 => note(format!("error: {cause}")),
+            Err(failure) => return Err(failure),
+        }
+    }
+    match images.len() - good {
+        0 => Ok(()),
+        bad => Err(input(format!("{bad} of the {} pictures could not be read", images.len()))),
+    }
+}

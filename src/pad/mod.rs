@@ -1,0 +1,52 @@
+//! Puzzle & Dragons: the rules, and the search for the best route. Nothing here does any I/O.
+//!
+//! ```
+//! use rensaku::pad::{Board, Request, Solver};
+//!
+//! let board: Board = "BLGB/BGBG/LBLB".parse()?;
+//! let mut request = Request::default();
+//! request.exact = true;
+//! request.max_moves = Some(10);
+//!
+//! let best = Solver::new(1).solve(&board, &request, None)?;
+//! assert!(best.proven);
+//! assert_eq!((best.combos, best.route.moves()), (4, 8));
+//!
+//! let outcome = board.dragged(&best.route)?.resolve(&request.rules());
+//! assert_eq!(outcome.cleared(), 12);
+//! # Ok::<(), rensaku::pad::Error>(())
+//! ```
+
+mod bits;
+mod board;
+pub(crate) mod draw;
+mod error;
+mod goal;
+pub(crate) mod link;
+mod orb;
+#[cfg(test)]
+mod plain;
+mod request;
+mod route;
+mod rules;
+mod search;
+mod shape;
+mod size;
+#[cfg(test)]
+mod tests;
+
+pub use board::Board;
+pub use error::Error;
+pub use goal::Goal;
+pub use orb::Orb;
+pub(crate) use request::BUILT_IN;
+pub use request::{Most, Request};
+pub use route::Route;
+pub use rules::{Combo, Outcome, Rules, Wave};
+pub(crate) use search::train;
+pub use search::{Solution, Solver};
+pub(crate) use shape::Shape;
+pub use size::Size;
+
+/// `[x, y]`, from 0 at the top left.
+pub type Cell = [usize; 2];

@@ -1,0 +1,108 @@
+//! A bound for the exact search, from the columns that orbs are in.
+//!
+//! Falling keeps an orb in its column, and every combo holds three orbs of one column or one of each
+//! of three columns in a row. So a kind's counts by column say how many sideways steps its orbs need
+//! before it can make all its combos. Each move shifts only one orb beside the held one.
+
+use super::problem::Problem;
+use super::rack::{ROOM, Rack, Word};
+use crate::pad::bits::{self, Planes};
+use crate::pad::{Most, Size};
+use fearless_simd::dispatch;
+use std::collections::VecDeque;
+use std::sync::OnceLock;
+
+/// With more combos to spare, or more moves to go, the bound costs more than it saves.
+const MOST_SPARE: usize = 2;
+const MOST_MOVES: usize = 7;
+
+pub(super) struct Columns {
+    /// The sideways steps needed, by the counts as digits of a number in base height + 1.
+    steps: Vec<u8>,
+    /// What the pattern of each pair of columns adds to that number.
+    digits: Vec<[u32; 1 << 12]>,
+}
+
+impl Columns {
+    fn of(size: Size) -> &'static Self {
+        static READY: [OnceLock<Columns>; 4] = [const { OnceLock::new() }; 4];
+        READY[size.index()].get_or_init(|| Self::new(size))
+    }
+
+    fn new(size: Size) -> Self {
+        let (width, height) = (size.width(), size.height());
+        let unit: Vec<_> = (0..=width as u32 + 1).map(|x| (height + 1).pow(x)).collect();
+        let counts = |number: usize| -> [usize; 7] {
+            std::array::from_fn(|x| if x < width { number / unit[x] % (height + 1) } else { 0 })
+        };
+        let (mut combos, mut steps) = (vec![0u8; unit[width]], vec![u8::MAX; unit[width]]);
+        let mut queue = VecDeque::new();
+        for number in 0..unit[width] {
+            let count = counts(number);
+            let tall = (0..width).filter(|&x| count[x] >= 3).map(|x| 3 * unit[x]);
+            let wide = (0..width - 2).filter(|&x| !count[x..x + 3].contains(&0));
+            let taken = tall.chain(wide.map(|x| unit[x] + unit[x + 1] + unit[x + 2]));
+            combos[number] = taken.map(|taken| 1 + combos[number - taken]).max().unwrap_or(0);
+            if usize::from(combos[number]) == count.iter().sum::<usize>() / 3 {
+                steps[number] = 0;
+                queue.push_back(number);
+            }
+        }
+        while let Some(number) = queue.pop_front() {
+            let count = counts(number);
+            for (from, to) in (1..width).flat_map(|x| [(x - 1, x), (x, x - 1)]) {
+                if count[from] > 0
+                    && count[to] < height
+                    && steps[number + unit[to] - unit[from]] == u8::MAX
+                {
+                    steps[number + unit[to] - unit[from]] = steps[number] + 1;
+                    queue.push_back(number + unit[to] - unit[from]);
+                }
+            }
+        }
+        let pair = |x: usize| {
+            std::array::from_fn(|pattern| {
+                let orbs = |column: usize| {
+                    (pattern >> (column * height) & ((1 << height) - 1)).count_ones()
+                };
+                orbs(0) * unit[x] as u32 + orbs(1) * unit[x + 1] as u32
+            })
+        };
+        Self { steps, digits: (0..width).step_by(2).map(pair).collect() }
+    }
+
+    /// The fewest moves after which all but `spare` kinds could make all their combos.
+    #[inline(always)]
+    fn moves(&self, problem: &Problem, planes: &Planes, at: u8, spare: usize) -> usize {
+        let span = 2 * problem.lattice.height;
+        let (mut total, mut dearest) = (0, [0; MOST_SPARE]);
+        for &(orb, _) in &problem.stock.kinds {
+            let (own, mut number) = (bits::holding(planes, orb), 0);
+            for (pair, digits) in (0..).zip(&self.digits) {
+                number +=
+                    digits[(own >> (pair * span) & ((1 << span) - 1)) as usize % digits.len()];
+            }
+            let steps = usize::from(self.steps[number as usize]) * (!own >> at & 1) as usize;
+            total += steps;
+            dearest = [dearest[0].max(steps), dearest[1].max(dearest[0].min(steps))];
+        }
+        total - dearest[..spare].iter().sum::<usize>()
+    }
+}
+
+/// Drops nodes that can't be worth `floor` after `moves` more.
+pub(super) fn prune<W: Word>(problem: &Problem, rack: &mut Rack<W>, floor: i32, moves: usize) {
+    let Ok(spare) = usize::try_from(problem.ceiling - floor) else { return rack.len = 0 };
+    let applies = problem.is_plain && problem.request.most == Most::Combos;
+    if !applies || spare > MOST_SPARE || moves > MOST_MOVES >> spare {
+        return;
+    }
+    let (columns, mut keep) = (Columns::of(problem.size), [false; ROOM]);
+    dispatch!(problem.level, _ => {
+        for (index, keep) in keep[..rack.len].iter_mut().enumerate() {
+            let node = rack.node(index);
+            *keep = columns.moves(problem, &node.board(), node.at, spare) <= moves;
+        }
+    });
+    rack.retain(&keep);
+}

@@ -1,0 +1,116 @@
+//! The default search: passes of the beam from the start, then passes and cuts that shorten the
+//! route that they found.
+
+use super::beam::{Beam, Report, Width};
+use super::crew::Deadline;
+use super::problem::{Found, Problem};
+use super::rack::Word;
+use crate::pad::bits;
+use std::time::Instant;
+
+/// The width where neither it nor a time is given. Goals make each position dearer to rate.
+const USUAL_WIDTH: usize = 12_000;
+const USUAL_WIDTH_FOR_GOALS: usize = 5_000;
+/// A first pass this narrow has an answer within a millisecond or two.
+const FIRST_WIDTH: usize = 64;
+
+/// The widest beam that keeps the process under 200 MB.
+fn widest<W>(problem: &Problem) -> usize {
+    let history = 3 * problem.size.area();
+    150_000_000 / (2 * size_of::<super::rack::Node<W>>() + 6 * problem.exits.len() + 32 + history)
+}
+
+pub(super) fn starts(problem: &Problem) -> Vec<Vec<u8>> {
+    bits::each(problem.starts).map(|start| vec![start]).collect()
+}
+
+pub(super) fn usual_width(problem: &Problem) -> usize {
+    let usual = if problem.is_plain { USUAL_WIDTH } else { USUAL_WIDTH_FOR_GOALS };
+    problem.request.beam_width.unwrap_or(usual)
+}
+
+impl<W: Word> Beam<'_, W> {
+    fn pass(
+        &mut self,
+        roots: &[Vec<u8>],
+        most: usize,
+        until: Deadline,
+        best: &mut Found,
+    ) -> Report {
+        let report = self.run(roots, Width { most, until }, best, |_| {});
+        trim(self.problem, best);
+        report
+    }
+
+    /// Does the same work whatever the clock says, unless the beam's own deadline cuts it short.
+    pub(super) fn search_at(&mut self, width: usize, best: &mut Found) {
+        let (starts, unhurried) = (starts(self.problem), Deadline::after(None));
+        self.pass(&starts, FIRST_WIDTH.min(width), unhurried, best);
+        if self.pass(&starts, width, unhurried, best).was_full {
+            self.shorten(width.div_ceil(4), unhurried, best);
+        }
+    }
+
+    /// Spends the time on the widest passes that fit it.
+    pub(super) fn search_until(&mut self, deadline: Deadline, best: &mut Found) {
+        let mut starts = starts(self.problem);
+        let most = self.problem.request.beam_width.unwrap_or(widest::<W>(self.problem));
+        self.pass(&starts, FIRST_WIDTH.min(most), deadline.share(0.5), best);
+        // A narrow pass first learns how long the route is, so that the wide one knows its pace.
+        for share in [0.04, 0.95] {
+            let began = Instant::now();
+            let report = self.pass(&starts, most, deadline.share(share), best);
+            if !report.was_full {
+                return;
+            }
+            if !report.was_hurried {
+                // Memory allows no wider beam, so each group of first orbs gets a beam of its own.
+                let left = deadline.left().map_or(f64::MAX, |left| left.as_secs_f64());
+                let groups =
+                    ((0.9 * left / began.elapsed().as_secs_f64()) as usize).min(starts.len());
+                starts.sort_by_key(|path| bits::orb_at(&self.problem.board.planes, path[0]));
+                for group in (0..groups).filter(|_| groups > 1) {
+                    let roots =
+                        &starts[group * starts.len() / groups..(group + 1) * starts.len() / groups];
+                    self.pass(roots, most, deadline.share(0.95 / (groups - group) as f64), best);
+                }
+                break;
+            }
+        }
+        self.shorten(most, deadline, best);
+    }
+
+    /// Searches again from points along the best route, with the whole beam on what follows them.
+    fn shorten(&mut self, most: usize, deadline: Deadline, best: &mut Found) {
+        for (eighths, share) in [(1, 0.55), (3, 0.95)] {
+            let root = best.path[..=best.rank.moves.0 * eighths / 8].to_vec();
+            self.pass(&[root], most, deadline.share(share), best);
+        }
+    }
+}
+
+/// Cuts out stretches of the route for as long as that makes it no worse: its first or last steps,
+/// or a detour between two cells that are the same or neighbours.
+fn trim(problem: &Problem, best: &mut Found) {
+    loop {
+        let (path, before) = (best.path.clone(), best.rank);
+        let joins = |from: usize, to: usize| match (from.checked_sub(1), path.get(to)) {
+            (None, Some(&start)) => problem.starts >> start & 1 == 1,
+            (Some(last), Some(&next)) => problem.steps(path[last]).any(|step| step.1 == next),
+            (_, None) => true,
+        };
+        for from in 0..path.len() {
+            for to in (from + 1..=path.len()).filter(|&to| joins(from, to)) {
+                let cut = [&path[..from], &path[to..]].concat();
+                if cut.len() > 1
+                    && problem.verdict(problem.dragged(&cut)).worth() >= best.rank.worth
+                {
+                    best.keep_better(problem.found(cut));
+                }
+            }
+        }
+        if best.rank == before {
+            return;
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! A board and a request, checked and laid out for searching: where the finger may go, and how
+//! routes rank.
+
+use super::ceiling::{self, Stock};
+use crate::pad::bits::{self, Lattice, Planes};
+use crate::pad::goal::Want;
+use crate::pad::request::{MAX_GOALS, MAX_MOVES};
+use crate::pad::route::{STEPS, stepped};
+use crate::pad::{Board, Error, Most, Orb, Request, Route, Rules, Size};
+use fearless_simd::{Level, dispatch};
+use std::cmp::Reverse;
+
+/// What one part of a goal adds to a board's worth: more than any combos or orbs can.
+pub(super) const CREDIT: i32 = 1024;
+/// Skyfall samples by which routes are compared. The answer's own figure uses all that were asked.
+pub(super) const RANKING_SAMPLES: u32 = 200;
+
+/// A goal, with the count of its parts that this board has the orbs for.
+pub(super) struct Aim {
+    pub want: Want,
+    pub parts: usize,
+}
+
+/// What releasing a board comes to.
+#[derive(Clone, Copy)]
+pub(super) struct Verdict {
+    pub left: Planes,
+    pub combos: usize,
+    /// The parts met of each aim.
+    pub met: [u8; MAX_GOALS],
+    /// The combos or orbs, by their priorities.
+    pub value: i32,
+}
+
+impl Verdict {
+    pub(super) fn credits(&self) -> i32 {
+        self.met.iter().map(|&parts| i32::from(parts)).sum()
+    }
+
+    pub(super) fn worth(&self) -> i32 {
+        self.credits() * CREDIT + self.value
+    }
+}
+
+/// The better route has the greater rank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank {
+    pub worth: i32,
+    /// The total of the combos under sampled skyfall.
+    pub luck: u64,
+    /// The moves, and the price of the turns.
+    pub cost: Reverse<usize>,
+    pub moves: Reverse<usize>,
+}
+
+/// A route, as the bits of its cells, and its rank.
+#[derive(Clone, Debug)]
+pub(super) struct Found {
+    pub rank: Rank,
+    pub path: Vec<u8>,
+}
+
+impl Found {
+    pub(super) fn keep_better(&mut self, other: Self) {
+        if other.rank > self.rank {
+            *self = other;
+        }
+    }
+}
+
+pub(super) struct Problem<'a> {
+    pub board: Board,
+    pub size: Size,
+    pub lattice: &'static Lattice,
+    pub request: &'a Request,
+    pub rules: Rules,
+    pub level: Level,
+    pub stock: Stock,
+    pub aims: Vec<Aim>,
+    /// For each kind, by its code.
+    pub weights: [i32; 12],
+    /// No board is worth more.
+    pub ceiling: i32,
+    pub max_moves: usize,
+    pub starts: u64,
+    /// For each allowed heading, the cells from which it leads to an open cell.
+    pub exits: Vec<u64>,
+    /// What each heading adds to a cell's bit.
+    pub strides: [i8; 8],
+    /// Whether a board's worth is just its combos or its orbs, which vectors can count.
+    pub is_plain: bool,
+}
+
+impl<'a> Problem<'a> {
+    pub(super) fn new(board: &Board, request: &'a Request, level: Level) -> Result<Self, Error> {
+        request.check().map_err(|error| Error::Request(error.to_string()))?;
+        let (size, rules) = (board.size(), request.rules());
+        request.blocked.iter().try_for_each(|&cell| size.require("a blocked cell", cell))?;
+        request.start.iter().try_for_each(|&cell| size.require("the start", cell))?;
+        let is_open = |cell| size.holds(cell) && !request.blocked.contains(&cell);
+        let exit =
+            |heading| size.mask(|at| is_open(at) && stepped(at, heading).is_some_and(is_open));
+        let exits: Vec<_> = (0..if request.diagonals { 8 } else { 4 }).map(exit).collect();
+        let starts = size.mask(|cell| request.start.is_none_or(|start| start == cell))
+            & exits.iter().fold(0, |all, exit| all | exit)
+            & bits::occupied(&board.planes);
+        if starts == 0 {
+            return Err(Error::Request(match request.start {
+                Some([x, y]) => format!(
+                    "no route can start at {x},{y}: it is empty, blocked or walled in; choose another start"
+                ),
+                None => "no orb can move; give a board with an orb beside an open cell".into(),
+            }));
+        }
+        let stock = Stock::new(board, &rules);
+        let aims = ceiling::aims(&stock, request)?;
+        let weights = Orb::ALL.map(|orb| request.weight(orb));
+        Ok(Self {
+            board: *board,
+            size,
+            lattice: board.lattice(),
+            request,
+            level,
+            ceiling: ceiling::worth(&stock, &aims, request),
+            is_plain: aims.is_empty() && weights == [1; 12] && rules == Rules::default(),
+            rules,
+            stock,
+            aims,
+            weights,
+            max_moves: request.max_moves.unwrap_or(MAX_MOVES),
+            starts,
+            exits,
+            strides: STEPS.map(|[dx, dy]| (dx * size.height() as isize - dy) as i8),
+        })
+    }
+
+    pub(super) fn verdict(&self, planes: Planes) -> Verdict {
+        // For the processor's own instruction that counts bits.
+        dispatch!(self.level, _ => self.judged(planes))
+    }
+
+    #[inline(always)]
+    fn judged(&self, planes: Planes) -> Verdict {
+        let (mut made, mut combos, mut value) = ([(Orb::Empty, 0); 14], 0, 0);
+        let left = self.rules.settle(self.lattice, planes, |orb, cells| {
+            made[combos] = (orb, cells);
+            combos += 1;
+            let units = if self.request.most == Most::Orbs { cells.count_ones() } else { 1 };
+            value += self.weights[orb as usize] * units as i32;
+        });
+        let mut met = [0; MAX_GOALS];
+        for (aim, met) in self.aims.iter().zip(&mut met) {
+            let of = |wanted: Option<Orb>| {
+                let own = made[..combos]
+                    .iter()
+                    .filter(move |made| wanted.is_none_or(|orb| orb == made.0));
+                own.map(|made| made.1)
+            };
+            let parts = match aim.want {
+                Want::Shape { shape, orb, .. } => {
+                    of(orb).filter(|&cells| shape.fits(self.size, cells)).count()
+                }
+                Want::Connected { orb, orbs } => {
+                    of(orb).filter(|cells| cells.count_ones() as usize >= orbs).count()
+                }
+                Want::Combos { orb, .. } => of(orb).count(),
+                Want::Exactly(count) => usize::from(combos == count),
+                Want::Colours { ref among, .. } => {
+                    among.iter().filter(|&&orb| of(Some(orb)).next().is_some()).count()
+                }
+                Want::Left(most) => {
+                    usize::from(bits::occupied(&left).count_ones() as usize <= most)
+                }
+            };
+            *met = parts.min(aim.parts) as u8;
+        }
+        Verdict { left, combos, met, value }
+    }
+
+    pub(super) fn rank(&self, planes: Planes, worth: i32, moves: usize, turns: usize) -> Rank {
+        let Request { skyfall, seed, turn_cost, .. } = *self.request;
+        let board = Board { size: self.size, planes };
+        let luck = board.combos_under_skyfall(&self.rules, skyfall.min(RANKING_SAMPLES), seed);
+        Rank { worth, luck, cost: Reverse(moves + turn_cost * turns), moves: Reverse(moves) }
+    }
+
+    pub(super) fn route(&self, path: &[u8]) -> Route {
+        Route(path.iter().map(|&bit| self.size.cell(bit)).collect())
+    }
+
+    pub(super) fn dragged(&self, path: &[u8]) -> Planes {
+        path.windows(2)
+            .fold(self.board.planes, |planes, step| bits::swapped(planes, step[0], step[1]))
+    }
+
+    /// Ranks a path whose steps are all allowed.
+    pub(super) fn found(&self, path: Vec<u8>) -> Found {
+        let (planes, turns) = (self.dragged(&path), self.route(&path).turns());
+        Found { rank: self.rank(planes, self.verdict(planes).worth(), path.len() - 1, turns), path }
+    }
+
+    /// The headings that are open from a cell, each with the cell that it leads to.
+    pub(super) fn steps(&self, from: u8) -> impl Iterator<Item = (u8, u8)> {
+        let open =
+            (0..self.exits.len()).filter(move |&heading| self.exits[heading] >> from & 1 == 1);
+        open.map(move |heading| (heading as u8, from.wrapping_add_signed(self.strides[heading])))
+    }
+
+    /// A route to begin from. Searches never undo a step, so it is also the one place that tries
+    /// a step and its undoing, which releases the board as it stands.
+    pub(super) fn first_answer(&self) -> Found {
+        let start = self.starts.trailing_zeros() as u8;
+        let (_, next) = self.steps(start).next().expect("every start has an exit");
+        let mut best = self.found(vec![start, next]);
+        if self.max_moves >= 2 {
+            best.keep_better(self.found(vec![start, next, start]));
+        }
+        best
+    }
+
+    /// The least worth with which a route of `moves` could outrank `best`.
+    pub(super) fn floor(&self, best: Rank, moves: usize) -> i32 {
+        best.worth + i32::from(self.request.skyfall == 0 && moves >= best.cost.0)
+    }
+
+    /// The most moves with which a route could outrank `best`.
+    pub(super) fn horizon(&self, best: Rank) -> usize {
+        let is_unbeatable = self.floor(best, usize::MAX) > self.ceiling;
+        if is_unbeatable { self.max_moves.min(best.cost.0 - 1) } else { self.max_moves }
+    }
+}

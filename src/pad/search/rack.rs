@@ -1,0 +1,315 @@
+//! Positions in mid-drag, singly and in vectors: taking a step, and letting go.
+//!
+//! A plane of a 6x5 board fits 32 bits, so a vector holds 4, 8 or 16 boards; a 7x6 board takes 64.
+//! Everything generic over `Simd` is `#[inline(always)]`: code that is not inlined into a
+//! `dispatch!` is compiled without the processor's vector instructions.
+
+use super::problem::{Problem, Verdict};
+use crate::pad::Most;
+use crate::pad::bits::{self, Lattice, Planes};
+use fearless_simd::{Simd, SimdIntElement, dispatch, prelude::*};
+use std::hash::Hash;
+use std::ops::Range;
+
+/// The integer that holds one plane of a board.
+pub(super) trait Word: SimdIntElement + Copy + Eq + Hash + Into<u64> + Send + Sync {
+    type Lanes<S: Simd>: SimdInt<S, Element = Self>;
+    /// The pairs of columns on the widest board that it holds.
+    const PAIRS: usize;
+    fn of(bits: u64) -> Self;
+}
+
+impl Word for u32 {
+    type Lanes<S: Simd> = S::u32s;
+    const PAIRS: usize = 3;
+    #[inline(always)]
+    fn of(bits: u64) -> Self {
+        bits as Self
+    }
+}
+
+impl Word for u64 {
+    type Lanes<S: Simd> = S::u64s;
+    const PAIRS: usize = 4;
+    #[inline(always)]
+    fn of(bits: u64) -> Self {
+        bits
+    }
+}
+
+/// The heading of a finger that hasn't moved yet.
+const AT_REST: u8 = 8;
+
+/// A board with an orb held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Node<W> {
+    pub planes: Planes<W>,
+    /// The bit of the held orb's cell.
+    pub at: u8,
+    /// Of the last step.
+    pub heading: u8,
+    pub turns: u8,
+}
+
+impl<W: Word> Node<W> {
+    pub(super) fn start(problem: &Problem, at: u8) -> Self {
+        Self { planes: problem.board.planes.map(W::of), at, heading: AT_REST, turns: 0 }
+    }
+
+    /// At the end of a path whose steps are all allowed.
+    pub(super) fn after(problem: &Problem, path: &[u8]) -> Self {
+        let headings: Vec<_> = problem.route(path).headings().collect();
+        let step = |node: Self, &heading| node.stepped(problem, heading as u8);
+        headings.iter().fold(Self::start(problem, path[0]), step)
+    }
+
+    #[inline(always)]
+    pub(super) fn board(&self) -> Planes {
+        bits::mapped(self.planes, Into::into)
+    }
+
+    #[inline(always)]
+    pub(super) fn stepped(&self, problem: &Problem, heading: u8) -> Self {
+        let at = self.at.wrapping_add_signed(problem.strides[usize::from(heading)]);
+        let turns = self.turns + u8::from(self.heading != heading && self.heading != AT_REST);
+        let planes = bits::mapped(bits::swapped(self.board(), self.at, at), W::of);
+        Self { planes, at, heading, turns }
+    }
+
+    /// After each step that doesn't undo the last.
+    pub(super) fn children(&self, problem: &Problem) -> impl Iterator<Item = Self> {
+        let onward = problem.steps(self.at).filter(|step| step.0 != self.heading ^ 1);
+        onward.map(|(heading, _)| self.stepped(problem, heading))
+    }
+
+    /// Without what makes no difference to the routes that go on from here.
+    #[inline(always)]
+    pub(super) fn essence(self, problem: &Problem) -> Self {
+        if problem.request.turn_cost == 0 { Self { heading: 0, turns: 0, ..self } } else { self }
+    }
+}
+
+/// The nodes that a rack holds.
+pub(super) const CAPACITY: usize = 512;
+const MAX_LANES: usize = 16;
+/// A vector may be written whole past the last node.
+pub(super) const ROOM: usize = CAPACITY + MAX_LANES;
+
+const FINGER: usize = 4;
+const HEADING: usize = 5;
+const TURNS: usize = 6;
+const PARENT: usize = 7;
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Row<W>(pub [W; ROOM]);
+
+/// Nodes laid out so that any run of them loads as vectors: four rows of planes, then the held
+/// cell as a set, the heading, the turns, and the index of the parent in its own rack.
+pub(super) struct Rack<W> {
+    rows: Box<[Row<W>; 8]>,
+    pub len: usize,
+}
+
+impl<W: Word> Rack<W> {
+    pub(super) fn new() -> Self {
+        Self { rows: Box::new([Row([W::of(0); ROOM]); 8]), len: 0 }
+    }
+
+    #[inline(always)]
+    fn get(&self, row: usize, index: usize) -> u64 {
+        self.rows[row].0[index].into()
+    }
+
+    #[inline(always)]
+    pub(super) fn planes(&self) -> &[Row<W>] {
+        &self.rows[..4]
+    }
+
+    #[inline(always)]
+    pub(super) fn node(&self, index: usize) -> Node<W> {
+        Node {
+            planes: bits::mapped([0, 1, 2, 3], |row: usize| self.rows[row].0[index]),
+            at: self.get(FINGER, index).trailing_zeros() as u8,
+            heading: self.get(HEADING, index) as u8,
+            turns: self.get(TURNS, index) as u8,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn parent(&self, index: usize) -> usize {
+        self.get(PARENT, index) as usize
+    }
+
+    /// Holds just these nodes, each its own parent.
+    pub(super) fn fill(&mut self, nodes: &[Node<W>]) {
+        for (index, node) in nodes.iter().enumerate() {
+            let [a, b, c, d] = node.board();
+            let fields =
+                [a, b, c, d, 1 << node.at, node.heading.into(), node.turns.into(), index as u64];
+            self.rows.iter_mut().zip(fields).for_each(|(row, field)| row.0[index] = W::of(field));
+        }
+        self.len = nodes.len();
+    }
+
+    /// Drops the nodes that aren't marked to `keep`.
+    pub(super) fn retain(&mut self, keep: &[bool]) {
+        let mut kept = 0;
+        for (index, &keep) in keep[..self.len].iter().enumerate() {
+            self.rows.iter_mut().for_each(|row| row.0[kept] = row.0[index]);
+            kept += usize::from(keep);
+        }
+        self.len = kept;
+    }
+
+    /// Appends the children of a range of `parents`. There must be room for all their headings.
+    pub(super) fn expand(&mut self, problem: &Problem, parents: &Self, range: Range<usize>) {
+        dispatch!(problem.level, simd => self.expand_with(simd, problem, parents, range));
+    }
+
+    #[inline(always)]
+    fn expand_with<S: Simd>(
+        &mut self,
+        simd: S,
+        problem: &Problem,
+        parents: &Self,
+        range: Range<usize>,
+    ) {
+        let lanes = <W::Lanes<S>>::LEN;
+        let numbers = <W::Lanes<S>>::from_fn(simd, |lane| W::of(lane as u64));
+        let (zero, one) = (splat::<W, S>(simd, 0), splat::<W, S>(simd, 1));
+        for at in range.clone().step_by(lanes) {
+            let parent = numbers + W::of(at as u64);
+            let is_present = parent.simd_lt(splat::<W, S>(simd, range.end as u64));
+            let finger = is_present.select(load(simd, &parents.rows[FINGER], at), zero);
+            let last = load(simd, &parents.rows[HEADING], at);
+            let turn = last.simd_eq(splat::<W, S>(simd, AT_REST.into())).select(zero, one);
+            let turns = load(simd, &parents.rows[TURNS], at);
+            for (index, &exits) in problem.exits.iter().enumerate() {
+                let heading = splat::<W, S>(simd, index as u64);
+                let goes = (finger & W::of(exits)).simd_ne(zero) & last.simd_ne(heading ^ one);
+                let (stride, rises) =
+                    (u32::from(problem.strides[index].unsigned_abs()), problem.strides[index] > 0);
+                let to = if rises { finger << stride } else { finger >> stride };
+                let lower = if rises { finger } else { to };
+                let turns = last.simd_eq(heading).select(turns, turns + turn);
+                let mut fields = [zero, zero, zero, zero, to, heading, turns, parent];
+                for (field, row) in fields.iter_mut().zip(parents.planes()) {
+                    let plane = load(simd, row, at);
+                    let differs = (plane ^ plane >> stride) & lower;
+                    *field = plane ^ (differs | differs << stride);
+                }
+                for (row, field) in self.rows.iter_mut().zip(fields) {
+                    field.compress(goes).store_slice(&mut row.0[self.len..self.len + lanes]);
+                }
+                self.len += goes.to_bitmask().count_ones() as usize;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn splat<W: Word, S: Simd>(simd: S, bits: u64) -> W::Lanes<S> {
+    <W::Lanes<S>>::splat(simd, W::of(bits))
+}
+
+#[inline(always)]
+pub(super) fn load<W: Word, S: Simd>(simd: S, row: &Row<W>, at: usize) -> W::Lanes<S> {
+    <W::Lanes<S>>::from_slice(simd, &row.0[at..at + <W::Lanes<S>>::LEN])
+}
+
+#[inline(always)]
+pub(super) fn store<W: Word, S: Simd>(lanes: W::Lanes<S>, row: &mut Row<W>, at: usize) {
+    lanes.store_slice(&mut row.0[at..at + <W::Lanes<S>>::LEN]);
+}
+
+/// What letting go comes to, for each node of a rack.
+pub(super) struct Settled<W> {
+    pub left: [Row<W>; 4],
+    pub combos: Row<W>,
+    pub worth: [i32; ROOM],
+}
+
+impl<W: Word> Settled<W> {
+    pub(super) fn new() -> Box<Self> {
+        let row = Row([W::of(0); ROOM]);
+        Box::new(Self { left: [row; 4], combos: row, worth: [0; ROOM] })
+    }
+
+    /// Lets go of every node. Where the problem isn't plain, `each` is told the whole verdicts.
+    pub(super) fn settle(
+        &mut self,
+        problem: &Problem,
+        rack: &Rack<W>,
+        mut each: impl FnMut(usize, &Verdict),
+    ) {
+        if problem.is_plain {
+            return self.settle_plain(problem, rack);
+        }
+        for index in 0..rack.len {
+            each(index, &self.settle_one(problem, rack, index));
+        }
+    }
+
+    fn settle_one(&mut self, problem: &Problem, rack: &Rack<W>, index: usize) -> Verdict {
+        let verdict = problem.verdict(rack.node(index).board());
+        self.left.iter_mut().zip(verdict.left).for_each(|(row, plane)| row.0[index] = W::of(plane));
+        self.combos.0[index] = W::of(verdict.combos as u64);
+        self.worth[index] = verdict.worth();
+        verdict
+    }
+
+    fn settle_plain(&mut self, problem: &Problem, rack: &Rack<W>) {
+        dispatch!(problem.level, simd => self.settle_with(simd, problem, rack));
+    }
+
+    /// Counts combos without tracing them, by Euler's formula: the cells, less the links, plus the
+    /// 2x2 squares. That is one short for a combo that rings other orbs, so a board that may hold
+    /// such a ring is settled again singly.
+    #[inline(always)]
+    fn settle_with<S: Simd>(&mut self, simd: S, problem: &Problem, rack: &Rack<W>) {
+        let Lattice { height, all, raised: [a, b, c] } = *problem.lattice;
+        let raised = [splat::<W, S>(simd, a), splat::<W, S>(simd, b), splat::<W, S>(simd, c)];
+        let lattice = Lattice { height, all: splat::<W, S>(simd, all), raised };
+        let (zero, lanes, rows) = (splat::<W, S>(simd, 0), <W::Lanes<S>>::LEN, rack.planes());
+        for at in (0..rack.len).step_by(lanes) {
+            let mut planes = [zero; 4];
+            for (plane, row) in planes.iter_mut().zip(rows) {
+                *plane = load(simd, row, at);
+            }
+            let orbs = bits::occupied(&planes);
+            let (mut combos, mut low_corners, mut high_corners) = (zero, zero, zero);
+            loop {
+                let links = lattice.links(&planes, bits::matchable(&planes));
+                let matched = lattice.runs(links);
+                let clears = matched.simd_ne(zero);
+                if !clears.any_true() {
+                    break;
+                }
+                let bits::Links { up, right } = lattice.within(links, matched);
+                let squares = up & right & up >> height;
+                combos += (matched & !up).count_ones() - (right & !squares).count_ones();
+                low_corners |= up & right & !squares;
+                high_corners |= up << 1 & right << height & !(squares << (height + 1));
+                let keep = clears.select(bits::occupied(&planes) & !matched, lattice.all);
+                planes = lattice.fallen(planes, keep);
+            }
+            for (row, plane) in self.left.iter_mut().zip(planes) {
+                store::<W, S>(plane, row, at);
+            }
+            store::<W, S>(combos, &mut self.combos, at);
+            let worth = match problem.request.most {
+                Most::Orbs => orbs.count_ones() - bits::occupied(&planes).count_ones(),
+                _ => combos,
+            };
+            for (to, &worth) in self.worth[at..at + lanes].iter_mut().zip(worth.as_slice()) {
+                *to = Into::<u64>::into(worth) as i32;
+            }
+            for lane in
+                bits::each((low_corners.simd_ne(zero) & high_corners.simd_ne(zero)).to_bitmask())
+            {
+                self.settle_one(problem, rack, at + usize::from(lane));
+            }
+        }
+    }
+}

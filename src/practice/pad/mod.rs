@@ -1,0 +1,9 @@
+//! A small Puzzle & Dragons game of our own. It is drawn to pixels and driven by the mouse, and a
+//! bot that plays it gets nothing else.
+
+#![allow(dead_code)]
+
+pub(crate) mod draw;
+pub(crate) mod game;
+#[cfg(test)]
+mod tests;
