@@ -75,8 +75,12 @@ impl Rules {
         gone
     }
 
-    /// The orbs in line with an unmatched bomb. Matched bombs are spared.
+    /// The orbs in line with an unmatched bomb, where bombs go off. Matched bombs are spared.
+    #[inline(always)]
     fn blast(&self, lattice: &Lattice, planes: &Planes) -> u64 {
+        if !self.bombs {
+            return 0;
+        }
         let bombs = bits::holding(planes, Orb::Bomb);
         let matched = bombs & self.combos(lattice, planes, |_, _| {});
         let lines = bits::each(bombs & !matched).map(u32::from).fold(0, |lines, bit| {
@@ -85,36 +89,36 @@ impl Rules {
         lines & !matched & bits::occupied(planes)
     }
 
-    /// Plays one wave, and returns the cells that it empties before the fall.
+    /// Plays one wave, in which the `doomed` cells go without matching. Returns all the cells that
+    /// it empties before the fall.
     #[inline(always)]
     fn play(
         &self,
         lattice: &Lattice,
         planes: &mut Planes,
-        first: bool,
+        doomed: u64,
         combo: impl FnMut(Orb, u64),
     ) -> u64 {
-        let blasted = if first && self.bombs { self.blast(lattice, planes) } else { 0 };
         let gone =
-            blasted | self.combos(lattice, &bits::mapped(*planes, |plane| plane & !blasted), combo);
+            doomed | self.combos(lattice, &bits::mapped(*planes, |plane| plane & !doomed), combo);
         if gone != 0 {
             *planes = lattice.fallen(*planes, bits::occupied(planes) & !gone);
         }
         gone
     }
 
-    /// Plays every wave without allocating, and returns what is left.
+    /// Plays every wave without allocating, and returns what is left. The `doomed` cells go in the
+    /// first wave without matching.
     #[inline(always)]
     pub(super) fn settle(
         &self,
         lattice: &Lattice,
         mut planes: Planes,
+        mut doomed: u64,
         mut combo: impl FnMut(Orb, u64),
     ) -> Planes {
-        let mut first = true;
-        while self.play(lattice, &mut planes, first, &mut combo) != 0 {
-            first = false;
-        }
+        doomed |= self.blast(lattice, &planes);
+        while self.play(lattice, &mut planes, std::mem::take(&mut doomed), &mut combo) != 0 {}
         planes
     }
 }
@@ -133,7 +137,8 @@ impl Board {
     /// The next wave, if anything clears, and the board once the rest has fallen.
     pub(crate) fn wave(&self, rules: &Rules, first: bool) -> Option<(Wave, Self)> {
         let (mut after, mut combos, mut matched) = (*self, Vec::new(), 0);
-        let gone = rules.play(self.lattice(), &mut after.planes, first, |orb, cells| {
+        let blast = if first { rules.blast(self.lattice(), &self.planes) } else { 0 };
+        let gone = rules.play(self.lattice(), &mut after.planes, blast, |orb, cells| {
             combos.push(Combo { orb, cells: self.size.cells_in(cells) });
             matched |= cells;
         });
@@ -158,11 +163,11 @@ impl Board {
     pub(super) fn combos_under_skyfall(&self, rules: &Rules, samples: u32, seed: u64) -> u64 {
         let mut combos = 0;
         for sample in 0..samples {
-            let (mut board, mut first) = (*self, true);
+            let (mut board, mut doomed) = (*self, rules.blast(self.lattice(), &self.planes));
             let mut random = Random::stream(seed, &[sample.into()]);
-            while rules.play(self.lattice(), &mut board.planes, first, |_, _| combos += 1) != 0 {
+            while rules.play(self.lattice(), &mut board.planes, doomed, |_, _| combos += 1) != 0 {
                 board.refill(&mut random);
-                first = false;
+                doomed = 0;
             }
         }
         combos

@@ -1,24 +1,19 @@
 //! One pass of beam search: every kept position takes every step, and the best rated of the
 //! results are kept in turn.
 
+use super::bench::{Bench, CLOSED, Finalist, shortlist};
 use super::crew::{Crew, Deadline};
 use super::guide::Guide;
-use super::network::{Network, ONE, Rater};
+use super::network::Network;
 use super::problem::{Found, Problem};
-use super::rack::{CAPACITY, Node, ROOM, Rack, Settled, Word};
+use super::rack::{Node, Word};
 use crate::pad::bits;
-use std::cmp::Reverse;
 use std::mem::take;
 use std::time::Instant;
 
 /// Parents in one job.
 const JOB: usize = 512;
-/// The rating of a step that isn't open.
-const CLOSED: i16 = i16::MIN;
-/// What each move's worth of turning takes from a rating.
-const TURN: i32 = ONE;
-/// With skyfall: the routes compared at each step, and the steps taken beyond the shortest route.
-const FINALISTS: usize = 12;
+/// With skyfall, the steps taken beyond the shortest route.
 const SKYFALL_STEPS: usize = 4;
 /// The narrowest beam that the clock may force.
 const NARROWEST: usize = 48;
@@ -40,25 +35,9 @@ pub(super) struct Report {
     pub was_hurried: bool,
 }
 
-/// A child that may be the best route so far. The greater is the more promising.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Finalist {
-    worth: i32,
-    turns: Reverse<u8>,
-    slot: Reverse<usize>,
-}
-
-/// What one thread needs for rating children.
-struct Bench<'a, W> {
-    parents: Rack<W>,
-    children: Rack<W>,
-    settled: Box<Settled<W>>,
-    rater: Rater<'a, W>,
-}
-
 pub(super) struct Beam<'a, W> {
     pub problem: &'a Problem<'a>,
-    guide: Guide<'a>,
+    pub guide: Guide<'a>,
     network: &'a Network,
     crew: &'a Crew,
     deadline: Deadline,
@@ -169,12 +148,7 @@ impl<'a, W: Word> Beam<'a, W> {
         ratings.resize(self.layer.len() * headings, CLOSED);
         hashes.resize(ratings.len(), 0);
         let slots = ratings.chunks_mut(JOB * headings).zip(hashes.chunks_mut(JOB * headings));
-        let bench = || Bench {
-            parents: Rack::new(),
-            children: Rack::new(),
-            settled: Settled::new(),
-            rater: Rater::new(network, &guide.kinds),
-        };
+        let bench = || Bench::new(network, guide);
         let jobs = self.layer.chunks(JOB).zip(slots).enumerate();
         let done = self.crew.map(jobs, bench, |bench, (job, (parents, (ratings, hashes)))| {
             // The first steps are always taken, so that there is a fair answer however short the time.
@@ -281,77 +255,6 @@ impl<'a, W: Word> Beam<'a, W> {
         );
         std::mem::swap(&mut self.layer, &mut self.next);
     }
-}
-
-impl<W: Word> Bench<'_, W> {
-    /// Fills the slots of these parents. Returns the count of children, and the best of them.
-    fn rate(
-        &mut self,
-        problem: &Problem,
-        guide: &Guide,
-        parents: &[Node<W>],
-        ratings: &mut [i16],
-        hashes: &mut [u32],
-        first_slot: usize,
-    ) -> (u64, Vec<Finalist>) {
-        let Self { parents: rack, children, settled, rater } = self;
-        let headings = problem.exits.len();
-        let (mut count, mut finalists, mut bar) = (0, Vec::new(), i32::MIN);
-        let (mut bonuses, mut rated) = ([0; ROOM], [0; ROOM]);
-        ratings.fill(CLOSED);
-        for (group, parents) in parents.chunks(CAPACITY / 8).enumerate() {
-            rack.fill(parents);
-            children.len = 0;
-            children.expand(problem, rack, 0..parents.len());
-            settled.settle(problem, children, |index, verdict| {
-                bonuses[index] = guide.bonus(&children.node(index).board(), verdict);
-            });
-            rater.rate(problem, children, settled, &mut rated);
-            for index in 0..children.len {
-                let (child, worth) = (children.node(index).essence(problem), settled.worth[index]);
-                let parent = group * (CAPACITY / 8) + children.parent(index);
-                let slot = parent * headings + usize::from(children.node(index).heading);
-                let bonus = match problem.is_plain {
-                    true => guide.plain(worth, settled.combos.0[index].into() as i32),
-                    false => bonuses[index],
-                };
-                let turning = TURN * problem.request.turn_cost as i32 * i32::from(child.turns);
-                // Coarser than the network's units, to leave room for the goals' bonuses.
-                ratings[slot] =
-                    ((rated[index] + bonus - turning) >> 4).clamp(-32_000, 32_000) as i16;
-                hashes[slot] = hash(&child);
-                if worth >= bar {
-                    let slot = Reverse(first_slot + slot);
-                    shortlist(
-                        problem,
-                        &mut finalists,
-                        Finalist { worth, turns: Reverse(child.turns), slot },
-                    );
-                    let ties_matter = problem.request.skyfall > 0 || problem.request.turn_cost > 0;
-                    bar = worth + i32::from(!ties_matter);
-                }
-            }
-            count += children.len as u64;
-        }
-        (count, finalists)
-    }
-}
-
-/// Keeps the best few, in order.
-fn shortlist(problem: &Problem, finalists: &mut Vec<Finalist>, finalist: Finalist) {
-    finalists.insert(finalists.partition_point(|other| *other > finalist), finalist);
-    finalists.truncate(if problem.request.skyfall > 0 { FINALISTS } else { 1 });
-}
-
-#[inline(always)]
-fn hash<W: Word>(node: &Node<W>) -> u32 {
-    let [a, b, c, d] = node.board();
-    let rest = u64::from(node.at) | u64::from(node.heading) << 6 | u64::from(node.turns) << 10;
-    let fold = |x: u64, y: u64| {
-        let product = u128::from(x ^ 0x9E37_79B9_7F4A_7C15) * u128::from(y ^ 0xBF58_476D_1CE4_E5B9);
-        product as u64 ^ (product >> 64) as u64
-    };
-    fold(fold(a ^ rest << 44, b), fold(c, d)) as u32
 }
 
 /// The rating above which fewer than `width` lie, and how many of its equals make up the width.

@@ -187,7 +187,7 @@ impl<W: Word> Dive<'_, W> {
 
     fn judge(&mut self, moves: usize) {
         let (problem, leaves) = (self.exact.problem, &self.racks[self.racks.len() - 1]);
-        self.settled.settle(problem, leaves, |_, _| {});
+        self.settled.settle(problem, leaves);
         self.nodes += leaves.len as u64;
         let (worths, floor) =
             (&self.settled.worth[..leaves.len], problem.floor(self.best.rank, moves));

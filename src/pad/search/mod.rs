@@ -1,6 +1,7 @@
 //! Finding routes: a beam search by default, and an exact search that proves its answer.
 
 mod beam;
+mod bench;
 mod ceiling;
 mod columns;
 mod crew;

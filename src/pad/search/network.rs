@@ -222,17 +222,19 @@ pub(super) struct Rater<'a, W> {
     network: &'a Network,
     /// Each kind's code, its row for its count of orbs, and its cells before and after the release.
     kinds: Vec<(Orb, Sums, [Row<W>; 2])>,
+    /// The combos that there are orbs for.
+    combos: usize,
     /// `Set::AllLeft` and `Set::Paired`.
     shared: Box<[Row<W>; 2]>,
 }
 
 impl<'a, W: Word> Rater<'a, W> {
-    pub(super) fn new(network: &'a Network, kinds: &[(Orb, usize)]) -> Self {
+    pub(super) fn new(network: &'a Network, kinds: &[(Orb, usize)], combos: usize) -> Self {
         let rows = [Row([W::of(0); ROOM]); 2];
         let kind = |&(orb, count): &(Orb, usize)| {
             (orb, network.numbers[Number::Orbs as usize][count.min(MANY)], rows)
         };
-        Self { network, kinds: kinds.iter().map(kind).collect(), shared: Box::new(rows) }
+        Self { network, kinds: kinds.iter().map(kind).collect(), combos, shared: Box::new(rows) }
     }
 
     pub(super) fn rate(
@@ -291,7 +293,7 @@ impl<'a, W: Word> Rater<'a, W> {
         settled: &Settled<W>,
         ratings: &mut [i32; ROOM],
     ) {
-        let (network, most) = (self.network, problem.stock.combos(None, 3));
+        let network = self.network;
         let zero = Adder {
             simd,
             network,
@@ -304,7 +306,7 @@ impl<'a, W: Word> Rater<'a, W> {
                 .set::<W>(Set::AllLeft, self.shared[0].0[index].into())
                 .set::<W>(Set::Paired, self.shared[1].0[index].into())
                 .number(Number::Finger, at.into())
-                .number(Number::MissingCombos, most - combos);
+                .number(Number::MissingCombos, self.combos.saturating_sub(combos));
             let mut total = zero.sums;
             for (_, count, [own, left]) in &self.kinds {
                 let (own, left): (u64, u64) = (own.0[index].into(), left.0[index].into());

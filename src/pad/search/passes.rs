@@ -3,7 +3,7 @@
 
 use super::beam::{Beam, Report, Width};
 use super::crew::Deadline;
-use super::problem::{Found, Problem};
+use super::problem::{CREDIT, Found, Problem};
 use super::rack::Word;
 use crate::pad::bits;
 use std::time::Instant;
@@ -47,6 +47,7 @@ impl<W: Word> Beam<'_, W> {
         let (starts, unhurried) = (starts(self.problem), Deadline::after(None));
         self.pass(&starts, FIRST_WIDTH.min(width), unhurried, best);
         if self.pass(&starts, width, unhurried, best).was_full {
+            self.insist(width, unhurried, best);
             self.shorten(width.div_ceil(4), unhurried, best);
         }
     }
@@ -63,6 +64,7 @@ impl<W: Word> Beam<'_, W> {
             if !report.was_full {
                 return;
             }
+            self.insist(most, deadline.share(0.05), best);
             if !report.was_hurried {
                 // Memory allows no wider beam, so each group of first orbs gets a beam of its own.
                 let left = deadline.left().map_or(f64::MAX, |left| left.as_secs_f64());
@@ -78,6 +80,15 @@ impl<W: Word> Beam<'_, W> {
             }
         }
         self.shorten(most, deadline, best);
+    }
+
+    /// While a goal is unmet, tries a pass that cares little for anything else.
+    fn insist(&mut self, most: usize, until: Deadline, best: &mut Found) {
+        if self.problem.ceiling - best.rank.worth > CREDIT / 2 {
+            self.guide.insists = true;
+            self.pass(&starts(self.problem), most, until, best);
+            self.guide.insists = false;
+        }
     }
 
     /// Searches again from points along the best route, with the whole beam on what follows them.

@@ -142,7 +142,7 @@ impl<'a> Problem<'a> {
     #[inline(always)]
     fn judged(&self, planes: Planes) -> Verdict {
         let (mut made, mut combos, mut value) = ([(Orb::Empty, 0); 14], 0, 0);
-        let left = self.rules.settle(self.lattice, planes, |orb, cells| {
+        let left = self.rules.settle(self.lattice, planes, 0, |orb, cells| {
             made[combos] = (orb, cells);
             combos += 1;
             let units = if self.request.most == Most::Orbs { cells.count_ones() } else { 1 };

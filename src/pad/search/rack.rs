@@ -4,7 +4,7 @@
 //! Everything generic over `Simd` is `#[inline(always)]`: code that is not inlined into a
 //! `dispatch!` is compiled without the processor's vector instructions.
 
-use super::problem::{Problem, Verdict};
+use super::problem::Problem;
 use crate::pad::Most;
 use crate::pad::bits::{self, Lattice, Planes};
 use fearless_simd::{Simd, SimdIntElement, dispatch, prelude::*};
@@ -152,6 +152,11 @@ impl<W: Word> Rack<W> {
         self.len = nodes.len();
     }
 
+    #[inline(always)]
+    pub(super) fn set_board(&mut self, index: usize, planes: Planes) {
+        self.rows.iter_mut().zip(planes).for_each(|(row, plane)| row.0[index] = W::of(plane));
+    }
+
     /// Drops the nodes that aren't marked to `keep`.
     pub(super) fn retain(&mut self, keep: &[bool]) {
         let mut kept = 0;
@@ -236,27 +241,24 @@ impl<W: Word> Settled<W> {
         Box::new(Self { left: [row; 4], combos: row, worth: [0; ROOM] })
     }
 
-    /// Lets go of every node. Where the problem isn't plain, `each` is told the whole verdicts.
-    pub(super) fn settle(
-        &mut self,
-        problem: &Problem,
-        rack: &Rack<W>,
-        mut each: impl FnMut(usize, &Verdict),
-    ) {
+    /// Lets go of every node.
+    pub(super) fn settle(&mut self, problem: &Problem, rack: &Rack<W>) {
         if problem.is_plain {
             return self.settle_plain(problem, rack);
         }
-        for index in 0..rack.len {
-            each(index, &self.settle_one(problem, rack, index));
-        }
+        (0..rack.len).for_each(|index| self.settle_one(problem, rack, index));
     }
 
-    fn settle_one(&mut self, problem: &Problem, rack: &Rack<W>, index: usize) -> Verdict {
+    fn settle_one(&mut self, problem: &Problem, rack: &Rack<W>, index: usize) {
         let verdict = problem.verdict(rack.node(index).board());
-        self.left.iter_mut().zip(verdict.left).for_each(|(row, plane)| row.0[index] = W::of(plane));
-        self.combos.0[index] = W::of(verdict.combos as u64);
-        self.worth[index] = verdict.worth();
-        verdict
+        self.set(index, verdict.left, verdict.combos, verdict.worth());
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, index: usize, left: Planes, combos: usize, worth: i32) {
+        self.left.iter_mut().zip(left).for_each(|(row, plane)| row.0[index] = W::of(plane));
+        self.combos.0[index] = W::of(combos as u64);
+        self.worth[index] = worth;
     }
 
     fn settle_plain(&mut self, problem: &Problem, rack: &Rack<W>) {

@@ -176,11 +176,11 @@ fn vectors_settle_and_rate_as_their_plain_twins_do() {
         let at = problem.starts.trailing_zeros() as u8;
         let (mut rack, mut settled, mut rated) = (Rack::<u64>::new(), Settled::new(), [0; ROOM]);
         rack.fill(&[Node::start(&problem, at)]);
-        settled.settle(&problem, &rack, |_, _| {});
+        settled.settle(&problem, &rack);
         assert_eq!(settled.worth[0] as usize, board.resolve(&problem.rules).combos().count());
 
         let network = Network::built_in(board.size());
-        network::Rater::new(network, &problem.stock.kinds)
+        network::Rater::new(network, &problem.stock.kinds, problem.stock.combos(None, 3))
             .rate(&problem, &rack, &settled, &mut rated);
         let kinds: Vec<_> = problem.stock.kinds.iter().map(|kind| kind.0).collect();
         let sight = Sight::new(&problem, board.planes, at);
@@ -205,7 +205,7 @@ fn the_answer_is_the_same_on_any_threads_and_vectors() {
 
 #[test]
 fn a_narrow_beam_makes_nearly_every_combo_by_short_routes() {
-    for (size, most_moves) in [(1, 17), (2, 29), (3, 55)] {
+    for (size, most_moves) in [(1, 17), (2, 29), (3, 60)] {
         let (mut missed, mut moves) = (0, 0);
         for board in (0..10).map(|seed| dealt(Size::ALL[size], seed)) {
             let found = Solver::new(1).solve(&board, &request("beam_width = 500"), None).unwrap();

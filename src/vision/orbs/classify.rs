@@ -1,7 +1,7 @@
 //! Reads the orbs in a grid. Skins change an orb's picture but keep its hue, so the six colours go
 //! by hue; hazards have little hue, and go by their pattern of light and dark.
 
-use super::{CORNERS, Frame, Grid, Reading, Rgb, brightness, distance, floor, mean, quantile};
+use super::{Frame, Grid, Reading, Rgb, brightness, distance, floor, mean, quantile};
 use crate::pad::{Board, Cell, Orb};
 
 /// Samples along the side of a cell.
@@ -13,14 +13,17 @@ const DIM: f32 = 175.0;
 /// How many times as bright as the floor orbs are when none of it shows through them.
 const OPAQUE: f32 = 3.2;
 
+/// A cell nearer than this to the floor's colour holds no orb.
+const FAINTEST: f32 = 15.0;
+
 /// Each colour's hues in degrees. A hue in a gap between them is unsure.
 const HUES: [(Orb, f32, f32); 7] = [
     (Orb::Red, 0.0, 26.0),
     (Orb::Light, 36.0, 68.0),
     (Orb::Green, 76.0, 172.0),
     (Orb::Blue, 185.0, 243.0),
-    (Orb::Dark, 255.0, 307.0),
-    (Orb::Heart, 312.0, 342.0),
+    (Orb::Dark, 255.0, 309.0),
+    (Orb::Heart, 314.0, 342.0),
     (Orb::Red, 348.0, 360.0),
 ];
 
@@ -50,14 +53,13 @@ pub(crate) fn read(frame: &Frame, grid: &Grid) -> Reading {
     let gain = BRIGHT / if dimmed { peak(floor_share).max(30.0) } else { seen_peak } / 255.0;
 
     let seen = Board::from_fn(size, |cell| {
-        let body = bodies[cell[1] * size.width() + cell[0]].iter();
-        let tones =
-            body.map(|&colour| Tone::of(less(colour, under(cell), floor_share).map(|c| c * gain)));
-        // Through dimming, dark and heart come close in hue, and only the heart is square.
-        let off_floor = |at| distance(sample(frame, grid, cell, at), under(cell));
-        let reach =
-            |by: f32| quantile(CORNERS.map(|at| off_floor(at.map(|at| by * at.signum()))), 0.5);
-        classify(&tones.collect::<Vec<_>>(), dimmed.then(|| reach(0.38) > 0.55 * reach(0.24)))
+        let body = || bodies[cell[1] * size.width() + cell[0]].iter();
+        if mean(body().map(|&colour| distance(colour, under(cell)))) < FAINTEST {
+            return Orb::Unknown;
+        }
+        let tones = body()
+            .map(|&colour| Tone::of(less(colour, under(cell), floor_share).map(|c| c * gain)));
+        classify(&tones.collect::<Vec<_>>())
     });
     Reading { seen, dimmed }
 }
@@ -114,7 +116,7 @@ fn hue([x, y]: [f32; 2]) -> f32 {
     y.atan2(x).to_degrees().rem_euclid(360.0)
 }
 
-fn classify(tones: &[Tone], is_square: Option<bool>) -> Orb {
+fn classify(tones: &[Tone]) -> Orb {
     let [shadow, middle, light] =
         [0.1, 0.5, 0.9].map(|share| quantile(tones.iter().map(|t| t.value), share));
     let share = |test: &dyn Fn(&Tone) -> bool| mean(tones.iter().map(|tone| f32::from(test(tone))));
@@ -148,9 +150,6 @@ fn classify(tones: &[Tone], is_square: Option<bool>) -> Orb {
     // An enhanced orb flashes almost white.
     let is_coloured =
         agreement > 0.7 && middle > 0.45 && (chroma > 0.17 || chroma > 0.08 && shadow > 0.6);
-    if let (true, 300.0..322.0, Some(is_square)) = (is_coloured, hue, is_square) {
-        return if is_square { Orb::Heart } else { Orb::Dark };
-    }
     let colour = HUES.iter().find(|(_, from, to)| is_coloured && (*from..=*to).contains(&hue));
     colour.map_or(Orb::Unknown, |colour| colour.0)
 }

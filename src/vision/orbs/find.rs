@@ -13,6 +13,8 @@ const SHRINK: f32 = 0.955;
 const SMALLEST: (f32, f32) = (12.0, 1.0 / 48.0);
 /// The least mean score of a patch's points for it to be worth fitting.
 const PROMISING: f32 = 0.2;
+/// A fit this sharp is surely of the real board.
+const SURE: f32 = 0.5;
 
 /// The board in a screenshot, a window or a crop, if it shows a whole one.
 pub(crate) fn find(frame: &Frame) -> Option<Grid> {
@@ -27,7 +29,7 @@ pub(crate) fn find(frame: &Frame) -> Option<Grid> {
         {
             best = Some((merit, grid));
             // Only a closer fit to the same board could do better now.
-            smallest = smallest.max(0.85 * pitch);
+            smallest = if merit > SURE { smallest.max(0.85 * pitch) } else { smallest };
         }
         pitch *= SHRINK;
     }

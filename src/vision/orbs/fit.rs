@@ -5,11 +5,14 @@ use super::{CORNERS, Frame, Grid, Rect, Rgb, distance, floor, mean, quantile, re
 use crate::pad::Size;
 
 /// A cell that scores less than this counts against a board that takes it in.
-const PLAUSIBLE: f32 = 0.25;
+const PLAUSIBLE: f32 = 0.4;
 /// What a bare cell of the floor scores, as when orbs have just cleared.
-const BARE: f32 = 0.35;
+const BARE: f32 = 0.5;
 /// The least mean score, and the least sharpness, of a board.
-const CLEAR: (f32, f32) = (0.35, 0.0);
+const CLEAR: (f32, f32) = (0.6, 0.33);
+/// The floor's light squares are at least this many times as bright as its dark ones. Grids of
+/// pieces in other games, and of icons, have one background.
+const CHEQUERED: f32 = 1.15;
 /// Points just inside a round orb's edge and just outside it, in one quarter of a cell.
 const INSIDE: [[f32; 2]; 3] = [[0.38, 0.13], [0.28, 0.28], [0.13, 0.38]];
 const OUTSIDE: [[f32; 2]; 3] = [[0.46, 0.34], [0.42, 0.42], [0.34, 0.46]];
@@ -76,8 +79,9 @@ impl<'a> Fit<'a> {
         {
             return -2.0;
         }
-        // Marks and locks cover a corner or two.
-        let corner = quantile(CORNERS.map(|at| self.off_floor(place, at)), 0.4);
+        // Marks and locks cover a corner or two, but a cell beside the board can share two with it.
+        let corners = CORNERS.map(|at| self.off_floor(place, at));
+        let corner = (quantile(corners, 0.4) + quantile(corners, 0.6)) / 2.0;
         let body = self.body(place);
         if body.max(corner) < 0.4 * distance(self.floor[0], self.floor[1]) {
             return BARE;
@@ -157,7 +161,9 @@ pub(super) fn board(frame: &Frame, sums: &Sums, patch: Lattice) -> Option<(f32, 
     let ([x, y], [right, bottom]) =
         (edges([0, 0]), edges([size.width() as i32, size.height() as i32]));
     let grid = Grid { rect: Rect::new(x, y, right - x, bottom - y), size };
-    let is_board = is_filled && is_whole && usual > CLEAR.0 && sharpness > CLEAR.1;
+    let [even, odd] = fit.floor.map(|floor| floor.iter().sum::<f32>() + 10.0);
+    let is_chequered = even.max(odd) > CHEQUERED * even.min(odd);
+    let is_board = is_chequered && is_filled && is_whole && usual > CLEAR.0 && sharpness > CLEAR.1;
     (is_board && 2 * read(frame, &grid).unsure() <= size.area()).then_some((sharpness, grid))
 }
 

@@ -48,9 +48,14 @@ fn enhanced(frame: &Frame, grid: &Grid) -> Frame {
     frame
 }
 
-/// Another size of board, made of the same cells. Each keeps its shade of floor.
-fn rearranged(frame: &Frame, grid: &Grid, board: &Board, size: Size) -> (Frame, Board) {
-    let source = |[x, y]: Cell| [x % 4, y % 4].map(|at| at + 1);
+/// Another board, each of whose cells is cut from a `source` in this one.
+fn rearranged(
+    frame: &Frame,
+    grid: &Grid,
+    board: &Board,
+    size: Size,
+    source: impl Fn(Cell) -> Cell,
+) -> (Frame, Board) {
     let side = grid.rect.w / grid.size.width() as u32;
     let mut whole = Frame::new(side * size.width() as u32, side * size.height() as u32);
     for cell in size.cells() {
@@ -78,8 +83,9 @@ fn misreadings(frame: &Frame, grid: &Grid, board: &Board) -> Vec<String> {
         ("letterboxed", framed(frame, [500, 0, 500, 0], 0)),
         ("in a window", framed(&framed(frame, [3, 28, 3, 3], 225), [310, 40, 90, 70], 90)),
     ];
-    let others = [Size::ALL[1], Size::ALL[3]]
-        .map(|size| ("rearranged", rearranged(frame, grid, board, size)));
+    let others = [Size::ALL[1], Size::ALL[3]].map(|size| {
+        ("rearranged", rearranged(frame, grid, board, size, |cell| cell.map(|at| at % 4 + 1)))
+    });
     let cases = same.into_iter().map(|(name, frame)| (name, (frame, *board))).chain(others);
     let fault = |(name, (frame, board)): (&str, (Frame, Board))| {
         let seen = find(&frame).map(|grid| read(&frame, &grid).seen);
@@ -127,6 +133,27 @@ fn real_screenshots_read_however_they_are_spoiled_and_other_games_hold_no_board(
                 faults.extend(misreadings(&frame, &grid, &board));
             }
             None => faults.extend(find(&frame).map(|grid| format!("{grid:?} in another game"))),
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn a_real_board_filled_with_any_one_of_its_orbs_is_found() {
+    let mut faults = Vec::new();
+    for (frame, truth) in screenshots() {
+        let Some((_, board)) = truth else { continue };
+        // The labelled rectangles are a few pixels off, which would show in every cell.
+        let grid = find(&frame).unwrap();
+        for orb in Orb::KINDS {
+            let on = |shade| {
+                grid.size.cells().find(|&[x, y]| (x + y) % 2 == shade && board.get([x, y]) == orb)
+            };
+            let [Some(dark), Some(light)] = [0, 1].map(on) else { continue };
+            let (frame, board) =
+                rearranged(&frame, &grid, &board, grid.size, |[x, y]| [dark, light][(x + y) % 2]);
+            let seen = find(&frame).map(|grid| read(&frame, &grid).seen);
+            faults.extend((seen != Some(board)).then(|| format!("{seen:?} for {board}")));
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
