@@ -73,7 +73,7 @@ impl Source {
         let path = Path::new(given);
         if is_picture(path) {
             let (_, reading) = read::picture(path, self.field)?;
-            if reading.unsure() > 0 {
+            if reading.board().is_none() {
                 note(format!(
                     "warning: {} of the orbs could not be read, and count as matching nothing; to \
                      mend them, give the board as letters: {}",

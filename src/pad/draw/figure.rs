@@ -53,8 +53,10 @@ impl Figure {
         }
         if radius > 0.0 {
             let width = 2.0 * radius;
-            style +=
-                &format!(" stroke=\"{ink}\" stroke-width=\"{width}\" stroke-linejoin=\"round\"");
+            style += &format!(
+                " stroke=\"{ink}\" stroke-width=\"{width}\" stroke-linejoin=\"round\" \
+                 stroke-linecap=\"round\""
+            );
         }
         let corners = self.corners.iter().map(|&[x, y]| format!("{},{}", short(x), short(y)));
         format!("<polygon points=\"{}\" {style}/>", corners.collect::<Vec<_>>().join(" "))

@@ -95,14 +95,18 @@ impl Solver {
         if request.exact {
             // A good route to beat lets the bounds cut more, and is the answer if the time ends.
             let worthwhile = exact::routes(problem)[problem.max_moves] / 50_000.0;
-            beam.search_at((worthwhile as usize).clamp(1, passes::usual_width(problem)), &mut best);
+            let width = (worthwhile as usize).clamp(1, passes::usual_width(problem));
+            match deadline.left() {
+                Some(_) => beam.search_until(deadline.share(0.5), Some(width), &mut best),
+                None => beam.search_at(width, &mut best),
+            }
             let mut exact = Exact::<W>::new(problem, &self.crew, deadline);
             proven = exact.search(self.table, &mut best)? == Ending::Proven;
             nodes = exact.nodes;
         }
         match deadline.left() {
             _ if proven => {}
-            Some(_) => beam.search_until(deadline, &mut best),
+            Some(_) => beam.search_until(deadline, request.beam_width, &mut best),
             None => beam.search_at(passes::usual_width(problem), &mut best),
         }
         let released = Board { size: problem.size, planes: problem.dragged(&best.path) };

@@ -52,10 +52,15 @@ impl<W: Word> Beam<'_, W> {
         }
     }
 
-    /// Spends the time on the widest passes that fit it.
-    pub(super) fn search_until(&mut self, deadline: Deadline, best: &mut Found) {
+    /// Spends the time on the widest passes that fit it, up to a `width` if there is one.
+    pub(super) fn search_until(
+        &mut self,
+        deadline: Deadline,
+        width: Option<usize>,
+        best: &mut Found,
+    ) {
         let mut starts = starts(self.problem);
-        let most = self.problem.request.beam_width.unwrap_or(widest::<W>(self.problem));
+        let most = width.unwrap_or(widest::<W>(self.problem));
         self.pass(&starts, FIRST_WIDTH.min(most), deadline.share(0.5), best);
         // A narrow pass first learns how long the route is, so that the wide one knows its pace.
         for share in [0.04, 0.95] {
@@ -65,6 +70,9 @@ impl<W: Word> Beam<'_, W> {
                 return;
             }
             self.insist(most, deadline.share(0.05), best);
+            if !report.was_hurried && width.is_some() {
+                break;
+            }
             if !report.was_hurried {
                 // Memory allows no wider beam, so each group of first orbs gets a beam of its own.
                 let left = deadline.left().map_or(f64::MAX, |left| left.as_secs_f64());

@@ -26,6 +26,13 @@ pub(crate) struct Mouse {
     pub down: bool,
 }
 
+impl Mouse {
+    /// In the middle of a cell of a board of this size.
+    pub(crate) fn on(size: Size, cell: Cell, down: bool) -> Self {
+        Self { at: grid(size).centre(cell).map(|at| at as f32), down }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Options {
     pub seed: u64,

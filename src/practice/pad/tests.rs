@@ -20,8 +20,7 @@ impl Table {
 
     fn point(&mut self, cell: Cell, down: bool) -> Option<Truth> {
         self.now += FRAME;
-        let at = grid(self.game.options.size).centre(cell).map(|at| at as f32);
-        self.game.step(self.now, Mouse { at, down })
+        self.game.step(self.now, Mouse::on(self.game.options.size, cell, down))
     }
 
     fn drag(&mut self, cells: &[Cell]) -> Option<Truth> {

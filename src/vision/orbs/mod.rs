@@ -54,11 +54,6 @@ pub(crate) struct Reading {
 }
 
 impl Reading {
-    /// With `?` where it is unsure.
-    pub(crate) fn rows(&self) -> Vec<String> {
-        self.seen.rows()
-    }
-
     pub(crate) fn unsure(&self) -> usize {
         self.seen.count(Orb::Unknown)
     }
