@@ -4,7 +4,7 @@ use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
 use rensaku::pad::{Board, Request, Rules, Solver};
 use std::hint::black_box;
 
-/// It has orbs for 9 combos, which no route of 16 moves makes, so neither search can stop early.
+/// No route of 16 moves makes all the combos that it has orbs for, so neither search can stop early.
 const BOARD: &str = "RBGLDH/GLHRBD/BDRGLB/HRLDGR/LGBHRD";
 const MOVES: usize = 16;
 const WIDTH: usize = 6;

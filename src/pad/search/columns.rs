@@ -10,11 +10,11 @@ use crate::pad::bits::{self, Planes};
 use crate::pad::{Most, Size};
 use fearless_simd::dispatch;
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
-/// With more combos to spare, or more moves to go, the bound costs more than it saves.
-const MOST_SPARE: usize = 2;
-const MOST_MOVES: usize = 7;
+/// With fewer moves to go the bound costs more than it saves, and with more it seldom cuts.
+const WORTHWHILE: RangeInclusive<usize> = 3..=7;
 
 pub(super) struct Columns {
     /// The sideways steps needed, by the counts as digits of a number in base height + 1.
@@ -71,37 +71,34 @@ impl Columns {
         Self { steps, digits: (0..width).step_by(2).map(pair).collect() }
     }
 
-    /// The fewest moves after which all but `spare` kinds could make all their combos.
+    /// The fewest moves after which every kind could make all its combos.
     #[inline(always)]
-    fn moves(&self, problem: &Problem, planes: &Planes, at: u8, spare: usize) -> usize {
+    fn moves(&self, problem: &Problem, planes: &Planes, at: u8) -> usize {
         let span = 2 * problem.lattice.height;
-        let (mut total, mut dearest) = (0, [0; MOST_SPARE]);
+        let mut total = 0;
         for &(orb, _) in &problem.stock.kinds {
             let (own, mut number) = (bits::holding(planes, orb), 0);
             for (pair, digits) in (0..).zip(&self.digits) {
                 number +=
                     digits[(own >> (pair * span) & ((1 << span) - 1)) as usize % digits.len()];
             }
-            let steps = usize::from(self.steps[number as usize]) * (!own >> at & 1) as usize;
-            total += steps;
-            dearest = [dearest[0].max(steps), dearest[1].max(dearest[0].min(steps))];
+            total += usize::from(self.steps[number as usize]) * (!own >> at & 1) as usize;
         }
-        total - dearest[..spare].iter().sum::<usize>()
+        total
     }
 }
 
-/// Drops nodes that can't be worth `floor` after `moves` more.
+/// Where `floor` takes every combo, drops the nodes that can't make them in `moves` more.
 pub(super) fn prune<W: Word>(problem: &Problem, rack: &mut Rack<W>, floor: i32, moves: usize) {
-    let Ok(spare) = usize::try_from(problem.ceiling - floor) else { return rack.len = 0 };
     let applies = problem.is_plain && problem.request.most == Most::Combos;
-    if !applies || spare > MOST_SPARE || moves > MOST_MOVES >> spare {
+    if !applies || floor < problem.ceiling || !WORTHWHILE.contains(&moves) {
         return;
     }
     let (columns, mut keep) = (Columns::of(problem.size), [false; ROOM]);
     dispatch!(problem.level, _ => {
         for (index, keep) in keep[..rack.len].iter_mut().enumerate() {
             let node = rack.node(index);
-            *keep = columns.moves(problem, &node.board(), node.at, spare) <= moves;
+            *keep = columns.moves(problem, &node.board(), node.at) <= moves;
         }
     });
     rack.retain(&keep);

@@ -5,17 +5,18 @@
 use super::columns;
 use super::crew::{Crew, Deadline};
 use super::problem::{Found, Problem, RANKING_SAMPLES};
-use super::rack::{CAPACITY, Node, Rack, Settled, Word};
-use crate::pad::{Error, bits};
+use super::rack::{CAPACITY, Node, Rack, Word};
+use super::sieve::Sieve;
+use crate::pad::{Error, Most, bits};
 use std::collections::HashSet;
 
 /// The most positions that the table holds.
-pub(super) const TABLE: usize = 600_000;
+pub(super) const TABLE: usize = 200_000;
 /// Positions that a job searches on from.
 const JOB: usize = 64;
 /// Jobs in a round. Each knows the best route of the rounds before, whatever the threads do.
 const ROUND: usize = 128;
-/// A search with no time limit is refused past this many plain routes: a minute or so on one core.
+/// A search with no time limit is refused past this many plain routes: a few minutes on one core.
 const MOST_ROUTES: f64 = 3e10;
 /// No processor's thread gets through more plain routes in a second.
 const FASTEST: f64 = 5e9;
@@ -118,11 +119,11 @@ impl<'a, W: Word> Exact<'a, W> {
             }
             let jobs = (round..self.listed.len()).step_by(JOB).take(ROUND);
             let racks =
-                || ((self.depth..=moves).map(|_| Rack::new()).collect::<Vec<_>>(), Settled::new());
-            let dives = self.crew.map(jobs, racks, |(racks, settled), first| {
+                || ((self.depth..=moves).map(|_| Rack::new()).collect::<Vec<_>>(), Sieve::new());
+            let dives = self.crew.map(jobs, racks, |(racks, sieve), first| {
                 racks[0].fill(&self.listed[first..self.listed.len().min(first + JOB)]);
                 let mut dive =
-                    Dive { exact: self, racks, settled, first, best: best.clone(), nodes: 0 };
+                    Dive { exact: self, racks, sieve, first, best: best.clone(), nodes: 0 };
                 (dive.descend(0), dive.best, dive.nodes)
             });
             let finished = dives.iter().all(|dive| dive.0);
@@ -143,7 +144,7 @@ struct Dive<'a, W> {
     exact: &'a Exact<'a, W>,
     /// One for the frontier and one for each further move. A node's parent is in the rack before.
     racks: &'a mut [Rack<W>],
-    settled: &'a mut Settled<W>,
+    sieve: &'a mut Sieve<W>,
     /// The index of the first rack's first node among those listed.
     first: usize,
     best: Found,
@@ -163,6 +164,9 @@ impl<W: Word> Dive<'_, W> {
         }
         if self.exact.deadline.has_passed() {
             return false;
+        }
+        if problem.floor(self.best.rank, moves) > problem.ceiling {
+            return true;
         }
         columns::prune(
             problem,
@@ -187,16 +191,17 @@ impl<W: Word> Dive<'_, W> {
 
     fn judge(&mut self, moves: usize) {
         let (problem, leaves) = (self.exact.problem, &self.racks[self.racks.len() - 1]);
-        self.settled.settle(problem, leaves);
         self.nodes += leaves.len as u64;
-        let (worths, floor) =
-            (&self.settled.worth[..leaves.len], problem.floor(self.best.rank, moves));
-        if worths.iter().fold(i32::MIN, |most, &worth| most.max(worth)) < floor {
-            return;
-        }
-        for (index, &worth) in worths.iter().enumerate() {
+        let floor = problem.floor(self.best.rank, moves);
+        let orbs = if problem.request.most == Most::Orbs { floor } else { 3 * floor };
+        let hopefuls = match problem.is_plain && floor > 0 {
+            true => self.sieve.sift(problem, leaves, orbs as u32),
+            false => (0..leaves.len).collect(),
+        };
+        for index in hopefuls {
+            let leaf = leaves.node(index);
+            let worth = problem.verdict(leaf.board()).worth();
             if worth >= problem.floor(self.best.rank, moves) {
-                let leaf = leaves.node(index);
                 let rank = problem.rank(leaf.board(), worth, moves, leaf.turns.into());
                 if rank > self.best.rank {
                     self.best = Found { rank, path: self.path(index) };

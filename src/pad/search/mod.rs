@@ -11,6 +11,7 @@ mod network;
 mod passes;
 mod problem;
 mod rack;
+mod sieve;
 #[cfg(test)]
 mod tests;
 pub(crate) mod train;

@@ -7,7 +7,7 @@
 //! are summed beforehand, so a position costs a few dozen vector additions.
 
 use super::problem::Problem;
-use super::rack::{ROOM, Rack, Row, Settled, Word, load, store};
+use super::rack::{ROOM, Rack, Row, Settled, Word, load_planes, store};
 use crate::pad::bits::{self, Planes};
 use crate::pad::{Orb, Size};
 use crate::stored::{FormatError, require};
@@ -260,12 +260,7 @@ impl<'a, W: Word> Rater<'a, W> {
     ) {
         for at in (0..rack.len).step_by(<W::Lanes<S>>::LEN) {
             for (side, rows) in [rack.planes(), &settled.left].into_iter().enumerate() {
-                let planes = [
-                    load(simd, &rows[0], at),
-                    load(simd, &rows[1], at),
-                    load(simd, &rows[2], at),
-                    load(simd, &rows[3], at),
-                ];
+                let planes = load_planes(simd, rows, at);
                 for (orb, _, cells) in &mut self.kinds {
                     let mut own = bits::occupied(&planes);
                     for (digit, &plane) in planes.iter().enumerate() {

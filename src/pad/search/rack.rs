@@ -214,13 +214,35 @@ impl<W: Word> Rack<W> {
 }
 
 #[inline(always)]
-fn splat<W: Word, S: Simd>(simd: S, bits: u64) -> W::Lanes<S> {
+pub(super) fn splat<W: Word, S: Simd>(simd: S, bits: u64) -> W::Lanes<S> {
     <W::Lanes<S>>::splat(simd, W::of(bits))
 }
 
 #[inline(always)]
 pub(super) fn load<W: Word, S: Simd>(simd: S, row: &Row<W>, at: usize) -> W::Lanes<S> {
     <W::Lanes<S>>::from_slice(simd, &row.0[at..at + <W::Lanes<S>>::LEN])
+}
+
+/// The same lattice in every lane.
+#[inline(always)]
+pub(super) fn spread<W: Word, S: Simd>(simd: S, lattice: &Lattice) -> Lattice<W::Lanes<S>> {
+    let Lattice { height, all, raised: [a, b, c] } = *lattice;
+    let raised = [splat::<W, S>(simd, a), splat::<W, S>(simd, b), splat::<W, S>(simd, c)];
+    Lattice { height, all: splat::<W, S>(simd, all), raised }
+}
+
+#[inline(always)]
+pub(super) fn load_planes<W: Word, S: Simd>(
+    simd: S,
+    rows: &[Row<W>],
+    at: usize,
+) -> Planes<W::Lanes<S>> {
+    [
+        load(simd, &rows[0], at),
+        load(simd, &rows[1], at),
+        load(simd, &rows[2], at),
+        load(simd, &rows[3], at),
+    ]
 }
 
 #[inline(always)]
@@ -241,12 +263,9 @@ impl<W: Word> Settled<W> {
         Box::new(Self { left: [row; 4], combos: row, worth: [0; ROOM] })
     }
 
-    /// Lets go of every node.
+    /// Lets go of every node of a plain problem.
     pub(super) fn settle(&mut self, problem: &Problem, rack: &Rack<W>) {
-        if problem.is_plain {
-            return self.settle_plain(problem, rack);
-        }
-        (0..rack.len).for_each(|index| self.settle_one(problem, rack, index));
+        dispatch!(problem.level, simd => self.settle_with(simd, problem, rack));
     }
 
     fn settle_one(&mut self, problem: &Problem, rack: &Rack<W>, index: usize) {
@@ -261,24 +280,15 @@ impl<W: Word> Settled<W> {
         self.worth[index] = worth;
     }
 
-    fn settle_plain(&mut self, problem: &Problem, rack: &Rack<W>) {
-        dispatch!(problem.level, simd => self.settle_with(simd, problem, rack));
-    }
-
     /// Counts combos without tracing them, by Euler's formula: the cells, less the links, plus the
     /// 2x2 squares. That is one short for a combo that rings other orbs, so a board that may hold
     /// such a ring is settled again singly.
     #[inline(always)]
     fn settle_with<S: Simd>(&mut self, simd: S, problem: &Problem, rack: &Rack<W>) {
-        let Lattice { height, all, raised: [a, b, c] } = *problem.lattice;
-        let raised = [splat::<W, S>(simd, a), splat::<W, S>(simd, b), splat::<W, S>(simd, c)];
-        let lattice = Lattice { height, all: splat::<W, S>(simd, all), raised };
+        let (lattice, height) = (spread::<W, S>(simd, problem.lattice), problem.lattice.height);
         let (zero, lanes, rows) = (splat::<W, S>(simd, 0), <W::Lanes<S>>::LEN, rack.planes());
         for at in (0..rack.len).step_by(lanes) {
-            let mut planes = [zero; 4];
-            for (plane, row) in planes.iter_mut().zip(rows) {
-                *plane = load(simd, row, at);
-            }
+            let mut planes = load_planes(simd, rows, at);
             let orbs = bits::occupied(&planes);
             let (mut combos, mut low_corners, mut high_corners) = (zero, zero, zero);
             loop {

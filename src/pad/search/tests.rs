@@ -147,6 +147,18 @@ fn the_bounds_and_the_table_cut_off_no_better_route() {
 }
 
 #[test]
+fn the_column_bound_keeps_the_shortest_route_to_every_combo() {
+    let mut complete = 0;
+    for board in (0..12).map(|seed| dealt(Size::ALL[1], seed)) {
+        let slow = unaided(&board, &request("max_moves = 10\nunmatchable = ['J']"), 0);
+        assert_eq!(unaided(&board, &request("max_moves = 10"), 0), slow, "{board}");
+        let all: usize = Orb::COLOURS.iter().map(|&orb| board.count(orb) / 3).sum();
+        complete += usize::from(slow.worth == all as i32);
+    }
+    assert!(complete >= 3, "{complete}");
+}
+
+#[test]
 fn the_exact_search_matches_every_reference_optimum() {
     for line in shared("pad/optimal.jsonl").iter().flat_map(|text| text.lines()) {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();
