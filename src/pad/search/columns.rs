@@ -14,7 +14,7 @@ use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 /// With fewer moves to go the bound costs more than it saves, and with more it seldom cuts.
-const WORTHWHILE: RangeInclusive<usize> = 3..=7;
+const WORTHWHILE: RangeInclusive<usize> = 4..=7;
 
 pub(super) struct Columns {
     /// The sideways steps needed, by the counts as digits of a number in base height + 1.
