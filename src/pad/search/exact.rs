@@ -174,11 +174,18 @@ impl<W: Word> Dive<'_, W> {
             problem.floor(self.best.rank, moves),
             last - level,
         );
+        // A last step that changes nothing leaves a board that was judged a move earlier.
+        let changed_only = level + 1 == last && moves > 1;
         let parents = self.racks[level].len;
         self.racks[level + 1].len = 0;
         for start in (0..parents).step_by(GROUP) {
             let (above, below) = self.racks.split_at_mut(level + 1);
-            below[0].expand(problem, &above[level], start..parents.min(start + GROUP));
+            below[0].expand(
+                problem,
+                &above[level],
+                start..parents.min(start + GROUP),
+                changed_only,
+            );
             if below[0].len > CAPACITY / 2 || start + GROUP >= parents {
                 if !self.descend(level + 1) {
                     return false;

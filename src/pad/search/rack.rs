@@ -168,8 +168,15 @@ impl<W: Word> Rack<W> {
     }
 
     /// Appends the children of a range of `parents`. There must be room for all their headings.
-    pub(super) fn expand(&mut self, problem: &Problem, parents: &Self, range: Range<usize>) {
-        dispatch!(problem.level, simd => self.expand_with(simd, problem, parents, range));
+    /// With `changed_only`, a step between two orbs of one kind makes no child.
+    pub(super) fn expand(
+        &mut self,
+        problem: &Problem,
+        parents: &Self,
+        range: Range<usize>,
+        changed_only: bool,
+    ) {
+        dispatch!(problem.level, simd => self.expand_with(simd, problem, parents, range, changed_only));
     }
 
     #[inline(always)]
@@ -179,6 +186,7 @@ impl<W: Word> Rack<W> {
         problem: &Problem,
         parents: &Self,
         range: Range<usize>,
+        changed_only: bool,
     ) {
         let lanes = <W::Lanes<S>>::LEN;
         let numbers = <W::Lanes<S>>::from_fn(simd, |lane| W::of(lane as u64));
@@ -193,6 +201,7 @@ impl<W: Word> Rack<W> {
             for (index, &exits) in problem.exits.iter().enumerate() {
                 let heading = splat::<W, S>(simd, index as u64);
                 let goes = (finger & W::of(exits)).simd_ne(zero) & last.simd_ne(heading ^ one);
+                let mut changed = if changed_only { zero } else { one };
                 let (stride, rises) =
                     (u32::from(problem.strides[index].unsigned_abs()), problem.strides[index] > 0);
                 let to = if rises { finger << stride } else { finger >> stride };
@@ -203,7 +212,9 @@ impl<W: Word> Rack<W> {
                     let plane = load(simd, row, at);
                     let differs = (plane ^ plane >> stride) & lower;
                     *field = plane ^ (differs | differs << stride);
+                    changed |= differs;
                 }
+                let goes = goes & changed.simd_ne(zero);
                 for (row, field) in self.rows.iter_mut().zip(fields) {
                     field.compress(goes).store_slice(&mut row.0[self.len..self.len + lanes]);
                 }

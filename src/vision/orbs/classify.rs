@@ -10,6 +10,8 @@ const SAMPLES: usize = 18;
 const BRIGHT: f32 = 245.0;
 /// Below this the orbs count as dimmed.
 const DIM: f32 = 175.0;
+/// No point of a dimmed orb is this bright.
+const GLINT: f32 = 200.0;
 /// How many times as bright as the floor orbs are when none of it shows through them.
 const OPAQUE: f32 = 3.2;
 
@@ -36,16 +38,21 @@ pub(crate) fn read(frame: &Frame, grid: &Grid) -> Reading {
     let under = |[x, y]: Cell| floor[(x + y) % 2];
 
     // Dimmed orbs may be see-through, so the floor's share is taken out before they are brightened.
-    let peak = |floor_share: f32| {
+    let brightest = |floor_share: f32, rank: f32| {
         let peaks = size.cells().zip(&bodies).map(|(cell, body)| {
             quantile(
                 body.iter().map(|&colour| brightness(less(colour, under(cell), floor_share))),
-                0.9,
+                rank,
             )
         });
         quantile(peaks, 0.9).max(1.0)
     };
-    let seen_peak = peak(0.0);
+    let peak = |floor_share| brightest(floor_share, 0.9);
+    // A board of jammers or bombs is dark without being dimmed, as their eyes show.
+    let seen_peak = match peak(0.0) {
+        ..DIM if brightest(0.0, 1.0) > GLINT => BRIGHT,
+        peak => peak,
+    };
     let dimmed = seen_peak < DIM;
     let over_floor = seen_peak / mean(floor.map(brightness)).max(1.0);
     let floor_share =
