@@ -6,6 +6,7 @@ mod doctor;
 mod failure;
 mod files;
 pub mod measure;
+mod pad;
 mod pictures;
 mod planning;
 #[cfg(feature = "desktop")]
@@ -65,6 +66,9 @@ enum Command {
     /// Rules, planning and benchmarks, with no screen
     #[command(subcommand)]
     Puyo(puyo::Command),
+    /// Puzzle & Dragons: rules, routes and links, with no screen
+    #[command(subcommand)]
+    Pad(pad::Command),
 }
 
 /// Runs the command that the process's arguments name.
@@ -95,6 +99,7 @@ pub fn main() -> ExitCode {
             Ok(())
         }
         Command::Puyo(command) => command.run(json),
+        Command::Pad(command) => command.run(json),
     };
     let (status, cause) = match outcome {
         Ok(()) | Err(Failure::Closed) => return ExitCode::SUCCESS,

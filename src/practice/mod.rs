@@ -10,6 +10,7 @@ mod font;
 mod game;
 mod scenery;
 mod skin;
+pub(crate) mod pad;
 mod sprite;
 #[cfg(test)]
 mod tests;

@@ -9,6 +9,7 @@ pub(crate) mod colour;
 mod eye;
 pub(crate) mod falling;
 mod layout;
+pub(crate) mod orbs;
 pub(crate) mod patch;
 mod reader;
 mod reading;
