@@ -19,7 +19,9 @@ pub mod planner;
 mod practice;
 pub mod puyo;
 mod random;
+mod review;
 mod session;
+mod share;
 mod simd;
 mod stored;
 #[cfg(test)]

@@ -3,7 +3,8 @@
 
 use crate::text;
 use serde::de::DeserializeOwned;
-use toml_edit::DocumentMut;
+use std::ops::Range;
+use toml_edit::{Document, Item};
 
 /// A fault in a stored file, with the way to mend it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,7 +24,7 @@ impl FormatError {
         Self { line: None, ..self }
     }
 
-    fn at(source: &str, span: Option<std::ops::Range<usize>>, message: &str) -> Self {
+    fn at(source: &str, span: Option<Range<usize>>, message: &str) -> Self {
         let before = span.filter(|span| span.end > 0).and_then(|span| source.get(..span.start));
         Self { line: before.map(|text| text.matches('\n').count() + 1), message: explain(message) }
     }
@@ -44,28 +45,53 @@ pub(crate) fn within<T: PartialOrd + std::fmt::Display>(
     require(range.contains(&value), &format!("`{key}` is {value}; set it from {low} to {high}"))
 }
 
-/// Parses a file whose `version` may be at most `newest`.
+/// Parses a file whose `version` may be at most `newest`, into a type that keeps that key.
 pub(crate) fn parse<T: DeserializeOwned>(source: &str, newest: i64) -> Result<T, FormatError> {
     let source = normalised(source);
-    let document: DocumentMut = source.parse().map_err(|error: toml_edit::TomlError| {
+    version(&source, newest)?;
+    deserialised(&source)
+}
+
+/// As [`parse`], into a type that has no use for the `version`.
+pub(crate) fn parse_body<T: DeserializeOwned>(source: &str, newest: i64) -> Result<T, FormatError> {
+    let mut source = normalised(source);
+    source.replace_range(version(&source, newest)?, "");
+    deserialised(&source)
+}
+
+fn deserialised<T: DeserializeOwned>(source: &str) -> Result<T, FormatError> {
+    toml_edit::de::from_str(source)
+        .map_err(|error| FormatError::at(source, error.span(), error.message()))
+}
+
+/// Checks the syntax and the `version`, and returns where that key and its value are.
+fn version(source: &str, newest: i64) -> Result<Range<usize>, FormatError> {
+    let document = Document::parse(source).map_err(|error| {
         let message = format!("{}; mend the line (text goes in double quotes)", error.message());
-        FormatError::at(&source, error.span(), &message)
+        FormatError::at(source, error.span(), &message)
     })?;
-    match document.get("version").map(|version| version.as_integer()) {
-        Some(Some(version)) if (1..=newest).contains(&version) => {}
-        Some(Some(version)) if version > newest => {
-            return Err(FormatError::new(format!(
-                "it has format version {version}, and this rensaku reads up to {newest}; update rensaku"
-            )));
+    let span = |name: &str| {
+        let (key, value) = document.get_key_value(name)?;
+        Some(key.span()?.start..value.span()?.end)
+    };
+    let slip =
+        document.iter().map(|(key, _)| key).find(|key| strsim::osa_distance(key, "version") <= 2);
+    match (document.get("version").map(Item::as_integer), slip) {
+        (Some(Some(version)), _) if (1..=newest).contains(&version) => {
+            Ok(span("version").unwrap_or_default())
         }
-        _ => {
-            return Err(FormatError::new(format!(
-                "it has no format version; start it with the line `version = {newest}`, with no quotes"
-            )));
-        }
+        (Some(Some(version)), _) if version > newest => Err(FormatError::new(format!(
+            "it has format version {version}, and this rensaku reads up to {newest}; update rensaku"
+        ))),
+        (None, Some(key)) => Err(FormatError::at(
+            source,
+            span(key),
+            &format!("unknown field `{key}`, expected `version`"),
+        )),
+        _ => Err(FormatError::new(format!(
+            "it has no format version; start it with the line `version = {newest}`, with no quotes"
+        ))),
     }
-    toml_edit::de::from_str(&source)
-        .map_err(|error| FormatError::at(&source, error.span(), error.message()))
 }
 
 /// With keys in lower case, and plain characters for full-width ones and curly quotes. Text in
@@ -153,5 +179,37 @@ mod tests {
         assert!(fault("version = 1\ntitle = 'a'").contains("`width` is missing"));
         assert!(fault("version = 2\nnovel = 1").contains("update rensaku"));
         assert!(fault("").contains("version = 1"));
+        assert_eq!(
+            fault("\nverison = 1"),
+            "line 2: unknown key `verison`; did you mean `version`?"
+        );
+    }
+
+    #[test]
+    fn a_body_is_read_without_its_version_and_keeps_its_line_numbers() {
+        type Body = std::collections::BTreeMap<String, u32>;
+        assert_eq!(parse_body("a = 5\nversion = 1 # one", 1), Ok(Body::from([("a".into(), 5)])));
+        let fault = parse_body::<Body>("version = 1\na = true", 1).unwrap_err();
+        assert_eq!(fault.line, Some(2));
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded(300))]
+
+        #[test]
+        fn a_mangled_file_is_read_or_gets_a_message_of_one_line(
+            preset in text::mangled(include_str!("../tests/fixtures/race-v1.toml")),
+            profile in text::mangled(include_str!("../tests/fixtures/profile-v1.toml")),
+            form in text::mangled(include_str!("../tests/fixtures/form-v1.toml")),
+        ) {
+            let faults = [
+                crate::planner::Preset::from_toml(&preset).err(),
+                crate::calibrate::Profile::from_toml(&profile).err(),
+                crate::planner::form::Form::from_toml(&form).err(),
+            ];
+            for fault in faults.into_iter().flatten() {
+                proptest::prop_assert!(!fault.to_string().contains(char::is_control), "{fault:?}");
+            }
+        }
     }
 }

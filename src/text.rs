@@ -17,7 +17,7 @@ pub(crate) fn encoding(start: &[u8]) -> &'static Encoding {
 /// a legacy encoding does no harm.
 pub(crate) fn decode(bytes: &[u8]) -> String {
     let (text, ..) = encoding(bytes).decode(bytes);
-    text.replace("\r\n", "\n").replace('\r', "\n")
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
 }
 
 /// Marks that editors and web pages leave in text, and that nobody sees.
@@ -109,6 +109,55 @@ macro_rules! named {
     };
 }
 pub(crate) use named;
+
+/// `sample` after a few slips of the hand or the disk: stretches dropped, doubled or overwritten
+/// with something awkward. `PROPTEST_CASES` turns a test that uses it into a longer fuzzing run.
+#[cfg(test)]
+pub(crate) fn mangled(sample: &'static str) -> impl proptest::strategy::Strategy<Value = String> {
+    use proptest::{collection::vec, prelude::*, sample::Index, sample::select};
+    const AWKWARD: [&str; 30] = [
+        "",
+        "0",
+        "-1",
+        "7",
+        "Z",
+        "r",
+        "#",
+        ".",
+        "/",
+        "_",
+        "~",
+        "=",
+        "?",
+        "%",
+        "\"",
+        "'",
+        "\\",
+        "[",
+        " ",
+        "\n",
+        "\r",
+        "\0",
+        "\u{feff}",
+        "İ",
+        "Ｒ",
+        "連",
+        "…",
+        "nan",
+        "1e99",
+        "18446744073709551616",
+    ];
+    vec((any::<Index>(), 0..4usize, 0..4u8, select(&AWKWARD[..])), 1..5).prop_map(move |slips| {
+        let mut letters: Vec<_> = sample.chars().collect();
+        for (place, length, kind, awkward) in slips {
+            let start = place.index(letters.len() + 1);
+            let stretch = start..letters.len().min(start + length);
+            let doubled = letters[stretch.clone()].repeat(2);
+            letters.splice(stretch, if kind == 0 { doubled } else { awkward.chars().collect() });
+        }
+        letters.into_iter().collect()
+    })
+}
 
 #[cfg(test)]
 mod tests {

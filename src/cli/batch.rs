@@ -42,12 +42,42 @@ fn request<R: DeserializeOwned>(line: Option<&str>) -> Outcome<R> {
     const FIX: &str = "write one JSON object a line, such as {\"board\": [\"RRG...\"]}";
     let line = line.ok_or_else(|| input(format!("it is over the limit of 1 MiB; {FIX}")))?;
     match serde_json::from_str(line) {
-        Ok(Value::Object(fields)) => {
-            let fields = fields.into_iter().map(|(key, value)| (key.to_lowercase(), value));
-            serde_json::from_value(Value::Object(fields.collect())).map_err(input)
+        Ok(object @ Value::Object(_)) => {
+            let mut keys = Vec::new();
+            let object = lower_keys(object, &mut keys);
+            serde_json::from_value(object).map_err(|error| input(explain(&error, &keys)))
         }
         Ok(_) => Err(input(format!("it is not an object; {FIX}"))),
         Err(error) => Err(input(format!("it is not JSON (at column {}); {FIX}", error.column()))),
+    }
+}
+
+/// With every key in lower case. They are added to `keys`.
+fn lower_keys(value: Value, keys: &mut Vec<String>) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(|item| lower_keys(item, keys)).collect(),
+        Value::Object(fields) => {
+            let field = |(key, value): (String, Value)| {
+                keys.push(key.to_lowercase());
+                (key.to_lowercase(), lower_keys(value, keys))
+            };
+            fields.into_iter().map(field).collect()
+        }
+        other => other,
+    }
+}
+
+/// Unknown keys are ignored, so a misspelt one shows only by the key that is then missing.
+fn explain(error: &serde_json::Error, keys: &[String]) -> String {
+    let message = error.to_string();
+    let Some(missing) =
+        message.strip_prefix("missing field `").and_then(|key| key.strip_suffix('`'))
+    else {
+        return message;
+    };
+    match keys.iter().find(|key| (1..=2).contains(&strsim::osa_distance(key, missing))) {
+        Some(key) => format!("unknown key `{}`; did you mean `{missing}`?", text::excerpt(key)),
+        None => format!("{message}; add it"),
     }
 }
 

@@ -11,6 +11,8 @@ use std::path::{Path, PathBuf};
 pub(super) const SMALL: u64 = 1 << 20;
 /// The limit for lists of queues and of results.
 pub(super) const LARGE: u64 = 64 << 20;
+/// The limit for session logs: about 200,000 turns.
+pub(super) const LOG: u64 = 256 << 20;
 
 pub(super) fn shown(path: &Path) -> String {
     text::printable(&path.display().to_string())
@@ -28,9 +30,13 @@ pub(super) fn unreadable(what: &str, path: &Path, error: &io::Error) -> super::f
 /// The text of a file, or of stdin for `-`.
 pub(super) fn read(what: &str, path: &Path, limit: u64) -> Outcome<String> {
     let mut bytes = Vec::new();
-    let read = open(path).and_then(|source| source.take(limit + 1).read_to_end(&mut bytes));
-    read.map_err(|error| unreadable(what, path, &error))?;
-    if bytes.len() as u64 > limit {
+    // A file that is known to be too large is not read at all; a pipe's size shows only by reading.
+    let size = path.metadata().map_or(0, |file| file.len());
+    if size <= limit {
+        let read = open(path).and_then(|source| source.take(limit + 1).read_to_end(&mut bytes));
+        read.map_err(|error| unreadable(what, path, &error))?;
+    }
+    if size.max(bytes.len() as u64) > limit {
         let cause =
             format!("it is over the limit of {} MiB; check that it is the right file", limit >> 20);
         return Err(fault(what, path, cause));

@@ -1,9 +1,11 @@
 //! The command line: one file a command. Not part of the library's stable interface.
 
 mod batch;
+mod completions;
 mod demo;
 mod failure;
 mod files;
+mod manual;
 mod pictures;
 mod planning;
 #[cfg(feature = "desktop")]
@@ -14,6 +16,8 @@ mod puyo;
 mod read;
 mod recorder;
 mod replay;
+mod review;
+mod sessions;
 mod setup;
 mod show;
 mod stop;
@@ -53,9 +57,17 @@ enum Command {
     Read(read::Args),
     /// Show a session log, or check it against today's code
     Replay(replay::Args),
+    /// Grade each move of a game against the planner's
+    Review(review::Args),
+    /// List past games with their best chains
+    Sessions(sessions::Args),
     /// Rules, planning and benchmarks, with no screen
     #[command(subcommand)]
     Puyo(puyo::Command),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Args),
+    /// Write the man pages
+    Man(manual::Args),
 }
 
 /// Runs the command that the process's arguments name.
@@ -79,7 +91,11 @@ pub fn main() -> ExitCode {
         Command::Practice(args) => practice::run(&args),
         Command::Read(args) => read::run(&args, json),
         Command::Replay(args) => replay::run(&args, json),
+        Command::Review(args) => review::run(&args, json),
+        Command::Sessions(args) => sessions::run(&args, json),
         Command::Puyo(command) => command.run(json),
+        Command::Completions(args) => completions::run(&args),
+        Command::Man(args) => manual::run(&args),
     };
     let (status, cause) = match outcome {
         Ok(()) | Err(Failure::Closed) => return ExitCode::SUCCESS,

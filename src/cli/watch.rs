@@ -24,6 +24,7 @@ pub(super) fn turn(record: &TurnRecord) -> String {
         format!("search   {} nodes in {} ms", show::number(search.nodes as f64), timings.search_ms),
         format!("signal   {}", record.signal),
     ];
+    notes.extend(record.played.map(|played| format!("played   {played}")));
     notes.extend(
         record.pressed.first().map(|press| {
             format!("keys     {}, the first at {} ms", record.pressed.len(), press.ms)

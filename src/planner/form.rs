@@ -79,11 +79,9 @@ impl Form {
         #[derive(Deserialize)]
         #[serde(deny_unknown_fields)]
         struct File {
-            #[serde(rename = "version")]
-            _version: u32,
             rows: Form,
         }
-        Ok(stored::parse::<File>(source, VERSION)?.rows)
+        Ok(stored::parse_body::<File>(source, VERSION)?.rows)
     }
 
     /// How many of its cells are still empty; `None` if the board has gone against it.

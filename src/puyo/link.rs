@@ -1,8 +1,8 @@
 //! The links that players exchange: puyop.com's, and ishikawapuyo's.
 
-use super::{Board, Cell, Colour, HEIGHT, Pair, Placement, WIDTH};
+use super::{Board, Cell, Colour, HEIGHT, Pair, Placement, Rules, WIDTH};
 use crate::text;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 const DIGITS: &str = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const CELLS: usize = WIDTH * HEIGHT;
@@ -94,7 +94,58 @@ fn digit(letter: char) -> Result<usize, LinkError> {
     DIGITS.find(letter).ok_or(LinkError::Digit(letter))
 }
 
+impl From<Board> for Shared {
+    fn from(board: Board) -> Self {
+        Self { board, moves: Vec::new() }
+    }
+}
+
+/// A link, or the rows of a board.
+impl std::str::FromStr for Shared {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if is_link(text) {
+            Self::from_link(text).map_err(|error| error.to_string())
+        } else {
+            text.parse::<Board>().map(Self::from).map_err(|error| error.to_string())
+        }
+    }
+}
+
+/// An array of rows, or the text of a link or of rows.
+impl<'de> Deserialize<'de> for Shared {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(
+            untagged,
+            expecting = "a board must be a link or an array of rows, such as [\"RRG...\"]"
+        )]
+        enum Given {
+            Rows(Vec<String>),
+            Text(String),
+        }
+        match Given::deserialize(deserializer)? {
+            Given::Rows(rows) => Board::from_rows(rows).map(Self::from).map_err(de::Error::custom),
+            Given::Text(text) => text.parse().map_err(de::Error::custom),
+        }
+    }
+}
+
 impl Shared {
+    /// The field as the last placed pair lands, before anything pops.
+    pub(crate) fn last_landing(&self, rules: &Rules) -> Board {
+        let mut board = self.board;
+        let placed = self.moves.iter().map_while(|step| Some((step.pair, step.placement?)));
+        for (number, (pair, placement)) in placed.enumerate() {
+            if number > 0 {
+                board.resolve(rules);
+            }
+            board.place(pair, placement);
+        }
+        board
+    }
+
     pub(crate) fn from_link(link: &str) -> Result<Self, LinkError> {
         let link = text::plain(link).replace("%7E", "~").replace("%7e", "~").replace("%3D", "=");
         let link =
@@ -239,7 +290,11 @@ mod tests {
 
         #[test]
         fn whatever_is_read_from_a_mangled_link_can_be_written_again(
-            link in "(puyop.com/s/|İ/simu/p\\?)[~=]?[0-69aqZ.é]{0,5}(_[0189aqEZ]{0,4})?",
+            link in prop_oneof![
+                "(puyop.com/s/|İ/simu/p\\?)[~=]?[0-69aqZ.é]{0,5}(_[0189aqEZ]{0,4})?",
+                text::mangled("https://www.puyop.com/s/g00b09a6_1wc8i0"),
+                text::mangled("ishikawapuyo.net/simu/pn.html?~1.23.456006_21qg__u06"),
+            ],
         ) {
             if let Ok(shared) = Shared::from_link(&link) {
                 prop_assert_eq!(Shared::from_link(&shared.to_link(Site::Puyop)), Ok(shared));

@@ -1,8 +1,9 @@
 //! The one text form of a board: rows of `.RGBYP#`, top to bottom.
 
+use super::link::Shared;
 use super::{Board, Cell, Error, HEIGHT, WIDTH};
 use crate::text;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::{fmt, str::FromStr};
 use unicode_normalization::UnicodeNormalization;
 
@@ -85,19 +86,10 @@ impl Serialize for Board {
     }
 }
 
+/// From an array of rows, from rows joined by `/`, or from a puyop.com or ishikawapuyo link.
 impl<'de> Deserialize<'de> for Board {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(Deserialize)]
-        #[serde(untagged, expecting = "a board must be an array of rows, such as [\"RRG...\"]")]
-        enum Written {
-            Rows(Vec<String>),
-            Joined(String),
-        }
-        match Written::deserialize(deserializer)? {
-            Written::Rows(rows) => Self::from_rows(rows),
-            Written::Joined(text) => text.parse(),
-        }
-        .map_err(de::Error::custom)
+        Shared::deserialize(deserializer).map(|shared| shared.board)
     }
 }
 
@@ -142,7 +134,9 @@ mod tests {
         }
 
         #[test]
-        fn any_text_is_a_board_or_an_error(text in "[.RGrg#/ \n\rＸé…]{0,40}") {
+        fn any_text_is_a_board_or_an_error(
+            text in prop_oneof!["[.RGrg#/ \n\rＸé…]{0,40}", text::mangled("R...../GB#..Y/PPRRGG")],
+        ) {
             if let Ok(board) = text.parse::<Board>() {
                 let pieces = letters(&text).filter(|c| !"./".contains(*c)).count();
                 prop_assert_eq!(board.count(), pieces);

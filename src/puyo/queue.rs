@@ -55,6 +55,11 @@ impl Queue {
         Self { id: seed.into(), pairs }
     }
 
+    /// `None` if there are no pairs.
+    pub(crate) fn listed(id: u64, pairs: Vec<Pair>) -> Option<Self> {
+        (!pairs.is_empty()).then_some(Self { id, pairs })
+    }
+
     pub(crate) fn get(&self, turn: usize) -> Pair {
         self.pairs[turn % self.pairs.len()]
     }
@@ -76,13 +81,10 @@ impl Queue {
                 word.parse().map_err(|_| QueueError::Id { line, word: text::excerpt(word) })?;
             let pairs = words.map(str::parse).collect::<Result<Vec<Pair>, _>>();
             let pairs = pairs.map_err(|source| QueueError::Pair { line, source })?;
-            if pairs.is_empty() {
-                return Err(QueueError::NoPairs { line });
-            }
+            queues.push(Self::listed(id, pairs).ok_or(QueueError::NoPairs { line })?);
             if !ids.insert(id) {
                 return Err(QueueError::Repeated { line, id });
             }
-            queues.push(Self { id, pairs });
         }
         if queues.is_empty() { Err(QueueError::Empty) } else { Ok(queues) }
     }
@@ -121,5 +123,21 @@ mod tests {
         assert!(matches!(Queue::parse_all("7 RG\n8 RX"), Err(QueueError::Pair { line: 2, .. })));
         assert!(matches!(Queue::parse_all("RG BB"), Err(QueueError::Id { line: 1, .. })));
         assert_eq!(Queue::parse_all("1 RG\n1 BB"), Err(QueueError::Repeated { line: 2, id: 1 }));
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded(500))]
+
+        #[test]
+        fn whatever_is_read_from_a_mangled_file_can_be_played_and_written_again(
+            text in text::mangled("# two\n7 RG BB YR\n18,PP,GY\n"),
+        ) {
+            for queue in Queue::parse_all(&text).unwrap_or_default() {
+                let pairs: Vec<_> = queue.pairs.iter().map(Pair::to_string).collect();
+                proptest::prop_assert_eq!(queue.get(pairs.len()), queue.get(0));
+                let written = format!("{} {}", queue.id, pairs.join(" "));
+                proptest::prop_assert_eq!(Queue::parse_all(&written), Ok(vec![queue]));
+            }
+        }
     }
 }

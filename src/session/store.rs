@@ -1,6 +1,7 @@
 //! Writing a log as it happens, and reading one that may have been cut short.
 
 use super::record::{End, FORMAT, Header, TurnRecord, VERSION};
+use crate::puyo::{HEIGHT, WIDTH};
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::io::Write;
@@ -41,6 +42,8 @@ impl LogWriter {
 pub(crate) enum LogError {
     #[error("it is not a session log; give a .jsonl file that `rensaku play` wrote")]
     NotALog,
+    #[error("it is a log of `{0}`; give a log of Puyo")]
+    OtherGame(String),
     #[error("it has format version {0}, and this rensaku reads up to {VERSION}; update rensaku")]
     Newer(u64),
     #[error("line {line} is damaged ({cause}); delete it and the lines after it to keep the rest")]
@@ -70,6 +73,9 @@ impl Log {
             Some(version) if version > VERSION.into() => return Err(LogError::Newer(version)),
             Some(_) => {}
         }
+        if let Some(game) = first["game"].as_str().filter(|&game| game != "puyo") {
+            return Err(LogError::OtherGame(crate::text::excerpt(game)));
+        }
         let header: Header =
             serde_json::from_value(first).map_err(|error| damaged(number, &error))?;
         header
@@ -89,7 +95,115 @@ impl Log {
                 None => serde_json::from_value(value).map(|turn| log.turns.push(turn)),
             };
             read.map_err(|error| damaged(number, &error))?;
+            log.turns.last().map_or(Ok(()), check).map_err(|error| damaged(number, &error))?;
         }
         Ok(log)
+    }
+}
+
+/// What a turn's types don't already prove.
+fn check(record: &TurnRecord) -> Result<(), &'static str> {
+    if !(1..=3).contains(&record.search.pairs.len()) {
+        Err("its search must have 1 to 3 pairs")
+    } else if record.read.len() > HEIGHT || record.read.iter().any(|row| row.len() != WIDTH) {
+        Err("what was read must be rows of 6 cells")
+    } else {
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::planner::Budget;
+    use crate::review::{self, Options, Played};
+    use crate::share::page;
+    use proptest::{prelude::*, sample::Index, sample::select};
+
+    const FROZEN: &str = include_str!("../../tests/fixtures/session-v1.jsonl");
+
+    #[test]
+    fn a_log_that_is_cut_anywhere_opens_up_to_its_last_whole_turn() {
+        let whole = Log::parse(FROZEN).unwrap();
+        for end in (FROZEN.find('\n').unwrap()..FROZEN.len()).step_by(13) {
+            let turns = FROZEN[..=end].matches('\n').count().saturating_sub(1).min(4);
+            assert_eq!(Log::parse(&FROZEN[..end]).unwrap().turns, whole.turns[..turns], "{end}");
+        }
+    }
+
+    #[test]
+    fn a_turn_with_no_pair_to_place_is_damage() {
+        let fault = Log::parse(&FROZEN.replace(r#""pairs":["GR","GB"]"#, r#""pairs":[]"#));
+        assert!(matches!(fault, Err(LogError::Damaged { line: 3, .. })), "{fault:?}");
+    }
+
+    /// The JSON pointer of each value in `value`.
+    fn pointers(value: &Value, own: String) -> Vec<String> {
+        let inner: Vec<_> = match value {
+            Value::Object(fields) => {
+                fields.iter().map(|(key, value)| (key.clone(), value)).collect()
+            }
+            Value::Array(items) => (0..2).map(|at| at.to_string()).zip(items).collect(),
+            _ => Vec::new(),
+        };
+        let inner =
+            inner.into_iter().flat_map(|(key, value)| pointers(value, format!("{own}/{key}")));
+        inner.chain([own.clone()]).collect()
+    }
+
+    /// The frozen log, still JSON, with a few of its values replaced.
+    fn altered() -> impl Strategy<Value = String> {
+        let values = json!([
+            null,
+            true,
+            0,
+            1,
+            5,
+            12,
+            13,
+            -1,
+            0.5,
+            u32::MAX,
+            u64::MAX,
+            "",
+            "PP",
+            "連鎖",
+            "RRRRRR",
+            [],
+            {},
+            ["RRRRRR"],
+            vec!["#GGGR#"; 13],
+            vec!["......"; 14]
+        ]);
+        let values = select(values.as_array().unwrap().clone());
+        prop::collection::vec((0..6usize, any::<Index>(), values), 1..3).prop_map(|changes| {
+            let mut lines: Vec<Value> = FROZEN.lines().map(|line| line.parse().unwrap()).collect();
+            for (line, place, value) in changes {
+                let pointer = place.get(&pointers(&lines[line], String::new())).clone();
+                *lines[line].pointer_mut(&pointer).unwrap() = value;
+            }
+            lines.iter().map(|line| format!("{line}\n")).collect()
+        })
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(400))]
+
+        #[test]
+        fn any_log_that_opens_can_be_shown_and_reviewed(
+            text in prop_oneof![altered(), crate::text::mangled(FROZEN)],
+        ) {
+            let Ok(log) = Log::parse(&text) else { return Ok(()) };
+            let game = Played::from_log(&log);
+            let page = page::puyo::page(&page::Heading::default(), &game, &log.turns, None);
+            prop_assert_eq!(page.matches("{\"turn\":").count(), log.turns.len());
+            // Planning is slow, so it is kept for the first turn that the damage has changed.
+            let sound = Played::from_log(&Log::parse(FROZEN).unwrap());
+            if let Some(at) = game.iter().position(|played| !sound.contains(played)) {
+                let settings = crate::planner::Preset::named("fast").unwrap().into();
+                let options = Options { settings, threads: 1, budget: Budget::nodes(1), worst: 0 };
+                prop_assert_eq!(review::review(&game[at..=at], &options, || {}).grades.len(), 1);
+            }
+        }
     }
 }

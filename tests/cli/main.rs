@@ -3,8 +3,11 @@
 mod bench;
 mod formats;
 mod pictures;
+mod review;
 mod rules;
 mod sessions;
+mod share;
+mod typed;
 
 use assert_cmd::Command;
 use serde_json::Value;

@@ -2,19 +2,28 @@
 
 use super::source::Source;
 use crate::cli::failure::{Outcome, input, say};
+use crate::cli::replay::{export::Target, turns::Turns};
 use crate::cli::{batch, show};
+use crate::puyo::Placement;
 use crate::puyo::link::{Shared, Site, Step, is_link};
-use crate::puyo::{Board, Placement};
+use crate::review::Played;
 use crate::text;
 use serde_json::{Value, json};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
+#[command(mut_arg("turns", |turns| turns.requires("gif")))]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     source: Source,
     /// Moves to put in the link after a board: a pair, then its x and rot unless it is unplaced (RG:2:1 BB)
     #[arg(conflicts_with = "batch", value_parser = step)]
     moves: Vec<Step>,
+    /// Save the game of the placed moves as an animated GIF
+    #[arg(long, value_name = "FILE", conflicts_with = "batch")]
+    gif: Option<PathBuf>,
+    #[command(flatten)]
+    turns: Turns,
 }
 
 fn step(typed: &str) -> Result<Step, String> {
@@ -35,7 +44,7 @@ fn step(typed: &str) -> Result<Step, String> {
 #[derive(serde::Deserialize)]
 struct Request {
     link: Option<String>,
-    board: Option<Board>,
+    board: Option<Shared>,
     #[serde(default)]
     moves: Vec<Step>,
 }
@@ -47,7 +56,10 @@ fn links(shared: &Shared) -> Value {
 fn answer(Request { link, board, moves }: Request) -> Outcome<Value> {
     match (link, board) {
         (Some(link), _) => Ok(json!(Shared::from_link(&link).map_err(input)?)),
-        (None, Some(board)) => Ok(links(&Shared { board, moves })),
+        (None, Some(mut shared)) => {
+            shared.moves.extend(moves);
+            Ok(links(&shared))
+        }
         (None, None) => Err(input("give `link`, or `board` and maybe `moves`")),
     }
 }
@@ -58,6 +70,10 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     }
     let mut shared = args.source.shared()?;
     shared.moves.extend(&args.moves);
+    if let Some(target) = Target::film(args.gif.as_deref(), args.source.path())? {
+        let game = Played::from_link(&shared, 3);
+        target.save_film_of(&game[args.turns.of(&game)?])?;
+    }
     let decoding = args.source.board.as_deref().is_some_and(is_link) && args.moves.is_empty();
     if json {
         return say(if decoding { json!(shared) } else { links(&shared) });

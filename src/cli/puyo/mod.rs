@@ -15,7 +15,7 @@ use super::failure::Outcome;
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     /// Pop and drop until nothing pops, and give the chain and its score
-    Resolve(source::Source),
+    Resolve(resolve::Args),
     /// List the placements that a pair can reach
     Moves(source::Source),
     /// Choose a move
@@ -33,7 +33,7 @@ pub(super) enum Command {
 impl Command {
     pub(super) fn run(self, json: bool) -> Outcome {
         match self {
-            Self::Resolve(source) => resolve::run(&source, json),
+            Self::Resolve(args) => resolve::run(&args, json),
             Self::Moves(source) => moves::run(&source, json),
             Self::Plan(args) => plan::run(&args, json),
             Self::Link(args) => link::run(&args, json),

@@ -6,7 +6,7 @@ use crate::cli::planning::Planning;
 use crate::cli::{batch, show};
 use crate::planner::{Outlook, Plan, Planner, Position};
 use crate::puyo::link::Shared;
-use crate::puyo::{Board, Pair, Placement};
+use crate::puyo::{Pair, Placement};
 use crate::text;
 use serde_json::{Value, json};
 
@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     source: Source,
-    /// 1 to 3 pairs, the falling one first, axis first: RG BB [default: a link's first pairs]
+    /// 1 to 3 pairs, the falling one first, axis first: RG BB [default: a link's or a screenshot's]
     #[arg(conflicts_with = "batch")]
     pairs: Vec<String>,
     /// The pairs as a flag: RG,BB
@@ -32,8 +32,8 @@ pub(in crate::cli) struct Args {
 
 #[derive(serde::Deserialize)]
 struct Request {
-    board: Board,
-    pairs: Vec<Pair>,
+    board: Shared,
+    pairs: Option<Vec<Pair>>,
     /// Pieces of garbage to expect for each hundred pairs.
     #[serde(default)]
     garbage: u32,
@@ -41,6 +41,14 @@ struct Request {
 
 /// Continuations behind each expected chain.
 const SAMPLES: usize = 32;
+
+/// With the pairs that came with the board, unless others are given.
+fn position(shared: &Shared, mut pairs: Vec<Pair>) -> Position {
+    if pairs.is_empty() {
+        pairs.extend(shared.moves.iter().take(3).map(|step| step.pair));
+    }
+    Position::new(shared.board, &pairs)
+}
 
 /// A plan, and where its best few moves lead.
 fn explained(
@@ -72,23 +80,15 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     let top = args.top.unwrap_or(0);
     if let Some(path) = &args.source.batch {
         return batch::serve(path, |Request { board, pairs, garbage }| {
-            explained(
-                &mut planner,
-                &Position { garbage, ..Position::new(board, &pairs) },
-                args,
-                top,
-            )
-            .map(answer)
+            let position = Position { garbage, ..position(&board, pairs.unwrap_or_default()) };
+            explained(&mut planner, &position, args, top).map(answer)
         });
     }
-    let Shared { board, moves } = args.source.shared()?;
+    let shared = args.source.shared()?;
     let listed = text::plain(&args.listed.clone().unwrap_or_else(|| args.pairs.join(" ")));
-    let mut pairs: Vec<Pair> =
-        text::words(&listed).map(str::parse).collect::<Result<_, _>>().map_err(input)?;
-    if pairs.is_empty() {
-        pairs.extend(moves.iter().take(3).map(|step| step.pair));
-    }
-    let position = Position::new(board, &pairs);
+    let pairs = text::words(&listed).map(str::parse).collect::<Result<_, _>>().map_err(input)?;
+    let position = position(&shared, pairs);
+    let Position { board, ref pairs, .. } = position;
     if json {
         return say(answer(explained(&mut planner, &position, args, top)?));
     }

@@ -21,14 +21,12 @@ impl Weights {
         #[derive(Deserialize)]
         #[serde(deny_unknown_fields)]
         struct File {
-            #[serde(rename = "version")]
-            _version: u32,
             network: Option<Layers>,
             linear: Option<Box<Linear>>,
         }
-        match stored::parse(source, VERSION)? {
-            File { network: Some(layers), linear: None, .. } => Ok(Self::Network(layers)),
-            File { network: None, linear: Some(linear), .. } => Ok(Self::Linear(linear)),
+        match stored::parse_body(source, VERSION)? {
+            File { network: Some(layers), linear: None } => Ok(Self::Network(layers)),
+            File { network: None, linear: Some(linear) } => Ok(Self::Linear(linear)),
             _ => Err(FormatError::new(
                 "it must hold either `network` or [linear]; give a file from `puyo train` or `puyo tune`",
             )),

@@ -1,0 +1,38 @@
+//! `--turns`: a stretch of a game.
+
+use crate::cli::failure::{Outcome, input};
+use crate::review::Played;
+use crate::text;
+use std::ops::{Range, RangeInclusive};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Turns {
+    /// Only these turns, counted from 0: 20-45, 20- or 20
+    #[arg(long, value_name = "FIRST-LAST", value_parser = stretch)]
+    turns: Option<RangeInclusive<usize>>,
+}
+
+fn stretch(typed: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let typed = text::plain(typed);
+    let (first, last) = typed.split_once(['-', '–']).unwrap_or((&typed, &typed));
+    let last = if last.trim().is_empty() { Ok(usize::MAX) } else { last.trim().parse() };
+    match (first.trim().parse(), last) {
+        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
+        _ => Err("give the first turn and then the last, as in 20-45"),
+    }
+}
+
+impl Turns {
+    /// The places of the chosen turns in `game`.
+    pub(in crate::cli) fn of(&self, game: &[Played]) -> Outcome<Range<usize>> {
+        let Some(turns) = &self.turns else { return Ok(0..game.len()) };
+        let chosen = |played: &Played| turns.contains(&played.turn);
+        match (game.iter().position(chosen), game.iter().rposition(chosen)) {
+            (Some(first), Some(last)) => Ok(first..last + 1),
+            _ => Err(input(format!(
+                "the game has {} turns, counted from 0, and --turns names none of them",
+                game.len()
+            ))),
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! A game as the moves that were really made, from a log or a link.
+
+use crate::planner::Position;
+use crate::puyo::link::Shared;
+use crate::puyo::{Board, Chain, Pair, Placement, Rules};
+use crate::session::Log;
+
+/// One turn of a game.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Played {
+    /// Counts from 0.
+    pub turn: usize,
+    /// What the player saw: at least the falling pair.
+    pub position: Position,
+    /// Where the pair went; `None` if that was not seen.
+    pub placement: Option<Placement>,
+}
+
+impl Played {
+    /// One for each turn of the log.
+    pub(crate) fn from_log(log: &Log) -> Vec<Self> {
+        let played = |(index, record): (usize, &crate::session::TurnRecord)| {
+            let landed = log.turns.get(index + 1).and_then(|next| next.last);
+            let by_bot = landed.map_or(record.placement, |landing| landing.placement);
+            let placement = if log.header.hint { record.played } else { Some(by_bot) };
+            Self { turn: record.turn, position: record.position(log.header.rules), placement }
+        };
+        log.turns.iter().enumerate().map(played).collect()
+    }
+
+    /// Up to the link's first unplaced pair. The player is taken to have seen `visible` pairs.
+    pub(crate) fn from_link(shared: &Shared, visible: usize) -> Vec<Self> {
+        let pairs: Vec<_> = shared.moves.iter().map(|step| step.pair).collect();
+        let mut board = shared.board;
+        let played = |(turn, placement): (usize, Placement)| {
+            let position = Position::new(board, &pairs[turn..pairs.len().min(turn + visible)]);
+            board = board.after(pairs[turn], placement, &Rules::TSU).0;
+            Self { turn, position, placement: Some(placement) }
+        };
+        shared.moves.iter().map_while(|step| step.placement).enumerate().map(played).collect()
+    }
+
+    pub(crate) fn pair(&self) -> Pair {
+        self.position.pairs[0]
+    }
+
+    /// The board with the pair on it, before anything pops.
+    pub(crate) fn landed(&self) -> Board {
+        let mut board = self.position.board;
+        if let Some(placement) = self.placement {
+            board.place(self.pair(), placement);
+        }
+        board
+    }
+
+    /// The chain that the move fired.
+    pub(crate) fn chain(&self) -> Chain {
+        self.landed().resolve(&self.position.rules)
+    }
+}
+
+/// The longest chain of a game, and its turn. Of equals, the one that scored most.
+pub(crate) fn best_chain(game: &[Played]) -> Option<(usize, Chain)> {
+    let chains = game.iter().rev().map(|played| (played.turn, played.chain()));
+    chains.filter(|(_, chain)| chain.links > 0).max_by_key(|(_, chain)| (chain.links, chain.score))
+}

@@ -1,0 +1,100 @@
+//! Reviews a game as chess players do: each move is graded against the planner's.
+//!
+//! A game is a list of [`Played`] turns, whatever it came from, and [`review`] grades one.
+
+mod game;
+mod grade;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use game::{Played, best_chain};
+pub(crate) use grade::{Grade, Mark};
+
+use crate::planner::{Budget, Planner, Position, Settings};
+use crate::puyo::link::{Shared, Step};
+use grade::Judge;
+
+/// The pairs in a better line.
+const LINE: usize = 4;
+/// For each move to be marked, this many get a second look.
+const SUSPECTS: usize = 3;
+
+pub(crate) struct Options {
+    pub settings: Settings,
+    pub threads: usize,
+    pub budget: Budget,
+    /// The most moves to mark as the costliest.
+    pub worst: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Review {
+    /// One for each turn; `None` where the move was not seen, or the game was already lost.
+    pub grades: Vec<Option<Grade>>,
+    /// The moves that cost most, the worst first.
+    pub worst: Vec<Lesson>,
+}
+
+/// A costly move, and what the planner would have done.
+#[derive(Debug)]
+pub(crate) struct Lesson {
+    /// Its place in the game's list.
+    pub index: usize,
+    /// The board, and the planner's moves from it with the pairs that really came.
+    pub line: Shared,
+}
+
+impl Review {
+    /// A move's place among the costliest, from 1, and its better line.
+    pub(crate) fn lesson(&self, index: usize) -> Option<(usize, &Shared)> {
+        let found = (1..).zip(&self.worst).find(|(_, lesson)| lesson.index == index);
+        found.map(|(place, lesson)| (place, &lesson.line))
+    }
+}
+
+/// Grades each move, and finds the costliest. `done` hears of each turn as it is graded.
+pub(crate) fn review(game: &[Played], options: &Options, mut done: impl FnMut()) -> Review {
+    let planner = Planner::with(options.settings.clone(), options.threads);
+    let mut judge = Judge { planner, budget: options.budget, seed: options.settings.seed };
+    let mut grades: Vec<_> =
+        game.iter().map(|played| judge.grade(played)).inspect(|_| done()).collect();
+
+    // The largest of many noisy losses are partly luck, so they are measured anew, more closely.
+    let mut suspects = costliest(&grades, 0..game.len());
+    suspects.truncate(options.worst.saturating_mul(SUSPECTS));
+    for &index in &suspects {
+        if let Some(grade) = &mut grades[index] {
+            judge.look_again(&game[index].position, grade);
+        }
+    }
+    let worst = costliest(&grades, suspects.into_iter()).into_iter().take(options.worst);
+    let worst = worst.map(|index| Lesson { index, line: line(&mut judge, &game[index..]) });
+    Review { worst: worst.collect(), grades }
+}
+
+/// Those of `among` that lost anything, the worst first.
+fn costliest(grades: &[Option<Grade>], among: impl Iterator<Item = usize>) -> Vec<usize> {
+    let cost = |index: usize| grades[index].map_or((false, 0), |grade| (grade.fatal, grade.loss()));
+    let mut order: Vec<_> = among.filter(|&index| cost(index) > (false, 0)).collect();
+    order.sort_by_key(|&index| std::cmp::Reverse(cost(index)));
+    order
+}
+
+/// The planner's own play from the first of these turns. It sees only what the player saw.
+fn line(judge: &mut Judge, turns: &[Played]) -> Shared {
+    let mut position = turns[0].position.clone();
+    let mut line = Shared { board: position.board, moves: Vec::new() };
+    let mut later = turns[1..].iter().map(|played| &played.position.pairs);
+    while line.moves.len() < LINE {
+        let Ok(plan) = judge.plan(&position) else { break };
+        let Position { board, ref pairs, rules, garbage, .. } = position;
+        line.moves.push(Step { pair: pairs[0], placement: Some(plan.placement) });
+        let (after, chain) = board.after(pairs[0], plan.placement, &rules);
+        if chain.links > 1 {
+            break;
+        }
+        let next = later.next().map_or(&pairs[1..], Vec::as_slice);
+        position = Position { garbage, ..Position::under(rules, after, next) };
+    }
+    line
+}
