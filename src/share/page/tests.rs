@@ -12,7 +12,8 @@ const HOSTILE: &str = "</script><!--<script><img src=x onerror=\"alert(1)\"><b>&
 
 /// What `probe.js` reports after these acts. With no browser the test says that it is skipped.
 fn visit(page: &str, acts: &[&str]) -> Option<Value> {
-    let folder = tempfile::tempdir().unwrap();
+    // Beside the test, since a browser that is a snap has a /tmp of its own.
+    let folder = tempfile::tempdir_in(std::env::current_exe().unwrap().parent().unwrap()).unwrap();
     let (file, probe) = (folder.path().join("page.html"), include_str!("probe.js"));
     let visitor = format!("<script type=\"module\">{probe}probe({})</script>", json!(acts));
     std::fs::write(&file, format!("{page}{visitor}")).unwrap();
