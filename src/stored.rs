@@ -83,13 +83,18 @@ fn version(source: &str, newest: i64) -> Result<Range<usize>, FormatError> {
         (Some(Some(version)), _) if version > newest => Err(FormatError::new(format!(
             "it has format version {version}, and this rensaku reads up to {newest}; update rensaku"
         ))),
+        (Some(_), _) => {
+            let message =
+                format!("that is no format version; write `version = {newest}`, with no quotes");
+            Err(FormatError::at(source, span("version"), &message))
+        }
         (None, Some(key)) => Err(FormatError::at(
             source,
             span(key),
             &format!("unknown field `{key}`, expected `version`"),
         )),
         _ => Err(FormatError::new(format!(
-            "it has no format version; start it with the line `version = {newest}`, with no quotes"
+            "it has no format version; start it with the line `version = {newest}`"
         ))),
     }
 }
@@ -178,6 +183,7 @@ mod tests {
         assert!(fault("version = 1\ntitle = a b").starts_with("line 2: "));
         assert!(fault("version = 1\ntitle = 'a'").contains("`width` is missing"));
         assert!(fault("version = 2\nnovel = 1").contains("update rensaku"));
+        assert!(fault("\nversion = \"1\"").starts_with("line 2: that is no format version"));
         assert!(fault("").contains("version = 1"));
         assert_eq!(
             fault("\nverison = 1"),

@@ -2,7 +2,7 @@
 
 use crate::planner::Position;
 use crate::puyo::link::Shared;
-use crate::puyo::{Board, Chain, Pair, Placement, Rules};
+use crate::puyo::{Board, Cell, Chain, Colour, Pair, Placement, Rules, WIDTH};
 use crate::session::Log;
 
 /// One turn of a game.
@@ -63,4 +63,18 @@ impl Played {
 pub(crate) fn best_chain(game: &[Played]) -> Option<(usize, Chain)> {
     let chains = game.iter().rev().map(|played| (played.turn, played.chain()));
     chains.filter(|(_, chain)| chain.links > 0).max_by_key(|(_, chain)| (chain.links, chain.score))
+}
+
+/// The links of the longest chain that one or two more pieces, of one colour in one column, set off.
+pub(crate) fn potential(board: &Board, rules: &Rules) -> u32 {
+    let set_off = |(x, colour): (usize, Colour)| {
+        let mut board = *board;
+        let mut drops = (0..2).map(|_| {
+            board.push(x, Cell::Piece(colour));
+            board.resolve(rules).links
+        });
+        drops.find(|&links| links > 0)
+    };
+    let drops = (0..WIDTH).flat_map(|x| Colour::ALL.map(|colour| (x, colour)));
+    drops.filter_map(set_off).max().unwrap_or(0)
 }

@@ -1,16 +1,20 @@
-//! What one move cost: the planner plays on from it and from its own choice, with the same sampled
-//! pairs, and the chains that they come to are compared.
+//! What one move cost. Two things tell: its place in the planner's order, which is sharp but has no
+//! unit; and quick games from it and from the planner's move, which give points but are noisy.
 
 use super::Played;
 use crate::planner::{Budget, Plan, PlanError, Planner, Position};
 use crate::puyo::{Chain, Placement};
 use crate::text::named;
 
-/// Quick games from each of the two moves at the first look, and in each round of the second.
-const FIRST_GAMES: usize = 32;
-const ROUND_GAMES: usize = 64;
-const ROUNDS: u64 = 2;
-/// Points. Where even the best move promises less, a loss is taken as a share of this much.
+/// The share of the chain to come that a move loses, on average, for each place down the order.
+const LOSS_A_PLACE: f32 = 0.0025;
+/// Quick games from each of the two moves, at the first look and at the second.
+const GAMES: [usize; 2] = [16, 64];
+/// A share of the chain to come: about the noise of the first look, and twice that of the second.
+const NOISE: f32 = 0.05;
+/// A first look that is this far from the usual loss needs no second.
+const PLAIN: f32 = 0.3;
+/// Points. Where even the best move promises less, shares are of this much.
 const LEAST_STAKE: u32 = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,27 +49,43 @@ pub(crate) struct Grade {
     pub best: Placement,
     /// The played move's place in the planner's order, from 1; `None` if it was ruled out.
     pub rank: Option<usize>,
-    /// The mean chain that the played move leads to.
-    pub expected: Chain,
-    pub best_expected: Chain,
+    /// In points of the chain to come.
+    pub loss: u32,
+    /// `None` for the planner's own move.
+    pub games: Option<Games>,
+    /// The games showed the loss beyond their noise. If not, it is the usual one for the rank.
+    pub measured: bool,
     /// It lost the game, and the planner's move would not have.
     pub fatal: bool,
 }
 
-impl Grade {
-    /// In points of the chain to come.
-    pub(crate) fn loss(&self) -> u32 {
-        self.best_expected.score.saturating_sub(self.expected.score)
+/// The mean chains of the quick games from each move, on the same sampled pairs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Games {
+    pub played: Chain,
+    pub best: Chain,
+}
+
+impl Games {
+    fn stake(self) -> f32 {
+        self.best.score.max(LEAST_STAKE) as f32
     }
 
+    /// As a share of the stake. It is below 0 where the played move did better.
+    fn loss(self) -> f32 {
+        (self.best.score as f32 - self.played.score as f32) / self.stake()
+    }
+}
+
+impl Grade {
     pub(crate) fn mark(&self) -> Mark {
-        match 100 * self.loss() / self.best_expected.score.max(LEAST_STAKE) {
-            _ if self.played == self.best => Mark::Best,
-            _ if self.fatal => Mark::Blunder,
-            ..5 => Mark::Good,
-            5..12 => Mark::Inaccuracy,
-            12..30 => Mark::Mistake,
-            _ => Mark::Blunder,
+        match self.games.map(|games| self.loss as f32 / games.stake()) {
+            None => Mark::Best,
+            Some(_) if self.fatal => Mark::Blunder,
+            Some(..0.02) => Mark::Good,
+            Some(..0.08) => Mark::Inaccuracy,
+            Some(..0.25) => Mark::Mistake,
+            Some(_) => Mark::Blunder,
         }
     }
 }
@@ -83,37 +103,54 @@ impl Judge {
     }
 
     pub(super) fn grade(&mut self, turn: &Played) -> Option<Grade> {
-        let (position, played) = (&turn.position, turn.placement?);
-        let plan = self.plan(position).ok()?;
-        let after = |placement| position.board.after(turn.pair(), placement, &position.rules);
-        let dies = |placement| position.rules.is_dead(&after(placement).0);
-        let rank = plan.ranking.iter().position(|&other| after(other) == after(played));
-        let best = if rank == Some(0) { played } else { plan.placement };
-        let moves = if best == played { &[played][..] } else { &[played, best] };
-        let outlooks = self.planner.outlooks(position, moves, FIRST_GAMES);
-        Some(Grade {
+        let (mut position, played) = (turn.position.clone(), turn.placement?);
+        let Position { board, rules, allowed, .. } = position;
+        if rules.is_dead(&board) {
+            return None;
+        }
+        // A person may steer to places that the bot doesn't risk.
+        position.allowed = allowed.iter().chain([played]).collect();
+        let plan = self.plan(&position).ok()?;
+        let after = |placement| board.after(turn.pair(), placement, &rules);
+        let place = plan.ranking.iter().position(|&other| after(other) == after(played));
+        let rank = place.map(|place| place + 1);
+        let own = Grade {
             played,
+            best: played,
+            rank,
+            loss: 0,
+            games: None,
+            measured: false,
+            fatal: false,
+        };
+        if place == Some(0) {
+            return Some(own);
+        }
+
+        let (best, usual) =
+            (plan.placement, LOSS_A_PLACE * place.unwrap_or(plan.ranking.len()) as f32);
+        let surprise = |games: Games| (games.loss() - usual).abs();
+        let mut games = self.games(&position, [played, best], 0);
+        // On other pairs, since what made the first look stand out was partly luck.
+        if (NOISE..PLAIN).contains(&surprise(games)) {
+            games = self.games(&position, [played, best], 1);
+        }
+        let measured = surprise(games) >= NOISE;
+        let share = if measured { games.loss().max(0.0) } else { usual };
+        let fatal = rules.is_dead(&after(played).0) && !rules.is_dead(&after(best).0);
+        Some(Grade {
             best,
-            rank: rank.map(|rank| rank + 1),
-            expected: outlooks[0].rounded(),
-            best_expected: outlooks[moves.len() - 1].rounded(),
-            fatal: dies(played) && !dies(best),
+            loss: (share * games.stake()).round() as u32,
+            games: Some(games),
+            measured,
+            fatal,
+            ..own
         })
     }
 
-    /// Replaces a grade's chains with the means of more games, on other pairs than the first look's.
-    pub(super) fn look_again(&mut self, position: &Position, grade: &mut Grade) {
-        let mut sums = [(0.0, 0.0); 2];
-        for round in 1..=ROUNDS {
-            self.planner.set_seed(self.seed.wrapping_add(round));
-            let outlooks =
-                self.planner.outlooks(position, &[grade.played, grade.best], ROUND_GAMES);
-            for ((links, score), outlook) in sums.iter_mut().zip(outlooks) {
-                *links += outlook.chain / ROUNDS as f32;
-                *score += outlook.score / ROUNDS as f32;
-            }
-        }
-        [grade.expected, grade.best_expected] =
-            sums.map(|(links, score)| Chain { links: links.round() as u32, score: score as u32 });
+    fn games(&mut self, position: &Position, moves: [Placement; 2], look: usize) -> Games {
+        self.planner.set_seed(self.seed.wrapping_add(1 + look as u64));
+        let outlooks = self.planner.outlooks(position, &moves, GAMES[look]);
+        Games { played: outlooks[0].rounded(), best: outlooks[1].rounded() }
     }
 }

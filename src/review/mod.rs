@@ -7,7 +7,7 @@ mod grade;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use game::{Played, best_chain};
+pub(crate) use game::{Played, best_chain, potential};
 pub(crate) use grade::{Grade, Mark};
 
 use crate::planner::{Budget, Planner, Position, Settings};
@@ -16,8 +16,6 @@ use grade::Judge;
 
 /// The pairs in a better line.
 const LINE: usize = 4;
-/// For each move to be marked, this many get a second look.
-const SUSPECTS: usize = 3;
 
 pub(crate) struct Options {
     pub settings: Settings,
@@ -56,28 +54,13 @@ impl Review {
 pub(crate) fn review(game: &[Played], options: &Options, mut done: impl FnMut()) -> Review {
     let planner = Planner::with(options.settings.clone(), options.threads);
     let mut judge = Judge { planner, budget: options.budget, seed: options.settings.seed };
-    let mut grades: Vec<_> =
+    let grades: Vec<_> =
         game.iter().map(|played| judge.grade(played)).inspect(|_| done()).collect();
-
-    // The largest of many noisy losses are partly luck, so they are measured anew, more closely.
-    let mut suspects = costliest(&grades, 0..game.len());
-    suspects.truncate(options.worst.saturating_mul(SUSPECTS));
-    for &index in &suspects {
-        if let Some(grade) = &mut grades[index] {
-            judge.look_again(&game[index].position, grade);
-        }
-    }
-    let worst = costliest(&grades, suspects.into_iter()).into_iter().take(options.worst);
-    let worst = worst.map(|index| Lesson { index, line: line(&mut judge, &game[index..]) });
-    Review { worst: worst.collect(), grades }
-}
-
-/// Those of `among` that lost anything, the worst first.
-fn costliest(grades: &[Option<Grade>], among: impl Iterator<Item = usize>) -> Vec<usize> {
-    let cost = |index: usize| grades[index].map_or((false, 0), |grade| (grade.fatal, grade.loss()));
-    let mut order: Vec<_> = among.filter(|&index| cost(index) > (false, 0)).collect();
-    order.sort_by_key(|&index| std::cmp::Reverse(cost(index)));
-    order
+    let cost = |index: usize| grades[index].map_or((false, 0), |grade| (grade.fatal, grade.loss));
+    let mut costly: Vec<_> = (0..game.len()).filter(|&index| cost(index) > (false, 0)).collect();
+    costly.sort_by_key(|&index| std::cmp::Reverse(cost(index)));
+    let lesson = |index: usize| Lesson { index, line: line(&mut judge, &game[index..]) };
+    Review { worst: costly.into_iter().take(options.worst).map(lesson).collect(), grades }
 }
 
 /// The planner's own play from the first of these turns. It sees only what the player saw.

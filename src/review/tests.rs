@@ -1,7 +1,7 @@
 use super::*;
 use crate::planner::Preset;
 use crate::puyo::queue::Queue;
-use crate::puyo::{Board, Moves, Placement, Rules};
+use crate::puyo::{Board, Placement, Rules};
 use crate::session::Log;
 
 fn options(worst: usize) -> Options {
@@ -35,7 +35,7 @@ fn a_one_coloured_pair_the_other_way_round_is_the_same_move() {
     turn.placement = Some(best.swapped());
     let review = review(&[turn], &options(1), || {});
     let grade = review.grades[0].unwrap();
-    assert_eq!((grade.mark(), grade.loss(), review.worst.len()), (Mark::Best, 0, 0));
+    assert_eq!((grade.mark(), grade.loss, review.worst.len()), (Mark::Best, 0, 0));
 }
 
 #[test]
@@ -61,71 +61,87 @@ fn a_link_is_a_game_up_to_its_first_unplaced_pair() {
     assert_eq!(best_chain(&game).map(|(turn, chain)| (turn, chain.score)), Some((0, 40)));
 }
 
-/// A careless move, by a rule that knows nothing of the planner: of those that neither pop nor
-/// lose the game, one that joins no piece to its colour, on top of the tallest stack.
-fn careless(position: &Position) -> Placement {
+#[test]
+fn potential_counts_the_chain_that_two_more_pieces_set_off() {
+    let links = |board: &str| potential(&board.parse().unwrap(), &Rules::TSU);
+    assert_eq!([links("RG...."), links("RR...."), links("GG..../GRR.../#G##..")], [0, 1, 2]);
+}
+
+/// A bad move, by a rule that knows nothing of the planner: it pops nothing and doesn't lose the
+/// game, but cuts the board's potential most. Of equals, it joins the fewest pieces to their colour.
+/// `None` unless it cuts three links or more.
+fn burying(position: &Position) -> Option<Placement> {
+    let Position { board, rules, allowed, .. } = position;
     let joins = |board: &Board| {
         let cells = (0..6).flat_map(|x| (0..board.height(x)).map(move |y| (x, y)));
         let beside = cells.flat_map(|(x, y)| [(x + 1, y), (x, y + 1)].map(|other| ((x, y), other)));
         beside.filter(|&((x, y), (u, v))| board.get(x, y) == board.get(u, v)).count()
     };
-    let after = |placement| position.board.after(position.pairs[0], placement, &Rules::TSU);
-    let quiet = |&placement: &Placement| {
-        after(placement).1.links == 0 && !Rules::TSU.is_dead(&after(placement).0)
-    };
-    let height = |p: Placement| position.board.height(p.x()) + position.board.height(p.child_x());
-    let key = |&p: &Placement| (joins(&after(p).0), std::cmp::Reverse(height(p)));
-    let moves: Moves = position.allowed.iter().filter(quiet).collect();
-    moves.iter().min_by_key(key).unwrap()
+    let quiet = allowed.iter().filter_map(|placement| {
+        let (after, chain) = board.after(position.pairs[0], placement, rules);
+        (chain.links == 0 && !rules.is_dead(&after))
+            .then(|| (potential(&after, rules), joins(&after), placement))
+    });
+    let (left, _, placement) = quiet.min()?;
+    (left + 3 <= potential(board, rules)).then_some(placement)
 }
 
-/// The planner's game on a dealt queue, up to its first long chain, with `plant` at turn `at`.
-fn planted(seed: u16, at: usize, plant: impl Fn(&Position) -> Placement) -> Vec<Played> {
+/// The planner's game on a dealt queue, up to its first long chain or `pairs`, and the turn of its
+/// one bad move: the first that can be had from a seeded turn on. `None` if there is none.
+fn planted(seed: u16, pairs: usize, budget: Budget) -> Option<(Vec<Played>, usize)> {
     let queue = Queue::dealt(seed, 4);
+    let from = 10 + crate::random::Random::new(seed.into()).below(pairs / 3);
     let mut planner = Planner::new(Preset::named("fast").unwrap(), 1);
     // Not the reviewer's seed, or every other move would be its own and cost nothing.
     planner.set_seed(1000 + u64::from(seed));
-    let (mut game, mut board) = (Vec::<Played>::new(), Board::EMPTY);
-    while game.last().is_none_or(|last| last.chain().links <= 3) && game.len() < 60 {
+    let (mut game, mut board, mut at) = (Vec::<Played>::new(), Board::EMPTY, None);
+    while game.last().is_none_or(|last| last.chain().links <= 3) && game.len() < pairs {
         let (turn, position) = (game.len(), Position::new(board, &queue.visible(game.len(), 2)));
-        let Ok(plan) = planner.plan(&position, Budget::default()) else { break };
-        let placement = if turn == at { plant(&position) } else { plan.placement };
+        let Ok(plan) = planner.plan(&position, budget) else { break };
+        let bad = burying(&position).filter(|_| turn >= from && at.is_none());
+        at = at.or(bad.map(|_| turn));
+        let placement = bad.unwrap_or(plan.placement);
         board = board.after(position.pairs[0], placement, &Rules::TSU).0;
         game.push(Played { turn, position, placement: Some(placement) });
     }
-    game
+    Some((game, at?))
 }
 
 #[test]
-fn a_planted_careless_move_is_among_the_worst_of_the_turns_round_it() {
+fn a_planted_move_is_the_worst_of_the_turns_round_it() {
+    let options = options(1);
     for seed in [1, 2] {
-        let game = planted(seed, 22, careless);
-        let review = review(&game[18..27], &options(2), || {});
-        assert!(review.lesson(4).is_some(), "queue {seed}: {:?}", review.grades);
+        let (game, at) = planted(seed, 27, options.budget).unwrap();
+        let review = review(&game[at - 3..game.len().min(at + 4)], &options, || {});
+        assert!(review.lesson(3).is_some(), "queue {seed}: {:?}", review.grades);
     }
 }
 
-/// `cargo test --lib planted -- --ignored --nocapture`. `FIRST_QUEUE` chooses other games, and
-/// `PLANT=random` plants any other move than the planner's in place of a careless one.
+#[test]
+fn firing_far_too_early_is_measured_as_a_blunder() {
+    let (game, _) = planted(1, 27, options(0).budget).unwrap();
+    let early = game.iter().find_map(|turn| {
+        let tried = |placement| Played { placement: Some(placement), ..turn.clone() };
+        turn.position.allowed.iter().map(tried).find(|turn| turn.chain().links > 3)
+    });
+    let early = early.unwrap();
+    let grade = review(std::slice::from_ref(&early), &options(0), || {}).grades[0].unwrap();
+    assert_eq!((grade.measured, grade.mark()), (true, Mark::Blunder));
+    assert_eq!(grade.games.unwrap().played, early.chain());
+}
+
+/// `cargo test --lib twenty -- --ignored --nocapture`
 #[test]
 #[ignore = "a measurement that takes minutes"]
-fn a_planted_move_is_among_the_three_worst_in_18_of_20_games() {
-    let first = std::env::var("FIRST_QUEUE").map_or(5000, |first| first.parse().unwrap());
-    let at_random = std::env::var("PLANT").is_ok_and(|plant| plant == "random");
-    let settings = Settings::from(Preset::named("default").unwrap());
-    let options = Options { settings, threads: 1, budget: Budget::default(), worst: 3 };
-    let found = (first..first + 20).filter(|&seed| {
-        let random = || crate::random::Random::stream(u64::from(seed), &[]);
-        let at = 8 + random().below(22);
-        let game = planted(seed, at, |position| {
-            let any = random().pick(&position.allowed.iter().collect::<Vec<_>>());
-            if at_random { any } else { careless(position) }
-        });
-        let review = review(&game, &options, || {});
-        let cost = |index: usize| review.grades[index].map(|g| (index, g.rank, g.loss()));
+fn a_planted_move_is_among_the_three_worst_in_eighteen_of_twenty_games() {
+    let options = Options { budget: Budget::default(), ..options(3) };
+    let games = (5000..).filter_map(|seed| Some((seed, planted(seed, 60, options.budget)?)));
+    let found = games.take(20).filter(|(seed, (game, at))| {
+        let review = review(game, &options, || {});
+        let cost = |index: usize| review.grades[index].map(|g| (index, g.rank, g.loss, g.measured));
         let worst: Vec<_> = review.worst.iter().filter_map(|lesson| cost(lesson.index)).collect();
-        println!("queue {seed}, {} turns: planted {:?}, worst {worst:?}", game.len(), cost(at));
-        review.lesson(at).is_some()
+        println!("queue {seed}, {} turns: planted {:?}, worst {worst:?}", game.len(), cost(*at));
+        review.lesson(*at).is_some()
     });
     let found = found.count();
     println!("among the three worst in {found} of 20");

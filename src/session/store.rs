@@ -115,8 +115,8 @@ fn check(record: &TurnRecord) -> Result<(), &'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::planner::Budget;
-    use crate::review::{self, Options, Played};
+    use crate::planner::{Budget, Planner};
+    use crate::review::Played;
     use crate::share::page;
     use proptest::{prelude::*, sample::Index, sample::select};
 
@@ -190,19 +190,20 @@ mod tests {
         #![proptest_config(crate::testing::seeded(400))]
 
         #[test]
-        fn any_log_that_opens_can_be_shown_and_reviewed(
+        fn any_log_that_opens_can_be_shown_and_planned_on(
             text in prop_oneof![altered(), crate::text::mangled(FROZEN)],
         ) {
             let Ok(log) = Log::parse(&text) else { return Ok(()) };
             let game = Played::from_log(&log);
             let page = page::puyo::page(&page::Heading::default(), &game, &log.turns, None);
             prop_assert_eq!(page.matches("{\"turn\":").count(), log.turns.len());
-            // Planning is slow, so it is kept for the first turn that the damage has changed.
+            let mut planner = Planner::with(log.header.settings, 1);
+            // Planning is slow, so it is kept for a turn that the damage has changed.
             let sound = Played::from_log(&Log::parse(FROZEN).unwrap());
-            if let Some(at) = game.iter().position(|played| !sound.contains(played)) {
-                let settings = crate::planner::Preset::named("fast").unwrap().into();
-                let options = Options { settings, threads: 1, budget: Budget::nodes(1), worst: 0 };
-                prop_assert_eq!(review::review(&game[at..=at], &options, || {}).grades.len(), 1);
+            if let Some(Played { position, .. }) = game.iter().find(|turn| !sound.contains(turn))
+                && let Ok(plan) = planner.plan(position, Budget::nodes(1))
+            {
+                prop_assert!(position.allowed.contains(plan.placement));
             }
         }
     }

@@ -34,6 +34,7 @@ fn an_export_replaces_only_a_file_of_its_own_kind() {
     home.run("replay s.jsonl --html ./s.jsonl").refused("is the input");
     home.run("review s.jsonl --html s.jsonl").refused("is the input");
     home.run("replay s.jsonl --gif other.jsonl").refused("holds something else");
+    home.run("replay s.jsonl --gif both --html both").refused("give each its own");
     home.run("puyo resolve RRRR.. --gif .").refused("is not a file");
     assert_eq!([home.read("s.jsonl"), home.read("other.jsonl")], [log.clone(), log]);
     for turns in ["0-3", "2"] {

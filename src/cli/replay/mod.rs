@@ -37,6 +37,9 @@ pub(super) fn load(path: &Path) -> Outcome<Log> {
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
+    if args.html.is_some() && args.html == args.gif {
+        return Err(failure::input("--html and --gif name one file; give each its own"));
+    }
     let log = load(&args.log)?;
     let page = Target::page(args.html.as_deref(), &args.log)?;
     let film = Target::film(args.gif.as_deref(), &args.log)?;

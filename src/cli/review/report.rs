@@ -16,24 +16,25 @@ fn count(review: &Review, mark: Mark) -> usize {
 }
 
 fn mean_loss(review: &Review) -> f64 {
-    let total: f64 = grades(review).map(|grade| f64::from(grade.loss())).sum();
+    let total: f64 = grades(review).map(|grade| f64::from(grade.loss)).sum();
     (total / grades(review).count().max(1) as f64).round()
 }
 
 pub(super) fn json(game: &[Played], review: &Review) -> Outcome {
     for (index, (played, grade)) in game.iter().zip(&review.grades).enumerate() {
-        let lesson = review.lesson(index);
+        let (lesson, games) = (review.lesson(index), grade.and_then(|grade| grade.games));
         say(json!({
             "turn": played.turn,
             "pair": played.pair(),
             "x": played.placement.map(Placement::x),
             "rot": played.placement.map(Placement::rot),
             "grade": grade.map(|grade| grade.mark()),
-            "loss": grade.map(|grade| grade.loss()),
+            "loss": grade.map(|grade| grade.loss),
             "rank": grade.and_then(|grade| grade.rank),
-            "expected": grade.map(|grade| grade.expected),
+            "measured": grade.map(|grade| grade.measured),
+            "expected": games.map(|games| games.played),
             "best": grade.map(|grade| grade.best),
-            "best_expected": grade.map(|grade| grade.best_expected),
+            "best_expected": games.map(|games| games.best),
             "worst": lesson.map(|(place, _)| place),
             "line": lesson.map(|(_, line)| &line.moves),
             "link": lesson.map(|(_, line)| line.to_link(Site::Puyop)),
@@ -58,7 +59,12 @@ pub(super) fn text(game: &[Played], review: &Review) -> Outcome {
             None => String::new(),
             Some(grade) if grade.mark() == Mark::Best => grade.mark().to_string(),
             Some(grade) => {
-                format!("{:<11} {:>7}  {}", grade.mark(), show::number(grade.loss()), grade.best)
+                let loss = format!(
+                    "{}{}",
+                    if grade.measured { "" } else { "~" },
+                    show::number(grade.loss)
+                );
+                format!("{:<11} {loss:>7}  {}", grade.mark(), grade.best)
             }
         };
         say(format!(
@@ -74,6 +80,9 @@ pub(super) fn text(game: &[Played], review: &Review) -> Outcome {
         marks.join(", "),
         show::number(mean_loss(review))
     ))?;
+    if grades(review).any(|grade| grade.loss > 0 && !grade.measured) {
+        say("A loss with ~ is too small to measure; it is the usual one for the move's rank.")?;
+    }
     for (place, lesson) in (1..).zip(&review.worst) {
         if let Some(grade) = &review.grades[lesson.index] {
             say(format!("\n{place}. {}", costly(&game[lesson.index], grade, &lesson.line)))?;
@@ -86,13 +95,6 @@ fn costly(played: &Played, grade: &Grade, line: &Shared) -> String {
     let (board, rules) = (&played.position.board, &played.position.rules);
     let mut better = *board;
     better.place(played.pair(), grade.best);
-    let worth =
-        |chain: Chain| format!("{} links and {} points", chain.links, show::number(chain.score));
-    let outcome = if grade.fatal {
-        "loses the game".into()
-    } else {
-        format!("leads to {}", worth(grade.expected))
-    };
     let steps = line
         .moves
         .iter()
@@ -103,11 +105,19 @@ fn costly(played: &Played, grade: &Grade, line: &Shared) -> String {
         show::titled("its line", show::changes(board, &line.last_landing(rules))),
         [String::new()].into_iter().chain(steps).collect(),
     ]);
-    format!(
-        "Turn {} ({}) {outcome};\n   the planner's move leads to {}.\n{boards}\n{}",
-        played.turn,
-        grade.mark(),
-        worth(grade.best_expected),
-        line.to_link(Site::Puyop)
-    )
+    let (turn, mark, link) = (played.turn, grade.mark(), line.to_link(Site::Puyop));
+    format!("Turn {turn} ({mark}) {}.\n{boards}\n{link}", reason(grade))
+}
+
+fn reason(grade: &Grade) -> String {
+    let worth =
+        |chain: Chain| format!("{} links, {} points", chain.links, show::number(chain.score));
+    match (grade.games.filter(|_| grade.measured), grade.rank) {
+        _ if grade.fatal => "loses the game".into(),
+        (Some(games), _) => {
+            format!("leads to {}; the better move to {}", worth(games.played), worth(games.best))
+        }
+        (None, Some(rank)) => format!("is number {rank} in the planner's order"),
+        (None, None) => "leaves too little room for garbage".into(),
+    }
 }

@@ -22,8 +22,9 @@ import { latency, session, start } from "./player.js";
  * @typedef {object} Graded
  * @property {string} mark
  * @property {number} loss
+ * @property {boolean} measured
+ * @property {number | null} rank
  * @property {Placement} best
- * @property {Chain} expected
  * @property {number | null} worst
  * @property {(Placement & {pair: string})[]} line
  * @property {string | null} line_end
@@ -32,6 +33,7 @@ import { latency, session, start } from "./player.js";
  * @property {number} turn
  * @property {string} board
  * @property {string[]} pairs
+ * @property {number} potential The chain that one or two more pieces would set off.
  * @property {Placement | null} played
  * @property {number[][]} pops For each link, the cells that it clears, as bits of each column.
  * @property {number} score
@@ -188,11 +190,11 @@ function candidates({ planned, ranking, expected, nodes, timings }, index, seek)
  * @param {number} index
  * @param {Seek} seek
  */
-function verdict({ mark, loss, best, expected, line, line_end }, index, seek) {
+function verdict({ mark, loss, measured, rank, best, line, line_end }, index, seek) {
   const facts = terms({
     Grade: make("strong", mark, mark),
-    Loss: loss > 0 && `${number(loss)} points`,
-    "Leads to": worth(expected),
+    Loss: loss > 0 && `${measured ? "" : "about "}${number(loss)} points`,
+    Rank: rank !== null && `${rank} in the planner's order`,
   });
   const moves = line.map((move) => make("p", "", `${move.pair} to ${words(move)}`));
   const better = line_end && [figure("The better line", field(columnsOf(line_end))), make("div", "", ...moves)];
@@ -231,7 +233,8 @@ start({
   highlights: (seek) => [
     highlight("Costliest moves", seek, ({ graded }) => (graded?.worst ? 1 / graded.worst : 0), ({ graded }) =>
       `${number(graded?.loss ?? 0)} points`),
-    highlight("Best chains", seek, ({ score }) => score, ({ pops, score }) => worth({ chain: pops.length, score })),
+    highlight("Best chains", seek, ({ pops, score }) => (pops.length > 1 ? score : 0), ({ pops, score }) =>
+      worth({ chain: pops.length, score })),
     highlight("Resyncs", seek, ({ logged }) => Number((logged?.resync ?? "joined") !== "joined"), ({ logged }) =>
       `${logged?.resync}`),
   ],
@@ -240,8 +243,9 @@ start({
       title: "Chain potential",
       unit: "links",
       series: [
-        { name: "expected", values: turns.map(({ graded, logged }) => (graded ?? logged)?.expected.chain) },
+        { name: "ready", values: turns.map(({ potential }) => potential) },
         { name: "fired", values: turns.map(({ pops }) => pops.length || undefined), bars: true },
+        { name: "expected", values: turns.map(({ logged }) => logged?.expected.chain) },
       ],
     },
     {

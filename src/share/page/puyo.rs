@@ -4,7 +4,7 @@ use super::Heading;
 use crate::practice::diagram::{self, Cells};
 use crate::puyo::link::{Shared, Step};
 use crate::puyo::{Chain, Pair, Placement};
-use crate::review::{Mark, Played, Review};
+use crate::review::{Mark, Played, Review, potential};
 use crate::session::{Resync, Timings, TurnRecord};
 use serde::Serialize;
 
@@ -14,6 +14,7 @@ struct Turn<'a> {
     turn: usize,
     board: String,
     pairs: &'a [Pair],
+    potential: u32,
     played: Option<Placement>,
     /// The cells that each link of its chain clears.
     pops: Vec<Cells>,
@@ -38,8 +39,9 @@ struct Logged<'a> {
 struct Graded<'a> {
     mark: Mark,
     loss: u32,
+    measured: bool,
+    rank: Option<usize>,
     best: Placement,
-    expected: Chain,
     /// Its place among the costliest moves, from 1.
     worst: Option<usize>,
     line: &'a [Step],
@@ -58,6 +60,7 @@ pub(crate) fn page(
         turn: played.turn,
         board: played.position.board.to_string(),
         pairs: &played.position.pairs,
+        potential: potential(&played.position.board, &played.position.rules),
         played: played.placement,
         pops: diagram::pops(played.landed(), &played.position.rules)
             .into_iter()
@@ -88,9 +91,10 @@ fn graded<'a>(review: &'a Review, index: usize, played: &Played) -> Option<Grade
     let end = |line: &Shared| line.last_landing(&played.position.rules).to_string();
     Some(Graded {
         mark: grade.mark(),
-        loss: grade.loss(),
+        loss: grade.loss,
+        measured: grade.measured,
+        rank: grade.rank,
         best: grade.best,
-        expected: grade.expected,
         worst: lesson.map(|(place, _)| place),
         line: lesson.map_or(&[], |(_, line)| &line.moves),
         line_end: lesson.map(|(_, line)| end(line)),
