@@ -12,7 +12,7 @@ const LOSS_A_PLACE: f32 = 0.0025;
 const GAMES: [usize; 2] = [16, 64];
 /// A share of the chain to come: about the noise of the first look, and twice that of the second.
 const NOISE: f32 = 0.05;
-/// A first look that is this far from the usual loss needs no second.
+/// A first look that surprises by this much needs no second.
 const PLAIN: f32 = 0.3;
 /// Points. Where even the best move promises less, shares are of this much.
 const LEAST_STAKE: u32 = 2000;
@@ -129,7 +129,8 @@ impl Judge {
 
         let (best, usual) =
             (plan.placement, LOSS_A_PLACE * place.unwrap_or(plan.ranking.len()) as f32);
-        let surprise = |games: Games| (games.loss() - usual).abs();
+        // The order stands unless the games show a larger loss, or that the move is the better one.
+        let surprise = |games: Games| (games.loss() - usual).max(-games.loss());
         let mut games = self.games(&position, [played, best], 0);
         // On other pairs, since what made the first look stand out was partly luck.
         if (NOISE..PLAIN).contains(&surprise(games)) {

@@ -11,6 +11,7 @@ pub(crate) use game::{Played, best_chain, potential};
 pub(crate) use grade::{Grade, Mark};
 
 use crate::planner::{Budget, Planner, Position, Settings};
+use crate::puyo::Placement;
 use crate::puyo::link::{Shared, Step};
 use grade::Judge;
 
@@ -59,25 +60,28 @@ pub(crate) fn review(game: &[Played], options: &Options, mut done: impl FnMut())
     let cost = |index: usize| grades[index].map_or((false, 0), |grade| (grade.fatal, grade.loss));
     let mut costly: Vec<_> = (0..game.len()).filter(|&index| cost(index) > (false, 0)).collect();
     costly.sort_by_key(|&index| std::cmp::Reverse(cost(index)));
-    let lesson = |index: usize| Lesson { index, line: line(&mut judge, &game[index..]) };
-    Review { worst: costly.into_iter().take(options.worst).map(lesson).collect(), grades }
+    let lesson = |index: usize| {
+        Some(Lesson { index, line: line(&mut judge, &game[index..], grades[index]?.best) })
+    };
+    Review { worst: costly.into_iter().take(options.worst).filter_map(lesson).collect(), grades }
 }
 
 /// The planner's own play from the first of these turns. It sees only what the player saw.
-fn line(judge: &mut Judge, turns: &[Played]) -> Shared {
+fn line(judge: &mut Judge, turns: &[Played], first: Placement) -> Shared {
     let mut position = turns[0].position.clone();
     let mut line = Shared { board: position.board, moves: Vec::new() };
     let mut later = turns[1..].iter().map(|played| &played.position.pairs);
-    while line.moves.len() < LINE {
-        let Ok(plan) = judge.plan(&position) else { break };
+    let mut chosen = Some(first);
+    while let Some(placement) = chosen {
         let Position { board, ref pairs, rules, garbage, .. } = position;
-        line.moves.push(Step { pair: pairs[0], placement: Some(plan.placement) });
-        let (after, chain) = board.after(pairs[0], plan.placement, &rules);
-        if chain.links > 1 {
+        line.moves.push(Step { pair: pairs[0], placement: chosen });
+        let (after, chain) = board.after(pairs[0], placement, &rules);
+        if chain.links > 1 || line.moves.len() == LINE {
             break;
         }
         let next = later.next().map_or(&pairs[1..], Vec::as_slice);
         position = Position { garbage, ..Position::under(rules, after, next) };
+        chosen = judge.plan(&position).ok().map(|plan| plan.placement);
     }
     line
 }
