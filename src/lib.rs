@@ -1,8 +1,8 @@
 //! Plays colour-matching puzzle games the way a person does: by looking at the screen and pressing
 //! keys.
 //!
-//! The library's stable part is [`puyo`], the rules, and [`planner`], which chooses moves. With
-//! the default feature `desktop` off, it needs no system library.
+//! The library's stable part is [`puyo`], the rules, [`planner`], which chooses moves, and [`pad`],
+//! which has both for Puzzle & Dragons. With the default feature `desktop` off, it needs no system library.
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
@@ -20,7 +20,9 @@ pub mod planner;
 mod practice;
 pub mod puyo;
 mod random;
+mod review;
 mod session;
+mod share;
 mod simd;
 mod stored;
 #[cfg(test)]

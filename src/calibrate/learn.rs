@@ -133,19 +133,23 @@ pub(crate) fn learn(layout: &Layout, seen: &Sightings) -> Result<Profile, LearnE
     }
 }
 
-/// Whether, in many shots, two faint cells lie on top of the stacks, and no others.
+/// Whether, in many shots, two faint cells lie on top of the stacks, and in hardly any do others.
 fn has_ghost(profile: &Profile, shots: &[&Shot]) -> bool {
     let readers =
         [false, true].map(|ghost| Reader::new(&Palette { ghost, ..profile.colours.clone() }));
-    let haunted = |shot: &&&Shot| {
+    let faint = |shot: &&Shot| {
         let [plain, wary] = readers
             .each_ref()
             .map(|reader| reader.field(profile.screen.points, |x, y| shot.field[x][y]).0);
         let lowered: usize =
             (0..WIDTH).map(|x| plain.height(x).saturating_sub(wary.height(x))).sum();
-        (1..=2).contains(&lowered) && plain.filled() == wary.filled() + lowered
+        (lowered, plain.filled().abs_diff(wary.filled()))
     };
-    4 * shots.iter().filter(haunted).count() > shots.len().max(4)
+    let found: Vec<_> = shots.iter().map(faint).collect();
+    let haunted =
+        found.iter().filter(|&&(lowered, all)| (1..=2).contains(&all) && lowered == all).count();
+    4 * haunted > shots.len().max(4)
+        && 8 * found.iter().filter(|found| found.1 > 2).count() < haunted
 }
 
 /// The five places, none beside another, that most often show their piece's colour.
@@ -184,7 +188,7 @@ pub(crate) fn warnings(palette: &Palette) -> Vec<String> {
             pieces.len()
         ));
     }
-    let unknown = |backdrop: &Backdrop| (0..WIDTH).any(|x| !backdrop.knows(x, 0));
+    let unknown = |backdrop: &Backdrop| (0..WIDTH).any(|x| backdrop.cell(x, 0).is_none());
     if palette.backdrop.as_ref().is_some_and(unknown) {
         warnings.push("pieces hid a part of the picture behind the field; for the best reading, run setup again as a game begins".into());
     }

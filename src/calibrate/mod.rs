@@ -6,6 +6,7 @@ mod empty;
 pub(crate) mod keys;
 pub(crate) mod known;
 mod learn;
+pub(crate) mod pad;
 mod pieces;
 pub(crate) mod probe;
 pub(crate) mod profile;

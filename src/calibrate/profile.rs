@@ -24,11 +24,23 @@ pub(crate) const BUILT_IN: [(&str, &str); 4] = [
 pub(crate) enum GameName {
     #[default]
     Puyo,
+    Pad,
 }
 
-named!(GameName, "game", Puyo = "puyo");
+named!(GameName, "game", Puyo = "puyo", Pad = "pad");
 
-/// Everything that differs between games. `document` has a comment on each key.
+impl GameName {
+    /// What is wrong with the text is for that game's parser to say.
+    pub(crate) fn of_profile(source: &str) -> Self {
+        #[derive(Deserialize)]
+        struct Head {
+            game: GameName,
+        }
+        stored::parse::<Head>(source, i64::MAX).map_or(Self::Puyo, |head| head.game)
+    }
+}
+
+/// Everything that differs between games of Puyo. `document` has a comment on each key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Profile {
@@ -157,6 +169,8 @@ impl Profile {
     }
 
     pub(crate) fn from_toml(source: &str) -> Result<Self, FormatError> {
+        let other = "it is for Puzzle & Dragons; give a profile of Puyo";
+        require(GameName::of_profile(source) == GameName::Puyo, other)?;
         let profile: Self = stored::parse(source, VERSION.into())?;
         profile.check()?;
         Ok(profile)

@@ -1,16 +1,20 @@
 //! `demo`
 
 use super::failure::{self, Outcome, note};
+use super::pad::play::{PadFlags, PadSession};
 use super::planning::Planning;
 use super::recorder::Recorder;
 use super::stop::{self, StopKey};
 use crate::calibrate::Profile;
 use crate::calibrate::keys::Keys;
+use crate::calibrate::pad::PadProfile;
 use crate::calibrate::probe::probe;
 use crate::calibrate::profile::GameName;
 use crate::live::lockstep::{Cabinet, Lockstep};
+use crate::live::pad::PadCabinet;
 use crate::live::{Bot, Player};
 use crate::planner::Planner;
+use crate::practice::pad::game as orbs;
 use crate::practice::{Game, Look, Options, Skin};
 use clap::builder::RangedU64ValueParser as Ranged;
 use std::path::PathBuf;
@@ -19,12 +23,12 @@ use std::time::Instant;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The game to play
+    /// puyo, or pad for Puzzle & Dragons
     #[arg(long, default_value = "puyo")]
     game: GameName,
-    /// Stop once this many pairs have landed
-    #[arg(long, value_name = "N", default_value_t = 60, value_parser = Ranged::<usize>::new().range(1..))]
-    pairs: usize,
+    /// Stop once this many pairs have landed [default: 60, or 10 boards]
+    #[arg(long, value_name = "N", value_parser = Ranged::<usize>::new().range(1..))]
+    pairs: Option<usize>,
     /// Open no window: the game and the bot share frames in memory
     #[arg(long)]
     headless: bool,
@@ -37,10 +41,46 @@ pub(super) struct Args {
     #[command(flatten)]
     stop: StopKey,
     #[command(flatten)]
+    pad: PadFlags,
+    #[command(flatten)]
     planning: Planning,
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
+    match args.game {
+        GameName::Puyo if args.pad.are_given() => {
+            Err(failure::input("--boards, --want and --max-moves need --game pad"))
+        }
+        GameName::Puyo => puyo(args, json),
+        GameName::Pad => pad(args, json),
+    }
+}
+
+/// Starts the practice game in a window, unless it can't or shouldn't be.
+#[cfg(feature = "desktop")]
+fn on_screen(args: &Args, flags: &[String]) -> Option<(window::Running, crate::desktop::Source)> {
+    let flags =
+        [&[format!("--game={}", args.game), format!("--seed={}", args.planning.seed)], flags]
+            .concat();
+    let opened = (!args.headless).then(|| window::open(&flags))?;
+    opened.inspect_err(|cause| note(format!("Playing in memory, since {cause}."))).ok()
+}
+
+fn pad(args: &Args, json: bool) -> Outcome {
+    let plan = args.pad.plan(PadProfile::practice(), &args.planning, false)?;
+    let (threads, boards) = (args.planning.threads(), args.pad.boards.or(args.pairs).or(Some(10)));
+    let session = PadSession { plan, threads, boards, log: args.log.as_deref(), json };
+    #[cfg(feature = "desktop")]
+    if let Some((_game, source)) = on_screen(args, &[]) {
+        return session.play(&source, args.stop);
+    }
+    session.run(
+        &mut PadCabinet::new(orbs::Game::new(orbs::Options::plain(args.planning.seed))),
+        |_| true,
+    )
+}
+
+fn puyo(args: &Args, json: bool) -> Outcome {
     let (seed, colours, skin) =
         (args.planning.seed, args.planning.colours.unwrap_or(4), Skin::of(args.look));
     let cabinet = || {
@@ -56,40 +96,29 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
         }
     };
     let settings = args.planning.settings_for(&profile)?;
-    if !args.headless {
-        #[cfg(feature = "desktop")]
-        let opened = window::open(&[
-            format!("--seed={seed}"),
-            format!("--look={}", args.look),
-            format!("--colours={colours}"),
-        ]);
-        #[cfg(not(feature = "desktop"))]
-        let opened = Err::<std::convert::Infallible, _>("this build has no desktop support");
-        match opened {
-            #[cfg(feature = "desktop")]
-            Ok((_game, source)) => {
-                let (planning, pairs, log) =
-                    (&args.planning, Some(args.pairs), args.log.as_deref());
-                let session = super::play::Session {
-                    profile: &profile,
-                    settings,
-                    planning,
-                    pairs,
-                    log,
-                    hint: false,
-                    record_frames: false,
-                    stop: args.stop,
-                    json,
-                };
-                return session.play(&source);
-            }
-            Err(cause) => note(format!("Playing in memory, since {cause}.")),
+    let pairs = args.pairs.or(Some(60));
+    #[cfg(feature = "desktop")]
+    if let Some((_game, source)) =
+        on_screen(args, &[format!("--look={}", args.look), format!("--colours={colours}")])
+    {
+        let (profile, planning, log) = (&profile, &args.planning, args.log.as_deref());
+        let (hint, record_frames, stop) = (false, false, args.stop);
+        return super::play::Session {
+            profile,
+            settings,
+            planning,
+            pairs,
+            log,
+            hint,
+            record_frames,
+            stop,
+            json,
         }
+        .play(&source);
     }
     let mut recorder = Recorder::start(args.log.as_deref(), &profile, &settings, false, json)?;
     let planner = (Planner::with(settings, args.planning.threads()), args.planning.budget());
-    let mut table =
-        Lockstep::new(Bot::new(&profile, Some(args.pairs)), &profile, planner, cabinet());
+    let mut table = Lockstep::new(Bot::new(&profile, pairs), &profile, planner, cabinet());
     let (start, stop, mut outcome) = (Instant::now(), stop::flag(), Ok(()));
     while !table.offline.player.is_done() && !stop.load(Ordering::Relaxed) && outcome.is_ok() {
         outcome = table.step(|_| {}).iter().try_for_each(|report| recorder.report(report));

@@ -1,10 +1,13 @@
 //! The command line: one file a command. Not part of the library's stable interface.
 
 mod batch;
+mod completions;
 mod demo;
 mod doctor;
 mod failure;
 mod files;
+mod log_file;
+mod manual;
 pub mod measure;
 mod pad;
 mod pictures;
@@ -17,6 +20,8 @@ mod puyo;
 mod read;
 mod recorder;
 mod replay;
+mod review;
+mod sessions;
 mod setup;
 mod show;
 mod source;
@@ -27,7 +32,7 @@ use clap::{Parser, Subcommand};
 use failure::{Failure, note};
 use std::process::ExitCode;
 
-/// Plays Puyo Puyo by looking at the screen and pressing keys.
+/// Plays Puyo Puyo and Puzzle & Dragons by looking at the screen and using the keys and the mouse.
 #[derive(Parser)]
 #[command(version, after_help = "Start with `rensaku demo`.")]
 struct Cli {
@@ -53,22 +58,30 @@ enum Command {
     /// Open the practice game, for you or the bot to play
     #[cfg(feature = "desktop")]
     Practice(practice::Args),
-    /// Read the board and NEXT in pictures
+    /// Read the board in pictures
     Read(read::Args),
     /// Show a session log, or check it against today's code
     Replay(replay::Args),
-    /// Check capture, input, permissions and ffmpeg, and say how to fix each
-    Doctor(doctor::Args),
-    /// Used by rensaku itself, to let go of a key if it is killed
-    #[cfg(feature = "desktop")]
-    #[command(hide = true)]
-    ReleaseKeys,
-    /// Rules, planning and benchmarks, with no screen
+    /// Grade each move of a game against the planner's
+    Review(review::Args),
+    /// List past games with their best chains
+    Sessions(sessions::Args),
+    /// Puyo Puyo: rules, planning and benchmarks, with no screen
     #[command(subcommand)]
     Puyo(puyo::Command),
     /// Puzzle & Dragons: rules, routes and links, with no screen
     #[command(subcommand)]
     Pad(pad::Command),
+    /// Check capture, input, permissions and ffmpeg, and say how to fix each
+    Doctor(doctor::Args),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Args),
+    /// Write the man pages
+    Man(manual::Args),
+    /// Used by rensaku itself, to let go of a key if it is killed
+    #[cfg(feature = "desktop")]
+    #[command(hide = true)]
+    ReleaseKeys,
 }
 
 /// Runs the command that the process's arguments name.
@@ -92,14 +105,18 @@ pub fn main() -> ExitCode {
         Command::Practice(args) => practice::run(&args),
         Command::Read(args) => read::run(&args, json),
         Command::Replay(args) => replay::run(&args, json),
+        Command::Review(args) => review::run(&args, json),
+        Command::Sessions(args) => sessions::run(&args, json),
+        Command::Puyo(command) => command.run(json),
+        Command::Pad(command) => command.run(json),
         Command::Doctor(args) => doctor::run(&args, json),
+        Command::Completions(args) => completions::run(&args),
+        Command::Man(args) => manual::run(&args),
         #[cfg(feature = "desktop")]
         Command::ReleaseKeys => {
             crate::desktop::release_keys_if_abandoned();
             Ok(())
         }
-        Command::Puyo(command) => command.run(json),
-        Command::Pad(command) => command.run(json),
     };
     let (status, cause) = match outcome {
         Ok(()) | Err(Failure::Closed) => return ExitCode::SUCCESS,

@@ -14,7 +14,7 @@ use std::time::Duration;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Planner")]
 pub(super) struct Planning {
-    /// classic, linear, fast, default, max, or a preset file
+    /// classic, linear, fast, default, max, or a preset file; for Puzzle & Dragons, one of `pad solve`'s
     #[arg(long, value_name = "NAME|FILE", default_value = "default")]
     pub preset: String,
     /// In place of the preset's: links, valley, trigger, tidy, linear, network or long
@@ -34,7 +34,7 @@ pub(super) struct Planning {
     pub seed: u64,
     /// Time for each move, in place of the preset's nodes
     #[arg(long, value_name = "N", conflicts_with = "nodes")]
-    time_ms: Option<u64>,
+    pub time_ms: Option<u64>,
     /// Placements to simulate for each move
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,

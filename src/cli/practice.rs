@@ -2,8 +2,10 @@
 
 use super::failure::{self, Outcome, input, note};
 use super::files;
-use crate::calibrate::profile::GameName;
+use crate::calibrate::profile::{GameName, ms};
 use crate::desktop::Mischief;
+use crate::pad::Size;
+use crate::practice::pad::game as orbs;
 use crate::practice::{Buttons, FRAME, Faults, Game, Look, Options, Painter, Skin};
 use crate::puyo::Board;
 use crate::puyo::queue::Queue;
@@ -15,7 +17,7 @@ use std::time::Instant;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The game to show
+    /// puyo, or pad for Puzzle & Dragons
     #[arg(long, default_value = "puyo")]
     game: GameName,
     /// Fixes the queue, as the real game's seed does [default: by the clock]
@@ -24,7 +26,7 @@ pub(super) struct Args {
     /// clean; analog, a console through a noisy capture card; or skin-N, a random game
     #[arg(long, value_name = "NAME", default_value = "clean")]
     look: Look,
-    /// Write a JSON line here for each pair that locks. For tests; the bot never reads it
+    /// Write a JSON line here for each pair that locks, or route that is dragged. For tests; the bot never reads it
     #[arg(long, value_name = "FILE")]
     truth: Option<PathBuf>,
     /// Colours in the queue
@@ -32,7 +34,7 @@ pub(super) struct Args {
     colours: usize,
     /// Start on this field: rows from the top, joined by `/`
     #[arg(long, value_name = "ROWS")]
-    board: Option<Board>,
+    board: Option<String>,
     /// Pieces of garbage that fall for each hundred pairs
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(0..=200))]
     garbage: u32,
@@ -54,16 +56,23 @@ pub(super) struct Args {
     /// Start at this turn of the log, counted from 0
     #[arg(long, value_name = "N", requires = "log")]
     turn: Option<usize>,
+    /// Puzzle & Dragons: the board's columns and rows
+    #[arg(long, value_name = "5x4|6x5|7x6", default_value = "6x5")]
+    size: Size,
+    /// Puzzle & Dragons: the time for a drag
+    #[arg(long, value_name = "N", default_value_t = 5000, value_parser = clap::value_parser!(u32).range(100..=120_000))]
+    drag_ms: u32,
 }
 
 /// The board to start on, and the pairs, unless they are the seed's.
 fn opening(args: &Args) -> Outcome<(Board, Option<Queue>)> {
+    let board: Option<Board> = args.board.as_deref().map(str::parse).transpose().map_err(input)?;
     let queue = |pairs: &str| {
         Queue::parse_all(&format!("0 {pairs}")).map(|mut queues| queues.pop()).map_err(input)
     };
     let Some(path) = &args.log else {
         return Ok((
-            args.board.unwrap_or_default(),
+            board.unwrap_or_default(),
             args.queue.as_deref().map(queue).transpose()?.flatten(),
         ));
     };
@@ -80,12 +89,23 @@ fn opening(args: &Args) -> Outcome<(Board, Option<Queue>)> {
         turns.last().into_iter().flat_map(|last| last.search.pairs.iter().skip(1).copied());
     let pairs: Vec<_> =
         turns.iter().map(|turn| turn.pair).chain(coming).map(|pair| pair.to_string()).collect();
-    Ok((args.board.unwrap_or(first.board), queue(&pairs.join(" "))?))
+    Ok((board.unwrap_or(first.board), queue(&pairs.join(" "))?))
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
     let &Args { look, colours, garbage, fault_every, .. } = args;
     let seed = args.seed.unwrap_or_else(|| chrono::Utc::now().timestamp_millis() as u64 % 65536);
+    if args.game == GameName::Pad {
+        let mut game = orbs::Game::new(orbs::Options {
+            size: args.size,
+            drag_time: ms(args.drag_ms),
+            ..orbs::Options::plain(seed)
+        });
+        if let Some(rows) = &args.board {
+            game = game.starting_on(rows.parse().map_err(input)?);
+        }
+        return super::pad::practice::run(game, seed, args.truth.as_deref());
+    }
     let (skin, (mut board, queue)) = (Skin::of(look), opening(args)?);
     let (handling, faults) = (skin.handling, args.faults.unwrap_or_default());
     board.resolve(&handling.rules());

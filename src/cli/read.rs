@@ -1,9 +1,10 @@
 //! `read`
 
 use super::failure::{Failure, Outcome, input, note, say};
-use super::{files, pictures, show};
-use crate::calibrate::Profile;
+use super::{files, pad, pictures, show};
+use crate::calibrate::pad::PadProfile;
 use crate::calibrate::profile::{BUILT_IN, GameName};
+use crate::calibrate::{self, Profile};
 use crate::vision::{Eye, Layout, LayoutError, Reading, Rect};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -16,7 +17,7 @@ pub(super) struct Args {
     /// A built-in or saved profile, or a profile file
     #[arg(long, value_name = "NAME|FILE", default_value = "practice")]
     profile: String,
-    /// The game in the pictures
+    /// The game in the pictures: puyo, or pad, which needs no profile
     #[arg(long, default_value = "puyo")]
     game: GameName,
     /// In place of the profile's field. For the other player's side, NEXT is mirrored with it
@@ -28,19 +29,42 @@ pub(super) struct Args {
 }
 
 pub(super) fn load_profile(name: &str) -> Outcome<Profile> {
-    files::load_named("profile", name, &BUILT_IN, Profile::from_toml)
+    match load_any(name)? {
+        AnyProfile::Puyo(profile) => Ok(*profile),
+        AnyProfile::Pad(_) => Err(input("that profile is for Puzzle & Dragons; give one of Puyo")),
+    }
+}
+
+pub(super) enum AnyProfile {
+    Puyo(Box<Profile>),
+    Pad(PadProfile),
+}
+
+pub(super) fn load_any(name: &str) -> Outcome<AnyProfile> {
+    let parse = |source: &str| match GameName::of_profile(source) {
+        GameName::Puyo => {
+            Profile::from_toml(source).map(|profile| AnyProfile::Puyo(Box::new(profile)))
+        }
+        GameName::Pad => PadProfile::from_toml(source).map(AnyProfile::Pad),
+    };
+    files::load_named(
+        "profile",
+        name,
+        &[&BUILT_IN[..], &[calibrate::pad::BUILT_IN]].concat(),
+        parse,
+    )
 }
 
 /// A profile with all that following a game needs.
-pub(super) fn load_playable(name: &str) -> Outcome<Profile> {
+pub(super) fn playable(profile: Profile) -> Outcome<Profile> {
     let boxless = "the profile has no NEXT box, and following a game needs one; run `rensaku setup` with --next";
-    Some(load_profile(name)?)
-        .filter(|profile| !profile.screen.next.is_empty())
-        .ok_or_else(|| input(boxless))
+    Some(profile).filter(|profile| !profile.screen.next.is_empty()).ok_or_else(|| input(boxless))
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
-    let profile = load_profile(&args.profile)?;
+    let (GameName::Puyo, AnyProfile::Puyo(profile)) = (args.game, load_any(&args.profile)?) else {
+        return pad::read::run(&args.images, args.field, json);
+    };
     let mut bad = 0;
     for path in &args.images {
         let file = path.to_string_lossy();

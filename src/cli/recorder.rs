@@ -1,7 +1,7 @@
 //! What `play` and `demo` do with the bot's reports: log them, and show them.
 
-use super::failure::{Outcome, input, note, say};
-use super::{files, show, watch};
+use super::failure::{Outcome, note, say};
+use super::{files, log_file, show, watch};
 use crate::calibrate::Profile;
 use crate::calibrate::keys::Key;
 use crate::live::{Hint, Report, Steering};
@@ -9,7 +9,6 @@ use crate::planner::Settings;
 use crate::puyo::Rules;
 use crate::session::{End, Header, LogWriter};
 use serde_json::json;
-use std::fs::{self, File};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
@@ -25,36 +24,6 @@ pub(super) struct Recorder {
     panel: Option<(watch::Panel, String)>,
 }
 
-/// A new file beside `path`'s namesakes: `game.jsonl`, then `game-2.jsonl`, and so on.
-fn create_unused(path: &Path) -> io::Result<(File, PathBuf)> {
-    fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
-    let mut candidate = path.to_path_buf();
-    for number in 2.. {
-        match File::create_new(&candidate) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            created => return created.map(|file| (file, candidate)),
-        }
-        let mut name = path.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("-{number}"));
-        if let Some(extension) = path.extension() {
-            name.extend([".".as_ref(), extension]);
-        }
-        candidate = path.with_file_name(name);
-    }
-    unreachable!("there is always another number")
-}
-
-/// Opens the log that was asked for. A file that is already there is moved aside, not lost.
-fn create(path: &Path) -> io::Result<File> {
-    if path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
-        let (_, aside) = create_unused(path)?;
-        fs::rename(path, &aside)?;
-        note(format!("The earlier {} is now {}.", files::shown(path), files::shown(&aside)));
-    }
-    fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
-    File::create(path)
-}
-
 impl Recorder {
     pub(super) fn start(
         log: Option<&Path>,
@@ -63,18 +32,7 @@ impl Recorder {
         hint: bool,
         json: bool,
     ) -> Outcome<Self> {
-        let now = chrono::Local::now();
-        let usual =
-            files::sessions_folder().join(format!("{}.jsonl", now.format("%Y-%m-%d-%H%M%S")));
-        let created =
-            log.map_or_else(|| create_unused(&usual), |path| Ok((create(path)?, path.into())));
-        let (file, path) = created.map_err(|error| {
-            input(format!(
-                "the log {} can't be made: {error}; name another with --log",
-                files::shown(log.unwrap_or(&usual))
-            ))
-        })?;
-        let started = now.format("%Y-%m-%dT%H:%M:%S%:z").to_string();
+        let (file, path, started) = log_file::open(log)?;
         let rules = Steering::new(profile).rules();
         let mut header = Header::new(started, profile.clone(), settings.clone(), rules);
         header.hint = hint;

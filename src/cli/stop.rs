@@ -4,6 +4,9 @@ use crate::calibrate::keys::Key;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+/// With a limit on turns, a wait this long is a failure: a script must not hang on a game that is over.
+pub(super) const PATIENCE: std::time::Duration = std::time::Duration::from_secs(60);
+
 /// A flag that those signals set, so that keys are let go and logs are closed on the way out.
 pub(super) fn flag() -> &'static AtomicBool {
     static STOP: AtomicBool = AtomicBool::new(false);

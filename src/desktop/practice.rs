@@ -1,8 +1,9 @@
 //! The practice game's window.
 
 use super::viewer;
+use crate::practice::pad::game::Mouse;
 use crate::practice::{Buttons, Canvas, TITLE};
-use minifb::{InputCallback, Key, ScaleMode, Window, WindowOptions};
+use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, Window, WindowOptions};
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -60,6 +61,20 @@ impl PracticeWindow {
             start: down(Key::Enter),
         };
         (self.window.is_open() && !down(Key::Escape)).then_some(buttons)
+    }
+
+    /// As of the last poll, in the pixels of a canvas of this size that is shown between bars.
+    pub(crate) fn mouse(&self, canvas: [usize; 2]) -> Mouse {
+        let (window, canvas) = (
+            <[usize; 2]>::from(self.window.get_size()).map(|side| side as f32),
+            canvas.map(|side| side as f32),
+        );
+        let scale = (window[0] / canvas[0]).min(window[1] / canvas[1]).max(0.01);
+        let pointer: [f32; 2] =
+            self.window.get_unscaled_mouse_pos(MouseMode::Pass).unwrap_or((-1.0, -1.0)).into();
+        let at =
+            [0, 1].map(|axis| (pointer[axis] - window[axis] / 2.0) / scale + canvas[axis] / 2.0);
+        Mouse { at, down: self.window.get_mouse_down(MouseButton::Left) }
     }
 
     pub(crate) fn show(&mut self, canvas: &Canvas) -> Result<(), String> {

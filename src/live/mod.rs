@@ -9,6 +9,7 @@ mod finger;
 pub(crate) mod lockstep;
 mod messages;
 mod offline;
+pub(crate) mod pad;
 pub(crate) mod ports;
 mod route;
 #[cfg(test)]
@@ -22,4 +23,4 @@ pub(crate) use coach::Coach;
 pub(crate) use messages::{Hint, Player, Report, Waiting};
 pub(crate) use offline::Offline;
 pub(crate) use route::Steering;
-pub(crate) use verify::verify;
+pub(crate) use verify::{Difference, verify};

@@ -9,7 +9,7 @@ use crate::session::{Log, TurnRecord};
 #[error("turn {turn} differs: {how}")]
 pub(crate) struct Difference {
     pub turn: usize,
-    how: String,
+    pub(super) how: String,
 }
 
 /// Checks each prediction against the rules, each board against the tracker and each move against

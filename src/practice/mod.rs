@@ -8,9 +8,9 @@ mod draw;
 mod faults;
 mod font;
 mod game;
+pub(crate) mod pad;
 mod scenery;
 mod skin;
-pub(crate) mod pad;
 mod sprite;
 #[cfg(test)]
 mod tests;

@@ -3,10 +3,11 @@
 //! The first line is the header. Then comes a line for each turn, and, unless the process was
 //! killed, a last one that sums up.
 
+pub(crate) mod pad;
 mod record;
 mod store;
 
 pub(crate) use record::{
     Cause, End, Glance, Header, Landing, Look, Press, Resync, Search, Timings, TurnRecord,
 };
-pub(crate) use store::{Log, LogWriter};
+pub(crate) use store::{Log, LogOf, LogWriter, game_of};

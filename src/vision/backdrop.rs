@@ -24,8 +24,9 @@ impl Backdrop {
         Self((0..WIDTH * VISIBLE).map(cell).collect())
     }
 
-    pub(crate) fn knows(&self, x: usize, y: usize) -> bool {
-        self.0[x * VISIBLE + y].is_some()
+    /// `None` if it was never seen empty.
+    pub(crate) fn cell(&self, x: usize, y: usize) -> Option<&Patch> {
+        self.0[x * VISIBLE + y].as_ref()
     }
 
     /// Paints `plain` over the samples of a cell that show the backdrop.

@@ -58,16 +58,13 @@ impl Census {
         }
     }
 
-    /// Whether it is a coloured dot or ring, with which games mark where the pair will land.
-    pub(super) fn is_marker(&self) -> bool {
+    pub(super) fn is_dot_or_ring(&self) -> bool {
         let figure = self.figure();
-        let coloured =
-            self.colours.iter().any(|colour| 5 * colour.count_ones() >= 2 * figure.count_ones());
-        let dot = figure & !MIDDLE == 0 && self.other.count_ones() <= 4;
+        let dot = figure & !MIDDLE == 0 && figure.count_ones() <= PIECE_SAMPLES;
         let quarters = [0x0F0F_0F0F, 0xF0F0_F0F0, 0x0F0F_0F0F << 32, 0xF0F0_F0F0 << 32];
         let ring = figure & HEART == 0
             && quarters.iter().all(|quarter| (figure & quarter).count_ones() >= 2);
-        coloured && (dot || ring)
+        dot || ring
     }
 
     /// Whether it is lopsided or in strokes, as letters are and no piece is.

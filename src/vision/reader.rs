@@ -7,7 +7,7 @@
 
 use super::census::Census;
 use super::colour::{Classifier, Palette, Pixel, Rgb};
-use super::patch::{Patch, SIDE, patch};
+use super::patch::{Patch, SAMPLES, SIDE, patch};
 use super::tone::Tone;
 use super::{Frame, Layout, Picture, Reading, Rect, banner};
 use crate::puyo::{Cell, Colour, VISIBLE, WIDTH};
@@ -65,10 +65,15 @@ impl Reader {
                 backdrop
                     .inspect(|behind| behind.erase(x, y, &mut patch, self.palette.background[0]));
                 let census = Census::of(&patch, &self.field);
-                let cell = self.cell(&patch, points, census);
+                let cell = self.cell(
+                    &patch,
+                    points,
+                    census,
+                    backdrop.and_then(|backdrop| backdrop.cell(x, y)),
+                );
                 *ragged |= u16::from(cell == Some(Cell::Garbage) && census.is_ragged()) << y;
                 // What lies behind is unknown, and may be taken for anything but a plain piece.
-                let unknown = backdrop.is_some_and(|backdrop| !backdrop.knows(x, y));
+                let unknown = backdrop.is_some_and(|backdrop| backdrop.cell(x, y).is_none());
                 field.0[x][y] = cell.filter(|&cell| !unknown || self.is_plainly(cell, &patch));
             }
         }
@@ -77,11 +82,21 @@ impl Reader {
         (field, fingerprint)
     }
 
-    fn cell(&self, patch: &Patch, points: [usize; 5], census: Census) -> Option<Cell> {
+    /// `behind` is what each sample would show with no piece there.
+    fn cell(
+        &self,
+        patch: &Patch,
+        points: [usize; 5],
+        census: Census,
+        behind: Option<&Patch>,
+    ) -> Option<Cell> {
         let piece = self.by_five_points(points.map(|place| patch[place]));
         let cell = piece.map(Cell::Piece).or_else(|| census.in_field());
-        let ghost = || census.is_marker() || self.is_faint(patch, census.figure());
-        if cell == Some(Cell::Empty) || ghost() { Some(Cell::Empty) } else { cell }
+        if cell != Some(Cell::Empty) && self.is_ghost(patch, census, behind) {
+            Some(Cell::Empty)
+        } else {
+            cell
+        }
     }
 
     fn by_five_points(&self, points: [Rgb; 5]) -> Option<Colour> {
@@ -97,29 +112,34 @@ impl Reader {
             .then_some(colour)
     }
 
-    /// Whether the cell is a see-through copy of a piece: a ghost of where the pair will land.
-    fn is_faint(&self, patch: &Patch, figure: u64) -> bool {
-        if !self.palette.ghost {
+    /// Whether the cell only marks where the pair will land: by a dot or a ring in a piece's colour,
+    /// or by a see-through copy of the piece.
+    fn is_ghost(&self, patch: &Patch, census: Census, behind: Option<&Patch>) -> bool {
+        let (figure, marker) = (census.figure(), census.is_dot_or_ring());
+        if !marker && !self.palette.ghost {
             return false;
         }
-        let part = |inside: bool| {
-            let samples =
-                (0..).zip(patch).filter(move |(place, _)| (figure >> place & 1 == 1) == inside);
-            samples.map(|(_, &sample)| sample)
+        let places =
+            |inside: bool| (0..SAMPLES).filter(move |place| (figure >> place & 1 == 1) == inside);
+        let around = match figure {
+            u64::MAX => self.palette.background[0],
+            _ => Rgb::mean(places(false).map(|place| patch[place])),
         };
-        let behind =
-            if figure == u64::MAX { self.palette.background[0] } else { Rgb::mean(part(false)) };
-        let solid = |sample: &Rgb| {
-            self.palette
-                .pieces()
-                .any(|(_, shade)| sample.distance(shade) < (1.0 - FAINT) * shade.distance(behind))
-        };
+        let behind = |place: usize| behind.map_or(around, |behind| behind[place]);
+        let most = if marker { 1.4 } else { FAINT };
         let blends = |(_, shade): (Colour, Rgb)| {
-            let on_the_way =
-                |sample: &Rgb| sample.blend(behind, shade).is_some_and(|share| share < FAINT);
-            4 * part(true).filter(on_the_way).count() > figure.count_ones() as usize
+            let on_the_way = |&place: &usize| {
+                patch[place].blend(behind(place), shade).is_some_and(|share| share < most)
+            };
+            2 * places(true).filter(on_the_way).count() > figure.count_ones() as usize
         };
-        part(true).filter(solid).count() < 8 && self.palette.pieces().any(blends)
+        let solid = |&place: &usize| {
+            let near = |shade: Rgb| {
+                patch[place].distance(shade) < (1.0 - FAINT) * shade.distance(behind(place))
+            };
+            self.palette.pieces().any(|piece| near(piece.1))
+        };
+        (marker || places(true).filter(solid).count() < 4) && self.palette.pieces().any(blends)
     }
 
     fn is_plainly(&self, cell: Cell, patch: &Patch) -> bool {

@@ -5,6 +5,7 @@
 #![cfg(all(target_os = "linux", feature = "desktop"))]
 
 mod desk;
+mod pad;
 mod sources;
 mod trouble;
 

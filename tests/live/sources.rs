@@ -68,6 +68,10 @@ fn hints_follow_a_game_live_on_video_and_through_a_card() {
         .rensaku("play --profile v.toml --hint --video game.mkv --preset classic --json")
         .finish(0);
     assert_followed(&seen, &truth, moves(&played).len());
+    let graded = desk
+        .rensaku("review game.mkv --profile v.toml --preset fast --nodes 3000 --json")
+        .finish(0);
+    assert!(graded.len() > 12, "{graded:?}");
     let seen = desk
         .rensaku("play --profile v.toml --hint --device game.mkv --preset classic --pairs 3 --json")
         .finish(0);

@@ -2,9 +2,13 @@
 
 mod drawing;
 mod link;
+pub(super) mod play;
+#[cfg(feature = "desktop")]
+pub(super) mod practice;
 pub(super) mod read;
+pub(super) mod replay;
 mod resolve;
-pub(super) mod seeking;
+mod seeking;
 pub(super) mod show;
 mod solve;
 mod source;

@@ -2,8 +2,8 @@
 
 use super::{Args, Asker, Destination, Learned, rectangles};
 use crate::calibrate::keys::Keys;
-use crate::calibrate::known;
 use crate::calibrate::probe::{self, Console, ProbeError, Probed};
+use crate::calibrate::{Profile, known};
 use crate::cli::failure::{self, Failure, Outcome, input, note};
 use crate::cli::source::Remembered;
 use crate::cli::{files, stop};
@@ -19,7 +19,7 @@ fn news(news: &str) {
 pub(super) fn from_game(args: &Args, asker: &Asker) -> Outcome<(Destination, Learned)> {
     if let (Some(video), Some(path)) = (args.source.video()?, &args.source.video) {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let destination = Destination::choose(args.out.as_deref(), &name)?;
+        let destination = Destination::choose(args.out.as_deref(), &name, Profile::from_toml)?;
         let console = &mut VideoConsole { video, stop: stop::flag(), news };
         let first = console.look().map_err(input)?.1;
         let probed = watch(args, asker, console, &first, &destination)?;
@@ -29,7 +29,7 @@ pub(super) fn from_game(args: &Args, asker: &Asker) -> Outcome<(Destination, Lea
     let window = source.window().map(|window| &window.first);
     let title = args.source.window.clone().or(window.map(|window| window.title.clone()));
     let name = title.as_deref().or(args.source.device.as_deref()).unwrap_or("region");
-    let destination = Destination::choose(args.out.as_deref(), name)?;
+    let destination = Destination::choose(args.out.as_deref(), name, Profile::from_toml)?;
     let keys = window
         .filter(|_| !args.watch)
         .map(|window| keys(args, asker, window, &destination))

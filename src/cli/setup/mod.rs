@@ -4,6 +4,7 @@ mod ask;
 mod destination;
 #[cfg(feature = "desktop")]
 mod live;
+mod pad;
 mod rectangles;
 
 use super::failure::{Outcome, input, note, say};
@@ -24,7 +25,7 @@ const MOST_PICTURES: usize = 500;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The game to set up
+    /// puyo, or pad for Puzzle & Dragons
     #[arg(long, default_value = "puyo")]
     game: GameName,
     /// Learn from these pictures, all of one size, instead of from a window
@@ -69,6 +70,9 @@ struct Learned {
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
+    if args.game == GameName::Pad {
+        return pad::run(args, &Asker::new(args.yes), json);
+    }
     if args.next.len() > 2 {
         return Err(input("--next was given more than twice; give the first two boxes only"));
     }
@@ -172,6 +176,7 @@ fn from_pictures(args: &Args, asker: &Asker) -> Outcome<(Destination, Learned)> 
             .window
             .clone()
             .unwrap_or_else(|| first.file_stem().unwrap_or_default().to_string_lossy().into()),
+        Profile::from_toml,
     )?;
     let sample = pictures::open(first)?;
     let layout = rectangles::obtain(args, asker, &sample, destination.profile(), || {

@@ -39,6 +39,12 @@ impl System {
         Some([window.x().ok()?, window.y().ok()?])
     }
 
+    /// In the units that the pointer moves in.
+    pub(super) fn size(&self, id: u32) -> Option<[u32; 2]> {
+        let window = self.window(id)?;
+        Some([window.width().ok()?, window.height().ok()?])
+    }
+
     pub(super) fn shoot(&mut self, id: u32, _: Wanted, frame: &mut Frame) -> Result<(), Trouble> {
         let window = self.window(id).ok_or(Trouble::Closed)?;
         if window.is_minimized().unwrap_or(false) {

@@ -65,6 +65,11 @@ impl System {
         Some([place.dst_x.into(), place.dst_y.into()])
     }
 
+    pub(super) fn size(&self, window: u32) -> Option<[u32; 2]> {
+        let geometry = self.connection.get_geometry(window).ok()?.reply().ok()?;
+        Some([geometry.width.into(), geometry.height.into()])
+    }
+
     pub(super) fn shoot(
         &mut self,
         window: u32,

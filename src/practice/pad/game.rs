@@ -26,6 +26,7 @@ pub(crate) struct Mouse {
     pub down: bool,
 }
 
+#[cfg(test)]
 impl Mouse {
     /// In the middle of a cell of a board of this size.
     pub(crate) fn on(size: Size, cell: Cell, down: bool) -> Self {

@@ -1,0 +1,179 @@
+//! What `play` and `demo` do for Puzzle & Dragons.
+
+use super::show;
+use crate::calibrate::pad::PadProfile;
+use crate::cli::failure::{self, Outcome, input, note, say};
+use crate::cli::planning::Planning;
+use crate::cli::{files, log_file, stop};
+use crate::live::pad::{self, News, Table};
+use crate::pad::{BUILT_IN, Goal, Request, Solver};
+use crate::session::LogWriter;
+use crate::session::pad::{Drag, PadEnd, PadHeader};
+use clap::builder::RangedU64ValueParser as Ranged;
+use serde_json::json;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::atomic::Ordering;
+use std::time::Instant;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Puzzle & Dragons")]
+pub(in crate::cli) struct PadFlags {
+    /// Stop after this many boards
+    #[arg(long, value_name = "N", conflicts_with = "pairs", value_parser = Ranged::<usize>::new().range(1..))]
+    pub boards: Option<usize>,
+    /// A goal, as for `pad solve`, which is left out on a board that can't meet it. May be repeated
+    #[arg(long, value_name = "GOAL", value_delimiter = ',')]
+    want: Vec<Goal>,
+    /// The longest route [default: what fits the game's time]
+    #[arg(long, value_name = "N")]
+    max_moves: Option<usize>,
+}
+
+impl PadFlags {
+    pub(in crate::cli) fn are_given(&self) -> bool {
+        self.boards.is_some() || !self.want.is_empty() || self.max_moves.is_some()
+    }
+
+    /// All that is decided before a game.
+    pub(in crate::cli) fn plan(
+        &self,
+        profile: PadProfile,
+        planning: &Planning,
+        hint: bool,
+    ) -> Outcome<PadHeader> {
+        let preset = if planning.preset == "default" { "combos" } else { &planning.preset };
+        let mut request = files::load_named("pad-preset", preset, &BUILT_IN, Request::from_toml)?;
+        request.want.extend(self.want.iter().cloned());
+        (request.if_possible, request.max_moves) = (true, self.max_moves.or(request.max_moves));
+        request.check().map_err(input)?;
+        if !hint {
+            request.max_moves =
+                Some(request.max_moves.unwrap_or(usize::MAX).min(profile.timing.most_moves()));
+        }
+        Ok(PadHeader::new(profile, request, planning.time_ms, hint))
+    }
+}
+
+pub(in crate::cli) struct PadSession<'a> {
+    pub plan: PadHeader,
+    pub threads: usize,
+    pub boards: Option<usize>,
+    pub log: Option<&'a Path>,
+    pub json: bool,
+}
+
+impl PadSession<'_> {
+    /// `onlooker` hears of each turn, and of each frame between. It returns whether to go on.
+    pub(in crate::cli) fn run(
+        mut self,
+        table: &mut impl Table,
+        mut onlooker: impl FnMut(Option<&Drag>) -> bool,
+    ) -> Outcome {
+        let (file, path, started) = log_file::open(self.log)?;
+        self.plan.started = started;
+        let mut log = LogWriter::new(Box::new(file), &self.plan);
+        let (mut totals, mut outcome, mut waiting) =
+            (PadEnd::default(), Ok(()), None::<(String, Instant)>);
+        let hear = |news: News| {
+            let wanted = match news {
+                News::Turn(drag) => {
+                    totals.add(drag);
+                    log.turn(drag);
+                    (outcome, waiting) =
+                        (say(if self.json { line(drag) } else { picture(drag) + "\n" }), None);
+                    onlooker(Some(drag))
+                }
+                News::Waiting(why) => {
+                    note(format!("Waiting: {why}."));
+                    waiting = Some((
+                        why.into(),
+                        waiting.take().map_or_else(Instant::now, |before| before.1),
+                    ));
+                    true
+                }
+                News::Idle => onlooker(None),
+            };
+            if let Some((why, _)) = waiting
+                .as_ref()
+                .filter(|(_, since)| self.boards.is_some() && since.elapsed() > stop::PATIENCE)
+            {
+                outcome =
+                    Err(failure::run(format!("there was nothing to play for a minute: {why}")));
+            }
+            let done = Some(totals.boards) == self.boards || stop::flag().load(Ordering::Relaxed);
+            if wanted && !done && outcome.is_ok() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        };
+        let ended = pad::play(table, &self.plan, &Solver::new(self.threads), hear);
+        log.end(&totals);
+        let finished = if self.json {
+            let mut last = json!(totals);
+            last["log"] = path.to_string_lossy().into();
+            say(last)
+        } else {
+            say(format!("Done: {}.\nThe log is {}", summary(&totals), files::shown(&path)))
+        };
+        ended.map_err(failure::run).and(outcome).and(finished)
+    }
+
+    #[cfg(feature = "desktop")]
+    pub(in crate::cli) fn play(
+        self,
+        source: &crate::desktop::Source,
+        stop: stop::StopKey,
+    ) -> Outcome {
+        use crate::desktop::{HintWindow, RealTable, has_display};
+        /// Of the hint window, in pixels.
+        const WIDTH: u32 = 360;
+        let mut table =
+            RealTable::open(source, !self.plan.hint, stop.arm()).map_err(failure::run)?;
+        let (shows, mut window) = (self.plan.hint && has_display(), None::<(HintWindow, u32)>);
+        self.run(&mut table, |drag| {
+            if let Some(drag) = drag.filter(|_| shows) {
+                let picture = crate::pad::draw::picture(&drag.board, &drag.route);
+                let height = WIDTH * picture.height() / picture.width();
+                let small =
+                    image::imageops::resize(&picture, WIDTH, height, image::imageops::Triangle);
+                let canvas = crate::practice::Canvas::from_frame(&small);
+                let open = || {
+                    HintWindow::open(&canvas, source.window())
+                        .inspect_err(|cause| note(format!("warning: {cause}")))
+                };
+                window = window
+                    .take()
+                    .filter(|window| window.1 == height)
+                    .or_else(|| Some((open().ok()?, height)));
+                window.iter_mut().for_each(|window| window.0.set(&canvas));
+            }
+            window.as_mut().is_none_or(|window| window.0.refresh())
+        })
+    }
+}
+
+fn line(Drag { turn, board, route, combos, as_planned, .. }: &Drag) -> String {
+    json!({ "turn": turn, "board": board, "route": route, "moves": route.moves(), "combos": combos, "as_planned": as_planned }).to_string()
+}
+
+pub(super) fn picture(drag: &Drag) -> String {
+    let (combos, moves) =
+        (show::counted(drag.combos, "combo"), show::counted(drag.route.moves(), "move"));
+    let astray = if drag.as_planned == Some(false) {
+        "; the drag went astray, so raise `step_ms` or lower `drag_ms`"
+    } else {
+        ""
+    };
+    format!(
+        "{}\nBoard {}: {combos} in {moves}{astray}.",
+        show::route(&drag.board, &drag.route),
+        drag.turn + 1
+    )
+}
+
+pub(super) fn summary(&PadEnd { boards, combos, max_combos, misdrops }: &PadEnd) -> String {
+    let mean = combos as f64 / boards.max(1) as f64;
+    format!("boards {boards}, mean combos {mean:.2}, most {max_combos}, drags astray {misdrops}")
+}

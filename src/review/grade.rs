@@ -1,0 +1,157 @@
+//! What one move cost. Two things tell: its place in the planner's order, which is sharp but has no
+//! unit; and quick games from it and from the planner's move, which give points but are noisy.
+
+use super::Played;
+use crate::planner::{Budget, Plan, PlanError, Planner, Position};
+use crate::puyo::{Chain, Placement};
+use crate::text::named;
+
+/// The share of the chain to come that a move loses, on average, for each place down the order.
+const LOSS_A_PLACE: f32 = 0.0025;
+/// Quick games from each of the two moves, at the first look and at the second.
+const GAMES: [usize; 2] = [16, 64];
+/// A share of the chain to come: about the noise of the first look, and twice that of the second.
+const NOISE: f32 = 0.05;
+/// A first look that surprises by this much needs no second.
+const PLAIN: f32 = 0.3;
+/// Points. Where even the best move promises less, shares are of this much.
+const LEAST_STAKE: u32 = 2000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Mark {
+    /// The planner's own move.
+    Best,
+    Good,
+    Inaccuracy,
+    Mistake,
+    Blunder,
+}
+
+named!(
+    Mark,
+    "grade",
+    Best = "best",
+    Good = "good",
+    Inaccuracy = "inaccuracy",
+    Mistake = "mistake",
+    Blunder = "blunder"
+);
+
+impl Mark {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Best, Self::Good, Self::Inaccuracy, Self::Mistake, Self::Blunder];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Grade {
+    pub played: Placement,
+    /// The planner's choice. It is `played` if the two fill the same cells with the same colours.
+    pub best: Placement,
+    /// The played move's place in the planner's order, from 1; `None` if it was ruled out.
+    pub rank: Option<usize>,
+    /// In points of the chain to come.
+    pub loss: u32,
+    /// `None` for the planner's own move.
+    pub games: Option<Games>,
+    /// The games showed the loss beyond their noise. If not, it is the usual one for the rank.
+    pub measured: bool,
+    /// It lost the game, and the planner's move would not have.
+    pub fatal: bool,
+}
+
+/// The mean chains of the quick games from each move, on the same sampled pairs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Games {
+    pub played: Chain,
+    pub best: Chain,
+}
+
+impl Games {
+    fn stake(self) -> f32 {
+        self.best.score.max(LEAST_STAKE) as f32
+    }
+
+    /// As a share of the stake. It is below 0 where the played move did better.
+    fn loss(self) -> f32 {
+        (self.best.score as f32 - self.played.score as f32) / self.stake()
+    }
+}
+
+impl Grade {
+    pub(crate) fn mark(&self) -> Mark {
+        match self.games.map(|games| self.loss as f32 / games.stake()) {
+            None => Mark::Best,
+            Some(_) if self.fatal => Mark::Blunder,
+            Some(..0.02) => Mark::Good,
+            Some(..0.08) => Mark::Inaccuracy,
+            Some(..0.25) => Mark::Mistake,
+            Some(_) => Mark::Blunder,
+        }
+    }
+}
+
+pub(super) struct Judge {
+    pub planner: Planner,
+    pub budget: Budget,
+    pub seed: u64,
+}
+
+impl Judge {
+    pub(super) fn plan(&mut self, position: &Position) -> Result<Plan, PlanError> {
+        self.planner.set_seed(self.seed);
+        self.planner.plan(position, self.budget)
+    }
+
+    pub(super) fn grade(&mut self, turn: &Played) -> Option<Grade> {
+        let (mut position, played) = (turn.position.clone(), turn.placement?);
+        let Position { board, rules, allowed, .. } = position;
+        if rules.is_dead(&board) {
+            return None;
+        }
+        // A person may steer to places that the bot doesn't risk.
+        position.allowed = allowed.iter().chain([played]).collect();
+        let plan = self.plan(&position).ok()?;
+        let after = |placement| board.after(turn.pair(), placement, &rules);
+        let place = plan.ranking.iter().position(|&other| after(other) == after(played));
+        let rank = place.map(|place| place + 1);
+        let own = Grade {
+            played,
+            best: played,
+            rank,
+            loss: 0,
+            games: None,
+            measured: false,
+            fatal: false,
+        };
+        if place == Some(0) {
+            return Some(own);
+        }
+
+        let (best, usual) =
+            (plan.placement, LOSS_A_PLACE * place.unwrap_or(plan.ranking.len()) as f32);
+        // The order stands unless the games show a larger loss, or that the move is the better one.
+        let surprise = |games: Games| (games.loss() - usual).max(-games.loss());
+        let mut games = self.games(&position, [played, best], 0);
+        // On other pairs, since what made the first look stand out was partly luck.
+        if (NOISE..PLAIN).contains(&surprise(games)) {
+            games = self.games(&position, [played, best], 1);
+        }
+        let measured = surprise(games) >= NOISE;
+        let share = if measured { games.loss().max(0.0) } else { usual };
+        let fatal = rules.is_dead(&after(played).0) && !rules.is_dead(&after(best).0);
+        Some(Grade {
+            best,
+            loss: (share * games.stake()).round() as u32,
+            games: Some(games),
+            measured,
+            fatal,
+            ..own
+        })
+    }
+
+    fn games(&mut self, position: &Position, moves: [Placement; 2], look: usize) -> Games {
+        self.planner.set_seed(self.seed.wrapping_add(1 + look as u64));
+        let outlooks = self.planner.outlooks(position, &moves, GAMES[look]);
+        Games { played: outlooks[0].rounded(), best: outlooks[1].rounded() }
+    }
+}

@@ -1,0 +1,96 @@
+//! The lines of a log of Puzzle & Dragons.
+
+use super::record::{FORMAT, VERSION};
+use super::store::Lines;
+use super::{LogOf, Timings};
+use crate::FormatError;
+use crate::calibrate::pad::PadProfile;
+use crate::calibrate::profile::GameName;
+use crate::pad::{Board, Request, Route};
+use serde::{Deserialize, Serialize};
+
+pub(crate) type PadLog = LogOf<PadHeader>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PadHeader {
+    format: String,
+    version: u32,
+    game: GameName,
+    /// The version of the program that played.
+    rensaku: String,
+    /// RFC 3339.
+    pub started: String,
+    pub profile: PadProfile,
+    pub request: Request,
+    /// With a time limit, a search can't be repeated.
+    pub time_ms: Option<u64>,
+    /// The routes were only shown.
+    pub hint: bool,
+}
+
+impl PadHeader {
+    pub(crate) fn new(
+        profile: PadProfile,
+        request: Request,
+        time_ms: Option<u64>,
+        hint: bool,
+    ) -> Self {
+        let (format, rensaku) = (FORMAT.into(), env!("CARGO_PKG_VERSION").into());
+        Self {
+            format,
+            version: VERSION,
+            game: GameName::Pad,
+            rensaku,
+            started: String::new(),
+            profile,
+            request,
+            time_ms,
+            hint,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Drag {
+    /// Counts from 0.
+    pub turn: usize,
+    pub board: Board,
+    pub route: Route,
+    /// Without skyfall.
+    pub combos: usize,
+    /// Whether the board was the planned one as the orb was let go. `None` for a hint.
+    pub as_planned: Option<bool>,
+    pub timings: Timings,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PadEnd {
+    pub boards: usize,
+    pub combos: usize,
+    pub max_combos: usize,
+    /// Drags that didn't go as planned.
+    pub misdrops: usize,
+}
+
+impl PadEnd {
+    pub(crate) fn add(&mut self, drag: &Drag) {
+        self.boards += 1;
+        self.combos = self.combos.saturating_add(drag.combos);
+        self.max_combos = self.max_combos.max(drag.combos);
+        self.misdrops += usize::from(drag.as_planned == Some(false));
+    }
+}
+
+impl Lines for PadHeader {
+    const GAME: GameName = GameName::Pad;
+    type Turn = Drag;
+    type End = PadEnd;
+
+    fn check(&self) -> Result<(), FormatError> {
+        self.request.check()
+    }
+
+    fn check_turn(drag: &Drag) -> Result<(), String> {
+        drag.board.dragged(&drag.route).map(drop).map_err(|error| error.to_string())
+    }
+}
