@@ -1,6 +1,6 @@
 //! The rules alone: tries a pair in every place, and shows the move that fires the longest chain.
 //!
-//!     cargo run --example resolve -- G...../RGG.../RRBG.. RB
+//!     cargo run --example resolve -- GG..../GRR.../BGYY.. RR
 
 use rensaku::puyo::{Board, Error, Pair, Rules};
 use std::process::ExitCode;
@@ -24,8 +24,8 @@ fn best_move(board: &str, pair: &str) -> Result<String, Error> {
 
 fn main() -> ExitCode {
     let mut arguments = std::env::args().skip(1);
-    let board = arguments.next().unwrap_or("G...../RG..../RRG.../BBGY..".into());
-    match best_move(&board, &arguments.next().unwrap_or("RB".into())) {
+    let board = arguments.next().unwrap_or("GG..../GRR.../BGYY..".into());
+    match best_move(&board, &arguments.next().unwrap_or("RR".into())) {
         Ok(answer) => println!("{answer}"),
         Err(error) => {
             eprintln!("error: {error}");
