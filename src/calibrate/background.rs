@@ -9,6 +9,8 @@ use crate::vision::colour::Rgb;
 use crate::vision::patch::{Patch, SAMPLES};
 
 pub(super) const MOST_SHADES: usize = 16;
+/// Shades further apart than this are more than a pattern, and could hide a piece.
+pub(super) const WIDEST_PATTERN: f32 = 130.0;
 /// A new shade is wanted while pixels lie further than this from every one.
 const CLOSE: f32 = 14.0;
 /// The tolerance goes this far beyond the pixels that were seen.
@@ -76,12 +78,18 @@ pub(super) fn guess(shots: &[&Shot]) -> Shades {
     // Two side by side show both colours of a chequered field.
     let places = (0..WIDTH).flat_map(|x| [1, 4].map(|down| (x, VISIBLE - down)));
     let examples = few.iter().flat_map(|shot| {
-        places.clone().flat_map(|(x, y)| {
-            [x, (x + 1) % WIDTH].map(|other| [shot.field[x][y], shot.field[other][y]])
-        })
+        places.clone().map(|(x, y)| (&shot.field[x][y], &shot.field[(x + 1) % WIDTH][y]))
     });
-    let tried = examples.map(|two| Shades::covering(two.into_iter().flatten(), 4));
-    tried.max_by_key(|shades| plausibility(&few, shades)).unwrap_or_default()
+    let tried = examples.flat_map(|(cell, beside)| {
+        let both = Shades::covering(cell.iter().chain(beside).copied(), 4);
+        let plain = both.tolerance <= CLOSE + MARGIN && both.spread() < 90.0;
+        [Some(Shades::covering(*cell, 4)), plain.then_some(both)].into_iter().flatten()
+    });
+    // Shades wide enough to match everything would win wherever the fields are full.
+    let is_plain = |shades: &Shades| {
+        shades.tolerance <= 2.0 * CLOSE + MARGIN && shades.spread() <= WIDEST_PATTERN
+    };
+    tried.max_by_key(|shades| (is_plain(shades), plausibility(&few, shades))).unwrap_or_default()
 }
 
 /// The shades of all the field's empty cells, from those of some.

@@ -1,15 +1,13 @@
 //! Learns what lies behind the field, from a game that was watched while its field was still empty.
 
 use super::Shot;
-use super::background::{MOST_SHADES, Shades};
+use super::background::{MOST_SHADES, Shades, WIDEST_PATTERN};
 use crate::puyo::{VISIBLE, WIDTH};
 use crate::vision::backdrop::Backdrop;
 use crate::vision::patch::{MIDDLE, Patch, SAMPLES, SIDE, distance};
 
 /// The first shots, among which each cell is likely to be seen bare.
 const EARLY: usize = 8;
-/// Shades further apart than this are more than a pattern, and could hide a piece.
-const WIDEST_PATTERN: f32 = 130.0;
 /// Two looks at a cell that are nearer than this show the same thing.
 const ALIKE: f32 = 16.0;
 

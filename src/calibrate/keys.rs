@@ -140,6 +140,11 @@ impl Keys {
         [Some(self.left), Some(self.right), Some(self.down), self.cw, self.ccw][button as usize]
     }
 
+    /// A button that turns the pair, one way or the other.
+    pub(crate) fn turner(&self) -> Button {
+        if self.cw.is_some() { Button::Clockwise } else { Button::Anticlockwise }
+    }
+
     pub(crate) fn uses(&self, key: Key) -> bool {
         [self.left, self.right, self.down].contains(&key)
             || [self.cw, self.ccw].contains(&Some(key))

@@ -9,6 +9,7 @@ use crate::practice::pad::game as orbs;
 use crate::practice::{Buttons, FRAME, Faults, Game, Look, Options, Painter, Skin};
 use crate::puyo::Board;
 use crate::puyo::queue::Queue;
+use crate::text;
 use clap::builder::RangedU64ValueParser as Ranged;
 use std::fs::File;
 use std::io::Write;
@@ -67,14 +68,10 @@ pub(super) struct Args {
 /// The board to start on, and the pairs, unless they are the seed's.
 fn opening(args: &Args) -> Outcome<(Board, Option<Queue>)> {
     let board: Option<Board> = args.board.as_deref().map(str::parse).transpose().map_err(input)?;
-    let queue = |pairs: &str| {
-        Queue::parse_all(&format!("0 {pairs}")).map(|mut queues| queues.pop()).map_err(input)
-    };
     let Some(path) = &args.log else {
-        return Ok((
-            board.unwrap_or_default(),
-            args.queue.as_deref().map(queue).transpose()?.flatten(),
-        ));
+        let typed = args.queue.as_deref().map(text::plain).unwrap_or_default();
+        let pairs = text::words(&typed).map(str::parse).collect::<Result<_, _>>().map_err(input)?;
+        return Ok((board.unwrap_or_default(), Queue::listed(0, pairs)));
     };
     let log = super::replay::load(path)?;
     let (turn, count) = (args.turn.unwrap_or(0), log.turns.len());
@@ -87,9 +84,8 @@ fn opening(args: &Args) -> Outcome<(Board, Option<Queue>)> {
     };
     let coming =
         turns.last().into_iter().flat_map(|last| last.search.pairs.iter().skip(1).copied());
-    let pairs: Vec<_> =
-        turns.iter().map(|turn| turn.pair).chain(coming).map(|pair| pair.to_string()).collect();
-    Ok((board.unwrap_or(first.board), queue(&pairs.join(" "))?))
+    let pairs = turns.iter().map(|turn| turn.pair).chain(coming).collect();
+    Ok((board.unwrap_or(first.board), Queue::listed(0, pairs)))
 }
 
 pub(super) fn run(args: &Args) -> Outcome {

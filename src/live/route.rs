@@ -69,14 +69,12 @@ impl Routes {
 
 impl Steering {
     pub(crate) fn new(profile: &Profile) -> Self {
-        let turn =
-            if profile.keys.cw.is_some() { Button::Clockwise } else { Button::Anticlockwise };
         let mut steps = vec![
             (Step::Left, Button::Left),
             (Step::Right, Button::Right),
             (Step::Clockwise, Button::Clockwise),
             (Step::Anticlockwise, Button::Anticlockwise),
-            (Step::Flip, turn),
+            (Step::Flip, profile.keys.turner()),
         ];
         steps.retain(|&(_, button)| profile.keys.get(button).is_some());
         Self { timing: profile.timing, variant: profile.rules, steps }
@@ -104,9 +102,18 @@ impl Steering {
             };
             (1..=VISIBLE).rev().find(reached).unwrap_or(0) as u8
         };
+        // A stack under the spawn cell that leaves a late pair no time to get off it is as bad.
+        let traps = |&height: &u8| {
+            let mut heights = [0; WIDTH];
+            heights[usize::from(spawn)] = height.into();
+            self.routes(&heights, Start { ago: REACTION + SLACK, ..self.usual_start() })
+                .moves()
+                .len()
+                < 6
+        };
         Rules {
             spawn,
-            death_row,
+            death_row: (10..death_row).find(traps).unwrap_or(death_row),
             hidden_pops,
             overflow,
             climbs: false,

@@ -50,6 +50,11 @@ impl Rules {
         self.ceilings.iter().try_for_each(|&ceiling| within("ceilings", ceiling, 0..=12))
     }
 
+    /// For a game that goes on although these rules, erring on the safe side, have given it up.
+    pub(crate) fn surviving(self, board: &Board) -> Self {
+        Self { death_row: self.death_row.max(board.height(self.spawn()) as u8 + 1).min(13), ..self }
+    }
+
     pub(crate) fn spawn(&self) -> usize {
         self.spawn.into()
     }

@@ -201,7 +201,7 @@ impl TurnRecord {
         Position {
             allowed: *allowed,
             garbage: *garbage,
-            ..Position::under(rules, self.board, pairs)
+            ..Position::under(rules.surviving(&self.board), self.board, pairs)
         }
     }
 }

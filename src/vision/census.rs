@@ -58,6 +58,11 @@ impl Census {
         }
     }
 
+    /// Whether much of its figure is in the colour of one piece.
+    pub(super) fn is_coloured(&self) -> bool {
+        self.colours.iter().any(|colour| 5 * colour.count_ones() >= 2 * self.figure().count_ones())
+    }
+
     pub(super) fn is_dot_or_ring(&self) -> bool {
         let figure = self.figure();
         let dot = figure & !MIDDLE == 0 && figure.count_ones() <= PIECE_SAMPLES;

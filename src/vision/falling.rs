@@ -31,9 +31,13 @@ impl Sighting {
     pub(crate) fn above(picture: &Picture, heights: &[usize; WIDTH]) -> Option<Self> {
         let mut runs = Vec::new();
         for (x, &height) in heights.iter().enumerate() {
-            let rows: Vec<_> =
-                (height..VISIBLE).filter(|&y| picture.get(x, y) != Some(Cell::Empty)).collect();
             let colour = |y: usize| picture.get(x, y).and_then(Cell::colour);
+            // What is neither a piece nor beside one is a speck, or the ghost of the landing place.
+            let by_a_piece =
+                |y: usize| (y.saturating_sub(1).max(height)..=y + 1).any(|y| colour(y).is_some());
+            let rows: Vec<_> = (height..VISIBLE)
+                .filter(|&y| picture.get(x, y) != Some(Cell::Empty) && by_a_piece(y))
+                .collect();
             if rows.iter().any(|&y| colour(y).is_some()) {
                 let (low, high) = (rows[0], rows[rows.len() - 1]);
                 // A piece between two rows shows in both, or leaves an unreadable sliver in one.

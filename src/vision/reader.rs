@@ -116,8 +116,8 @@ impl Reader {
     /// or by a see-through copy of the piece.
     fn is_ghost(&self, patch: &Patch, census: Census, behind: Option<&Patch>) -> bool {
         let (figure, marker) = (census.figure(), census.is_dot_or_ring());
-        if !marker && !self.palette.ghost {
-            return false;
+        if (marker && census.is_coloured()) || !(marker || self.palette.ghost) {
+            return marker;
         }
         let places =
             |inside: bool| (0..SAMPLES).filter(move |place| (figure >> place & 1 == 1) == inside);

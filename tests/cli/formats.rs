@@ -43,3 +43,47 @@ fn version_1_results_are_compared_with() {
     let lines = Home::new().feed(line, &[&fixture("results-v1.jsonl")], "").ok().lines();
     assert_eq!(lines[2]["against"]["summary"]["games"], 2);
 }
+
+#[test]
+fn version_1_logs_of_hints_and_of_puzzle_and_dragons_open_whole() {
+    for name in ["session-hint-v1.jsonl", "pad-session-v1.jsonl"] {
+        let turns = Home::new().feed("replay --json", &[&fixture(name)], "").ok().lines();
+        let stored = crate::json_lines(&std::fs::read_to_string(fixture(name)).unwrap());
+        assert_eq!(turns, stored[1..stored.len() - 1], "{name}");
+    }
+}
+
+#[test]
+fn version_1_profiles_with_a_backdrop_and_of_puzzle_and_dragons_open() {
+    let read = Home::new().feed(
+        "read --json --profile",
+        &[&fixture("profile-backdrop-v1.toml"), &fixture("backdrop.png")],
+        "",
+    );
+    assert_eq!(
+        read.ok().lines()[0]["board"].as_array().unwrap()[8..],
+        ["......", "GY..B#", "RBYGYG", "YGRRRB"]
+    );
+    let played =
+        Home::new().feed("puyo resolve shot.png --profile", &[&fixture("pad-profile-v1.toml")], "");
+    played.refused("that profile is for Puzzle & Dragons");
+}
+
+#[test]
+fn a_session_of_each_game_verifies_until_a_move_or_a_reading_is_altered() {
+    let home = Home::new();
+    home.run("demo --headless --pairs 5 --preset fast --nodes 5000 --log puyo.jsonl").ok();
+    home.run("demo --game pad --headless --boards 2 --threads 1 --log pad.jsonl").ok();
+    let alter = |log: &str, change: &dyn Fn(&mut serde_json::Value)| {
+        home.run(&format!("replay {log} --verify")).ok();
+        let mut lines = crate::json_lines(&home.read(log));
+        change(&mut lines[2]);
+        home.write(
+            "altered.jsonl",
+            lines.iter().map(|line| format!("{line}\n")).collect::<String>(),
+        );
+        home.run("replay altered.jsonl --verify --json").lines().remove(0)["differs"].clone()
+    };
+    assert_eq!(alter("pad.jsonl", &|turn| drop(turn["route"].as_array_mut().unwrap().pop())), 1);
+    assert_eq!(alter("puyo.jsonl", &|turn| turn["read"][11] = "######".into()), 1);
+}

@@ -95,11 +95,9 @@ fn sessions_of_both_games_are_listed_past_damaged_and_foreign_files() {
     let fired =
         log.replace("\"..RR..\"],\"search\"", "\"..RRR.\"],\"search\"").replace("10:26", "11:00");
     home.write("fired.jsonl", &fired[..fired.len() - 9]);
-    let pad =
-        r#"{"format":"rensaku session","version":1,"game":"pad","started":"2020-01-01T00:00:00Z"}"#;
-    let end = r#"{"end":{"boards":2,"combos":15,"max_combos":8}}"#;
-    home.write("pad.jsonl", format!("{pad}\n{{\"combos\":7}}\n{{\"combos\":8}}\n{end}\n"));
-    home.write("pad-cut.jsonl", format!("{pad}\n{{\"combos\":7}}\n{{\"com"));
+    let pad = std::fs::read_to_string(crate::fixture("pad-session-v1.jsonl")).unwrap();
+    home.write("pad-cut.jsonl", &pad[..pad.find("\"turn\":1").unwrap()]);
+    home.write("pad.jsonl", pad);
     home.write("damaged.jsonl", log.replace("\"turn\":1,", ""));
     home.write("foreign.jsonl", b"\xff\x00\x01");
     home.write("notes.txt", "");

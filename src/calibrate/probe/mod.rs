@@ -64,11 +64,10 @@ pub(crate) fn probe(
     given: Option<&Layout>,
     keys: Keys,
 ) -> Result<Probed, ProbeError> {
-    let turn = if keys.cw.is_some() { Button::Clockwise } else { Button::Anticlockwise };
     let (mut survey, hold) = match given.filter(|layout| !layout.next.is_empty()) {
         Some(layout) => (Survey::new(layout.clone()), ms(Timing::default().hold_ms)),
         None => {
-            let found = find::find(console, turn)?;
+            let found = find::find(console, keys.turner())?;
             let field = given.map_or(found.layout.field, |layout| layout.field);
             (
                 Survey::after(Layout { field, ..found.layout }, &found.frames, found.pairs)?,

@@ -52,9 +52,7 @@ pub(super) fn learn(
         turn: None,
         heights: [0; WIDTH],
     };
-    // Until a quick second turn is seen to work.
-    profile.timing.turn_gap_ms = TURN_TIME.as_millis() as u32;
-    let (mut fell, mut turned) = (false, false);
+    let (mut fell, mut turned, mut quick) = (false, false, None);
     lab.wait(Duration::from_millis(400))?;
     for _ in 0..ATTEMPTS {
         let Some((began, pair)) = lab.next_pair()? else { continue };
@@ -66,11 +64,17 @@ pub(super) fn learn(
         if !fell {
             fell = fall(profile, began, pair, &track);
         }
-        turned = lab.turns(profile, pair)?;
-        if fell && turned {
+        if !turned {
+            turned = lab.turns(profile, pair)?;
+        }
+        if turned && quick.is_none() {
+            quick = lab.turns_quickly(profile, pair)?;
+        }
+        if fell && quick.is_some() {
             break;
         }
     }
+    profile.timing.turn_gap_ms = if quick == Some(true) { 0 } else { TURN_TIME.as_millis() as u32 };
     let shortest = lab.shortest_hold()?.map_or(hold, |shortest| shortest + HOLD_MARGIN);
     let usual = profile.timing;
     profile.timing.hold_ms = usual.hold_ms.max(shortest.as_millis() as u32);
@@ -108,6 +112,7 @@ impl<C: Console> Lab<'_, C> {
         let (at, frame) = self.console.look()?;
         let reading = self.eye.watch(&frame)?;
         (self.now, self.heights) = (at, std::array::from_fn(|x| reading.field.height(x)));
+        tracing::trace!(?at, field = reading.field.rows().join("/"), next = ?reading.pairs());
         if !reading.is_blind() {
             self.turn = self.detector.watch(at, &reading, LastPair::Falling).or(self.turn.take());
         }
@@ -225,16 +230,33 @@ impl<C: Console> Lab<'_, C> {
         Ok(None)
     }
 
-    /// Finds which piece is the axis, which way the key turns, and whether a quick second turn is
-    /// dropped. Returns whether the pair was seen to turn.
+    /// Whether two quick presses both turn the pair, if that can be seen.
+    fn turns_quickly(&mut self, profile: &Profile, pair: Pair) -> Result<Option<bool>, ProbeError> {
+        let button = profile.keys.turner();
+        let Some(before) = self.after(button, 0, pair)? else { return Ok(None) };
+        let after = self.after(button, 2, pair)?;
+        Ok(after
+            .map(|after| after.rot == (before.rot + 2) % 4)
+            .filter(|&quick| quick || self.has_room(after)))
+    }
+
+    /// Beside a stack a turn may be blocked, or kick the pair aside.
+    fn has_room(&self, pose: Option<Pose>) -> bool {
+        pose.is_some_and(|Pose { x, y, .. }| {
+            self.heights
+                .iter()
+                .skip((x - 1).max(0) as usize)
+                .take(3)
+                .all(|&height| height as i32 + 2 <= y)
+        })
+    }
+
+    /// Finds which piece is the axis and which way the key turns. Returns whether the pair was seen to
+    /// turn.
     fn turns(&mut self, profile: &mut Profile, pair: Pair) -> Result<bool, ProbeError> {
-        let button =
-            if profile.keys.cw.is_some() { Button::Clockwise } else { Button::Anticlockwise };
+        let button = profile.keys.turner();
         let Some(before) = self.after(button, 0, pair)? else { return Ok(false) };
-        // Beside a stack a turn may kick the pair aside, and the wrong piece would seem the axis.
-        let beside = self.heights.iter().skip((before.x - 1).max(0) as usize).take(3);
-        if beside.into_iter().any(|&height| height as i32 + 2 > before.y) {
-            tracing::debug!(?before, heights = ?self.heights, "no room to turn");
+        if !self.has_room(Some(before)) {
             return Ok(false);
         }
         let Some(once) = self.after(button, 1, pair)? else { return Ok(false) };
@@ -242,11 +264,7 @@ impl<C: Console> Lab<'_, C> {
         if quarters % 2 == 0 {
             return Ok(false);
         }
-        let Some(twice) = self.after(button, 2, pair)? else { return Ok(false) };
-        tracing::debug!(?before, ?once, ?twice, "turned");
-        if twice.rot == (once.rot + 2) % 4 {
-            profile.timing.turn_gap_ms = 0;
-        }
+        tracing::debug!(?before, ?once, "turned");
         if (quarters == 1) != (button == Button::Clockwise) {
             std::mem::swap(&mut profile.keys.cw, &mut profile.keys.ccw);
         }

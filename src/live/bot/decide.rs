@@ -75,7 +75,11 @@ impl Bot {
     fn think(&mut self, board: Board, pairs: &[Pair], start: Start) {
         let allowed = self.steering.routes(&self.tracker.heights(&board), start).moves();
         let garbage = (self.garbage_rate * 100.0) as u32;
-        let position = Position { allowed, garbage, ..Position::under(self.rules, board, pairs) };
+        let position = Position {
+            allowed,
+            garbage,
+            ..Position::under(self.rules.surviving(&board), board, pairs)
+        };
         let job = self.next_job();
         self.actions.push(Action::Think { job, position: position.clone() });
         self.thought =
@@ -97,7 +101,8 @@ impl Bot {
         let Phase::Thinking(hand, finding) = &self.phase else { return };
         let (mut hand, finding) = (hand.clone(), Finding::clone(finding));
         let late = self.now >= self.deadline(&hand, &finding.board.heights());
-        if self.rules.is_dead(&finding.board) || !self.focused {
+        let lost = finding.board.height(self.rules.spawn()) >= self.profile.rules.death_row.into();
+        if lost || !self.focused {
             self.let_go();
             return self.wait(if self.focused { Waiting::GameOver } else { Waiting::Focus });
         }

@@ -240,11 +240,6 @@ impl Coach {
                 last.played = Some(finding.last.map(|landing| landing.placement));
             }
             finding.count(&mut self.totals);
-            // The tracker's own finding of an unwitnessed move counts too.
-            finding
-                .last
-                .filter(|_| finding.predicted.is_none())
-                .inspect(|last| self.totals.add(last.chain));
             let mut witness = Witness::new(finding.board, opening.pair);
             self.recent.iter().skip(place).for_each(|frame| witness.watch(&frame.1));
             let Opening { pair, cause, began, .. } = opening;
@@ -282,7 +277,11 @@ impl Coach {
             return;
         };
         turn.pairs.extend(next.iter().take(PAIRS_SHOWN - 1));
-        let position = Position::under(self.rules, turn.finding.board, &turn.pairs);
+        let position = Position::under(
+            self.rules.surviving(&turn.finding.board),
+            turn.finding.board,
+            &turn.pairs,
+        );
         let same = |ahead: &(u64, Position, _)| {
             ahead.1.board == position.board && ahead.1.pairs == position.pairs
         };
@@ -306,7 +305,7 @@ impl Coach {
         };
         let board: Board = turn.finding.board.after(pair, placement, &self.rules).0;
         if self.ahead.as_ref().is_none_or(|ahead| ahead.1.board != board) {
-            let position = Position::under(self.rules, board, next);
+            let position = Position::under(self.rules.surviving(&board), board, next);
             self.jobs += 1;
             self.ahead = Some((self.jobs, position.clone(), None));
             self.actions.push(Action::Think { job: self.jobs, position });

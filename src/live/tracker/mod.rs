@@ -50,9 +50,7 @@ impl Finding {
             totals.misdrops += usize::from(resync == Resync::Misdrop);
             totals.unexplained += usize::from(resync == Resync::Unexplained);
         }
-        if let Some(last) = self.last.filter(|_| self.predicted.is_some()) {
-            totals.add(last.chain);
-        }
+        self.last.inspect(|last| totals.add(last.chain));
     }
 }
 
