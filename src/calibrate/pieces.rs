@@ -14,6 +14,9 @@ pub(super) const NOISY: f32 = 2.5;
 /// Under noise, this many looks at one cell are averaged.
 const LOOKS: usize = 9;
 
+/// Otherwise one piece counts at most this many times.
+const MOST_LOOKS: usize = 4;
+
 /// One look at a cell that holds a piece.
 #[derive(Clone, Copy)]
 pub(super) struct Piece<'a> {
@@ -25,11 +28,18 @@ pub(super) struct Piece<'a> {
 /// The game's colours, from pieces in the order in which they were seen. `noise` is how far a
 /// hue wanders between frames, in degrees; 0 for unrelated pictures.
 pub(super) fn colours(pieces: &[Piece], noise: f32) -> Vec<Rgb> {
-    if noise < NOISY {
-        return heaps(&pieces.iter().map(|piece| piece.shade).collect::<Vec<_>>(), 0.0);
-    }
     let mut pieces = pieces.to_vec();
     pieces.sort_by_key(|piece| piece.place);
+    if noise < NOISY {
+        // A piece that lay there all along must not drown out a colour that came only at the end.
+        let same = |a: &Piece, b: &Piece| {
+            a.place == b.place && hue_gap(a.shade.hue(), b.shade.hue()) < 8.0
+        };
+        let looks = pieces
+            .chunk_by(same)
+            .flat_map(|looks| looks.iter().step_by(looks.len().div_ceil(MOST_LOOKS)));
+        return heaps(&looks.map(|piece| piece.shade).collect::<Vec<_>>(), 0.0);
+    }
     let steadied = |looks: &[Piece]| {
         // The cell may have changed during these looks, so only those near the middle one count.
         let gap = |a: &Piece, b: &Piece| hue_gap(a.shade.hue(), b.shade.hue());
@@ -129,6 +139,14 @@ mod tests {
     #[test]
     fn an_orange_beside_a_red_is_yellow() {
         assert_eq!(name(&[ORANGE, RED]), [Colour::Yellow, Colour::Red]);
+    }
+
+    #[test]
+    fn a_colour_that_came_last_is_not_drowned_out() {
+        let patch = &[RED; SAMPLES];
+        let stacked = (0..1000).map(|look| Piece { place: (0, look % 10), patch, shade: RED });
+        let late = [Piece { place: (6, 0), patch, shade: Rgb([20, 60, 220]) }; 4];
+        assert_eq!(colours(&stacked.chain(late).collect::<Vec<_>>(), 0.0).len(), 2);
     }
 
     #[test]

@@ -38,10 +38,16 @@ fn all() -> Result<Vec<xcap::Window>, String> {
 
 /// Every window with a title, the front one first.
 pub(crate) fn list() -> Result<Vec<Listed>, String> {
+    let title = |window: &xcap::Window| {
+        let title = window.title().ok().filter(|title| !title.is_empty());
+        #[cfg(target_os = "linux")]
+        let title = title.or_else(|| System::open().ok()?.plain_title(window.id().ok()?));
+        title.filter(|title| !title.trim().is_empty())
+    };
     let listed = |window: &xcap::Window| {
         Some(Listed {
             id: window.id().ok()?,
-            title: window.title().ok().filter(|title| !title.trim().is_empty())?,
+            title: title(window)?,
             size: [window.width().ok()?, window.height().ok()?],
             program: window.app_name().unwrap_or_default(),
             minimised: window.is_minimized().unwrap_or(false),

@@ -59,7 +59,7 @@ impl FromStr for Rect {
 
     fn from_str(typed: &str) -> Result<Self, String> {
         let plain = text::plain(typed);
-        let numbers: Result<Vec<u16>, _> = text::words(&plain).map(str::parse).collect();
+        let numbers: Result<Vec<u16>, _> = text::words(&plain).map(str::parse::<u16>).collect();
         match numbers.as_deref() {
             Ok(&[x, y, w, h]) if w > 0 && h > 0 => {
                 Ok(Self::new(x.into(), y.into(), w.into(), h.into()))

@@ -18,9 +18,37 @@ const FALL_LIMIT: Duration = Duration::from_secs(7);
 const LOOK_LIMIT: Duration = Duration::from_millis(700);
 /// Time for a turn's animation to end.
 const TURN_TIME: Duration = Duration::from_millis(240);
+/// Where a row takes less than this, tall stacks can be played only by resting on them. These are
+/// the rests to try, in milliseconds.
+const FAST_ROW_MS: u32 = 400;
+const RESTS: [u32; 2] = [650, 280];
 /// Holds to try, in milliseconds, and what is added to the shortest that works: a frame.
 const HOLDS: [u32; 5] = [12, 24, 40, 60, 90];
 const HOLD_MARGIN: Duration = Duration::from_millis(17);
+
+/// What one press of a turning key did.
+#[derive(Clone, Copy)]
+struct Turning {
+    /// It went the other key's way.
+    crossed: bool,
+    /// Whether the piece that was taken for the child stayed put. Unknown beside a stack.
+    about_child: Option<bool>,
+}
+
+impl Turning {
+    fn apply(self, profile: &mut Profile) {
+        if self.crossed {
+            std::mem::swap(&mut profile.keys.cw, &mut profile.keys.ccw);
+        }
+        if self.about_child == Some(true) {
+            let rules = &mut profile.rules;
+            let (x, y) = rules.spawn().child();
+            (rules.spawn_column, rules.spawn_row) = (x as u8, (y + 1).clamp(10, 15) as u8);
+            rules.spawn_rot = (rules.spawn_rot + 2) % 4;
+            profile.screen.axis_above = !profile.screen.axis_above;
+        }
+    }
+}
 
 struct Lab<'a, C> {
     console: &'a mut C,
@@ -52,36 +80,45 @@ pub(super) fn learn(
         turn: None,
         heights: [0; WIDTH],
     };
-    let (mut fell, mut turned, mut quick) = (false, false, None);
+    let (button, mut fell, mut turning, mut quick) =
+        (profile.keys.turner(), false, None::<Turning>, None);
     lab.wait(Duration::from_millis(400))?;
-    for _ in 0..ATTEMPTS {
+    for attempt in 1..=ATTEMPTS {
         let Some((began, pair)) = lab.next_pair()? else { continue };
         tracing::debug!(%pair, "to be watched");
         if pair.is_double() {
             continue;
         }
         let Some(track) = lab.track(if fell { 1 } else { 3 })? else { continue };
-        if !fell {
-            fell = fall(profile, began, pair, &track);
+        fell = fell || fall(profile, began, pair, &track);
+        let sure =
+            |turning: Option<Turning>| turning.is_some_and(|turning| turning.about_child.is_some());
+        if !sure(turning) {
+            turning = lab.turning(button, pair)?.or(turning);
         }
-        if !turned {
-            turned = lab.turns(profile, pair)?;
+        if turning.is_some() && quick.is_none() {
+            quick = lab.turns_quickly(button, pair)?;
         }
-        if turned && quick.is_none() {
-            quick = lab.turns_quickly(profile, pair)?;
-        }
-        if fell && quick.is_some() {
+        // Each further pair leaves less room.
+        if fell
+            && turning.is_some()
+            && ((sure(turning) && quick.is_some()) || attempt >= ATTEMPTS / 2)
+        {
             break;
         }
     }
+    turning.inspect(|turning| turning.apply(profile));
     profile.timing.turn_gap_ms = if quick == Some(true) { 0 } else { TURN_TIME.as_millis() as u32 };
+    if fell && profile.timing.row_ms < FAST_ROW_MS {
+        profile.timing.lock_ms = lab.lock_delay(profile)?;
+    }
     let shortest = lab.shortest_hold()?.map_or(hold, |shortest| shortest + HOLD_MARGIN);
     let usual = profile.timing;
     profile.timing.hold_ms = usual.hold_ms.max(shortest.as_millis() as u32);
     profile.timing.gap_ms = usual.gap_ms + profile.timing.hold_ms - usual.hold_ms;
     let gaps = [
         (fell, "no pair was seen to fall, so check `spawn_column` and `row_ms` in the profile"),
-        (turned, "no pair was seen to turn, so check the keys `cw` and `ccw`"),
+        (turning.is_some(), "no pair was seen to turn, so check the keys `cw` and `ccw`"),
     ];
     Ok(gaps.into_iter().filter(|gap| !gap.0).map(|gap| gap.1.into()).collect())
 }
@@ -212,6 +249,47 @@ impl<C: Console> Lab<'_, C> {
         Ok(seen.and_then(|(_, seen)| seen.poses(pair).next()))
     }
 
+    /// The longest of the rests after which a pair that has come down still slides sideways, or 0.
+    fn lock_delay(&mut self, profile: &Profile) -> Result<u32, ProbeError> {
+        let (spawn, row) = (
+            usize::from(profile.rules.spawn_column).clamp(1, WIDTH - 2),
+            ms(profile.timing.row_ms),
+        );
+        for rest in RESTS {
+            if self.next_pair()?.is_none() || self.track(1)?.is_none() {
+                continue;
+            }
+            // It comes down on the higher of two columns, so that it is free to slide to the other.
+            let heights = self.heights;
+            let beside =
+                if heights[spawn - 1] < heights[spawn + 1] { spawn - 1 } else { spawn + 1 };
+            let (high, low) =
+                if heights[beside] > heights[spawn] { (beside, spawn) } else { (spawn, beside) };
+            let toward =
+                |from: usize, to: usize| if to < from { Button::Left } else { Button::Right };
+            if high != spawn {
+                self.console.tap(toward(spawn, high), self.hold);
+            }
+            let end = self.now + FALL_LIMIT;
+            while self.heights[high] < heights[high] + 2 && self.turn.is_none() && self.now < end {
+                self.look()?;
+            }
+            // It shows in its place up to a row before it is there.
+            self.wait(ms(rest) + row * 3 / 4)?;
+            let waiting = self.turn.is_none() && self.detector.next().is_some();
+            self.console.tap(toward(high, low), self.hold);
+            self.wait(TURN_TIME / 3)?;
+            let popped = self.heights.iter().zip(heights).any(|(&now, before)| now < before);
+            let slid = self.heights[high] == heights[high]
+                && self.look()?.map_or(self.heights[low] > heights[low], |seen| seen.x == low);
+            tracing::debug!(rest, waiting, slid, "rested");
+            if waiting && slid && !popped {
+                return Ok(rest);
+            }
+        }
+        Ok(0)
+    }
+
     /// The shortest hold at which three presses in a row move the pair three columns.
     fn shortest_hold(&mut self) -> Result<Option<Duration>, ProbeError> {
         let Some((_, pair)) = self.next_pair()? else { return Ok(None) };
@@ -231,8 +309,7 @@ impl<C: Console> Lab<'_, C> {
     }
 
     /// Whether two quick presses both turn the pair, if that can be seen.
-    fn turns_quickly(&mut self, profile: &Profile, pair: Pair) -> Result<Option<bool>, ProbeError> {
-        let button = profile.keys.turner();
+    fn turns_quickly(&mut self, button: Button, pair: Pair) -> Result<Option<bool>, ProbeError> {
         let Some(before) = self.after(button, 0, pair)? else { return Ok(None) };
         let after = self.after(button, 2, pair)?;
         Ok(after
@@ -251,31 +328,15 @@ impl<C: Console> Lab<'_, C> {
         })
     }
 
-    /// Finds which piece is the axis and which way the key turns. Returns whether the pair was seen to
-    /// turn.
-    fn turns(&mut self, profile: &mut Profile, pair: Pair) -> Result<bool, ProbeError> {
-        let button = profile.keys.turner();
-        let Some(before) = self.after(button, 0, pair)? else { return Ok(false) };
-        if !self.has_room(Some(before)) {
-            return Ok(false);
-        }
-        let Some(once) = self.after(button, 1, pair)? else { return Ok(false) };
+    fn turning(&mut self, button: Button, pair: Pair) -> Result<Option<Turning>, ProbeError> {
+        let Some(before) = self.after(button, 0, pair)? else { return Ok(None) };
+        let free = self.has_room(Some(before));
+        let Some(once) = self.after(button, 1, pair)? else { return Ok(None) };
+        tracing::debug!(?before, ?once, free, "turned");
         let quarters = (once.rot + 4 - before.rot) % 4;
-        if quarters % 2 == 0 {
-            return Ok(false);
-        }
-        tracing::debug!(?before, ?once, "turned");
-        if (quarters == 1) != (button == Button::Clockwise) {
-            std::mem::swap(&mut profile.keys.cw, &mut profile.keys.ccw);
-        }
-        // The piece that kept its column is the axis.
-        if once.x != before.x && once.child().0 == before.child().0 {
-            let rules = &mut profile.rules;
-            let (x, y) = rules.spawn().child();
-            (rules.spawn_column, rules.spawn_row) = (x as u8, (y + 1).clamp(10, 15) as u8);
-            rules.spawn_rot = (rules.spawn_rot + 2) % 4;
-            profile.screen.axis_above = !profile.screen.axis_above;
-        }
-        Ok(true)
+        Ok((quarters % 2 == 1).then(|| Turning {
+            crossed: (quarters == 1) != (button == Button::Clockwise),
+            about_child: free.then(|| once.x != before.x && once.child().0 == before.child().0),
+        }))
     }
 }

@@ -65,6 +65,13 @@ impl System {
         Some([place.dst_x.into(), place.dst_y.into()])
     }
 
+    /// The title in its oldest form, which xcap doesn't read.
+    pub(super) fn plain_title(&self, window: u32) -> Option<String> {
+        let asked =
+            self.connection.get_property(false, window, AtomEnum::WM_NAME, AtomEnum::ANY, 0, 1024);
+        Some(String::from_utf8_lossy(&asked.ok()?.reply().ok()?.value).into())
+    }
+
     pub(super) fn size(&self, window: u32) -> Option<[u32; 2]> {
         let geometry = self.connection.get_geometry(window).ok()?.reply().ok()?;
         Some([geometry.width.into(), geometry.height.into()])

@@ -154,6 +154,8 @@ impl Bot {
         match &mut self.phase {
             Phase::Reading(_) => self.vote.cast(at, &reading.field),
             Phase::Moving(moving) if !moving.is_overdue(at) => moving.see(at, &reading.field),
+            Phase::Moving(moving)
+                if moving.is_chaining(at, &reading.field, &self.tracker.expected()) => {}
             Phase::Watching | Phase::Moving(_) => self.look_out(at, &reading),
             Phase::Thinking(..) | Phase::Done => {}
         }

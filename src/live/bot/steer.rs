@@ -9,7 +9,7 @@ use super::hand::Hand;
 use super::{Bot, Phase};
 use crate::calibrate::keys::Button;
 use crate::puyo::steer::Pose;
-use crate::puyo::{Cell, Placement, VISIBLE};
+use crate::puyo::{Board, Cell, Placement, VISIBLE, WIDTH};
 use crate::session::{Press, TurnRecord};
 use crate::vision::Picture;
 use crate::vision::falling::Sighting;
@@ -29,6 +29,9 @@ const MOST_CORRECTIONS: u32 = 3;
 const LOCKING: Duration = Duration::from_millis(90);
 /// A pair that hasn't landed by now didn't get the key.
 const DROP_LIMIT: Duration = Duration::from_millis(1800);
+
+/// No game takes longer over one link of a chain.
+const SLOWEST_LINK: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
@@ -84,6 +87,12 @@ impl Move {
     /// Whether the next turn is so late that its signal may have been missed.
     pub(super) fn is_overdue(&self, now: Duration) -> bool {
         self.stage == Stage::Landed && now > self.since + DROP_LIMIT / 2
+    }
+
+    /// Whether the chain that it fired may still be running, so that what hangs in the air is debris.
+    pub(super) fn is_chaining(&self, now: Duration, picture: &Picture, after: &Board) -> bool {
+        let settled = (0..WIDTH).all(|x| picture.height(x) == after.height(x).min(VISIBLE));
+        !settled && now < self.since + SLOWEST_LINK * self.record.search.fires.links
     }
 
     pub(super) fn last_pair(&self) -> LastPair {
