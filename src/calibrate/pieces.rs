@@ -108,7 +108,12 @@ fn heaps(shades: &[Rgb], spread: f32) -> Vec<Rgb> {
             shades.iter().zip(&hues).filter(|&(_, &hue)| hue_gap(hue, peak as f32) <= 2.0 * width);
         Rgb::mean(members.map(|(&shade, _)| shade))
     };
-    peaks.iter().map(heap).collect()
+    let mut shades: Vec<_> = peaks.iter().map(heap).collect();
+    // A game's pieces are about as vivid as each other. A far duller heap is a blend with what lies behind.
+    let chroma = |shade: &Rgb| shade.hsv().saturation * shade.hsv().value;
+    let usual = shades.iter().map(chroma).sum::<f32>() / shades.len() as f32;
+    shades.retain(|shade| chroma(shade) >= 0.45 * usual);
+    shades
 }
 
 /// Gives each shade a letter of its own, as near in hue as can be.
