@@ -1,5 +1,6 @@
 //! Learns how a pair moves: where it appears, how fast it falls, and how it turns.
 
+use super::survey::{SLIDE_LIMIT, Survey};
 use super::{Console, ProbeError};
 use crate::calibrate::Profile;
 use crate::calibrate::keys::Button;
@@ -52,6 +53,7 @@ impl Turning {
 
 struct Lab<'a, C> {
     console: &'a mut C,
+    survey: &'a mut Survey,
     eye: Eye,
     detector: TurnDetector,
     /// Frames in a row that must agree.
@@ -61,17 +63,21 @@ struct Lab<'a, C> {
     /// A turn that began since it was last taken.
     turn: Option<Turn>,
     heights: [usize; WIDTH],
+    /// The stacks under the pair that is being watched, which stays in sight if it rests on them.
+    stacks: Option<[usize; WIDTH]>,
 }
 
 /// Fills in the profile's rules and timings. Returns what could not be learned.
 pub(super) fn learn(
     console: &mut impl Console,
+    survey: &mut Survey,
     profile: &mut Profile,
     hold: Duration,
 ) -> Result<Vec<String>, ProbeError> {
     let (eye, detector) = (profile.eye(), profile.turn_detector());
     let mut lab = Lab {
         console,
+        survey,
         eye,
         detector,
         steady: profile.vote.lead + 1,
@@ -79,6 +85,7 @@ pub(super) fn learn(
         now: Duration::ZERO,
         turn: None,
         heights: [0; WIDTH],
+        stacks: None,
     };
     let (button, mut fell, mut turning, mut quick) =
         (profile.keys.turner(), false, None::<Turning>, None);
@@ -148,12 +155,15 @@ impl<C: Console> Lab<'_, C> {
     fn look(&mut self) -> Result<Option<Sighting>, ProbeError> {
         let (at, frame) = self.console.look()?;
         let reading = self.eye.watch(&frame)?;
+        if self.detector.next().is_some() || reading.first_pair().is_none() {
+            self.survey.glimpse(at, &frame)?;
+        }
         (self.now, self.heights) = (at, std::array::from_fn(|x| reading.field.height(x)));
         tracing::trace!(?at, field = reading.field.rows().join("/"), next = ?reading.pairs());
         if !reading.is_blind() {
             self.turn = self.detector.watch(at, &reading, LastPair::Falling).or(self.turn.take());
         }
-        Ok(Sighting::anywhere(&reading.field))
+        Ok(Sighting::above(&reading.field, &self.stacks.unwrap_or(self.heights)))
     }
 
     fn wait(&mut self, time: Duration) -> Result<(), ProbeError> {
@@ -167,7 +177,8 @@ impl<C: Console> Lab<'_, C> {
 
     /// Drops the pair in play to one side. Returns when the next began, and what it is.
     fn next_pair(&mut self) -> Result<Option<(Duration, Pair)>, ProbeError> {
-        self.wait(super::survey::SLIDE_LIMIT / 2)?;
+        self.stacks = None;
+        self.wait(SLIDE_LIMIT / 2)?;
         let outer = [0, WIDTH - 1, 1, WIDTH - 2];
         let lowest = outer
             .into_iter()
@@ -331,6 +342,7 @@ impl<C: Console> Lab<'_, C> {
     fn turning(&mut self, button: Button, pair: Pair) -> Result<Option<Turning>, ProbeError> {
         let Some(before) = self.after(button, 0, pair)? else { return Ok(None) };
         let free = self.has_room(Some(before));
+        self.stacks = Some(self.heights);
         let Some(once) = self.after(button, 1, pair)? else { return Ok(None) };
         tracing::debug!(?before, ?once, free, "turned");
         let quarters = (once.rot + 4 - before.rot) % 4;

@@ -119,6 +119,15 @@ impl Survey {
         Ok(())
     }
 
+    /// Keeps a shot of a later frame now and then.
+    pub(super) fn glimpse(&mut self, at: Duration, frame: &Frame) -> Result<(), ProbeError> {
+        if self.last_shot.is_none_or(|last| at >= last + SHOT_EVERY) {
+            self.seen.shots.push(Shot::of(frame, &self.layout)?);
+            self.last_shot = Some(at);
+        }
+        Ok(())
+    }
+
     /// Watches for a while, or until NEXT changes if asked to. Returns whether it did.
     fn watch(
         &mut self,

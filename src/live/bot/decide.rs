@@ -40,20 +40,24 @@ impl Bot {
     }
 
     pub(super) fn read(&mut self) {
-        let Phase::Reading(hand) = &self.phase else { return };
+        let (row_time, tally) = (self.row_time(), self.vote.tally());
+        let Phase::Reading(hand) = &mut self.phase else { return };
         let (child_x, child_y) = hand.pose.child();
         // A pair shows in the row below before it is wholly there.
-        let sunk =
-            self.now.saturating_sub(hand.ready).as_secs_f32() / self.row_time().as_secs_f32() + 0.9;
-
+        let sunk = self.now.saturating_sub(hand.ready).as_secs_f32() / row_time.as_secs_f32() + 0.9;
+        let lowest = (hand.pose.y.min(child_y) - sunk as i32).max(0) as usize;
+        if tally.frames > 0 {
+            let stack = |x: i32| tally.likely.height(x as usize);
+            hand.stacked.get_or_insert(lowest.min(stack(hand.pose.x)).min(stack(child_x)));
+        }
+        let hand = hand.clone();
         let look = Look {
             watched_ms: (self.now - hand.noticed).as_millis() as u64,
-            late: self.is_overdue(hand, &self.tracker.expected()),
+            late: self.is_overdue(&hand, &self.tracker.expected()),
             pair_columns: [hand.pose.x.min(child_x) as usize, hand.pose.x.max(child_x) as usize],
-            pair_floor: (hand.pose.y.min(child_y) - sunk as i32).max(0) as usize,
+            pair_floor: lowest.max(hand.stacked.unwrap_or(0)),
         };
-        let Some(finding) = self.tracker.settle(&self.vote.tally(), look) else { return };
-        let hand = hand.clone();
+        let Some(finding) = self.tracker.settle(&tally, look) else { return };
         self.garbage_rate += (finding.garbage as f32 - self.garbage_rate) / GARBAGE_MEMORY;
         finding.count(&mut self.totals);
         let done = self.limit.is_some_and(|limit| self.totals.pairs >= limit);

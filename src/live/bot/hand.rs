@@ -23,6 +23,8 @@ pub(super) struct Hand {
     pub ready: Duration,
     pub pose: Pose,
     pub may_turn: bool,
+    /// The rows under it that were stacked before it could have sunk into them, once that is seen.
+    pub stacked: Option<usize>,
 }
 
 impl Hand {
@@ -44,6 +46,7 @@ impl Hand {
             ready,
             pose,
             may_turn: true,
+            stacked: None,
         })
     }
 
@@ -66,7 +69,16 @@ impl Hand {
         let may_turn =
             !lying || (!pair.is_double() && (known.is_some() || profile.rules.spawn_rot % 2 == 1));
         let pairs = [&[pair], next].concat();
-        Self { pairs, cause: Cause::Sighted, began: at, noticed: at, ready: at, pose, may_turn }
+        Self {
+            pairs,
+            cause: Cause::Sighted,
+            began: at,
+            noticed: at,
+            ready: at,
+            pose,
+            may_turn,
+            stacked: None,
+        }
     }
 }
 
