@@ -8,6 +8,8 @@ use crate::vision::patch::{MIDDLE, Patch, SAMPLES, SIDE, distance};
 
 /// The first shots, among which each cell is likely to be seen bare.
 const EARLY: usize = 8;
+/// More shades than this are a picture.
+const PATTERN_SHADES: usize = 11;
 /// Two looks at a cell that are nearer than this show the same thing.
 const ALIKE: f32 = 16.0;
 
@@ -54,7 +56,9 @@ pub(super) fn backdrop(shots: &[Shot], shades: &Shades) -> Option<Backdrop> {
     };
     let still =
         high().filter(|&(shot, (x, y))| distance(&shot.field[x][y], look(x, y)) < ALIKE / 2.0);
-    let needed = strange.count() >= 3 || shades.spread() > WIDEST_PATTERN;
+    let needed = strange.count() >= 3
+        || shades.spread() > WIDEST_PATTERN
+        || shades.shades.len() > PATTERN_SHADES;
     (needed && 2 * still.count() > high().count())
         .then(|| Backdrop::from_fn(|x, y| (y >= tops[x]).then(|| *look(x, y))))
 }
