@@ -194,7 +194,12 @@ impl Planner {
                 seed: position_seed(self.settings.seed, position),
             };
             order = match (preset.vote, preset.race) {
-                (_, Some(race)) => race::run(&search, race, &mut self.workers, &mut meter),
+                (_, Some(race)) => race::run(
+                    &search,
+                    race.under_garbage(position.garbage),
+                    &mut self.workers,
+                    &mut meter,
+                ),
                 (Some(vote), _) => vote::run(&search, vote, &mut self.workers, &mut meter),
                 (None, None) => unreachable!("a checked preset has a method"),
             };

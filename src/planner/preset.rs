@@ -88,6 +88,11 @@ pub(crate) struct Race {
 }
 
 impl Race {
+    /// The chance of death is worked out as if none fell, so where garbage does, caution alone decides.
+    pub(crate) fn under_garbage(self, rate: u32) -> Self {
+        Self { death_cost: if rate == 0 { self.death_cost } else { 0.0 }, ..self }
+    }
+
     pub(crate) fn reward(self) -> Reward {
         Reward { discount: self.discount, favour_length: self.favour_length }
     }

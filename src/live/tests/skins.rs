@@ -54,7 +54,7 @@ fn setup_finds_and_learns_skins_and_then_they_play() {
 #[test]
 fn setup_finds_the_floor_under_a_game_in_progress() {
     let heap = "GY..BR/RBYGYG/YGRBRB".parse().unwrap();
-    assert_eq!(set_up_and_play(2, heap, 3).unwrap().0, 3);
+    assert_eq!(set_up_and_play(1, heap, 3).unwrap().0, 3);
 }
 
 /// `SKINS=1000-1019 PAIRS=100 cargo test any_skins -- --ignored --nocapture`
