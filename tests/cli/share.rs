@@ -96,6 +96,7 @@ fn sessions_of_both_games_are_listed_past_damaged_and_foreign_files() {
         log.replace("\"..RR..\"],\"search\"", "\"..RRR.\"],\"search\"").replace("10:26", "11:00");
     home.write("fired.jsonl", &fired[..fired.len() - 9]);
     let pad = std::fs::read_to_string(crate::fixture("pad-session-v1.jsonl")).unwrap();
+    let pad = pad.replace("2026-12-25", "2020-01-01");
     home.write("pad-cut.jsonl", &pad[..pad.find("\"turn\":1").unwrap()]);
     home.write("pad.jsonl", pad);
     home.write("damaged.jsonl", log.replace("\"turn\":1,", ""));
