@@ -73,7 +73,7 @@ impl<'a, W: Word> Bench<'a, W> {
         for (group, parents) in parents.chunks(GROUP).enumerate() {
             self.parents.fill(parents);
             self.children.len = 0;
-            self.children.expand(problem, &self.parents, 0..parents.len(), false);
+            self.children.expand(problem, &self.parents, 0..parents.len());
             let slot = |children: &Rack<W>, index| {
                 let parent = group * GROUP + children.parent(index);
                 parent * problem.exits.len() + usize::from(children.node(index).heading)

@@ -1,14 +1,14 @@
 //! The exact search. It lists the distinct positions breadth first for as long as they fit in a
-//! table, and then goes on from the last of them depth first, a rack at a time, one move deeper in
-//! each round.
+//! table, and then goes on from the last of them depth first, a rack at a time.
 
 use super::columns;
 use super::crew::{Crew, Deadline};
 use super::problem::{Found, Problem, RANKING_SAMPLES};
 use super::rack::{CAPACITY, Node, Rack, Word};
-use super::sieve::Sieve;
+use super::sieve::{Sieve, Step};
 use crate::pad::{Error, Most, bits};
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 
 /// The most positions that the table holds.
 pub(super) const TABLE: usize = 200_000;
@@ -76,12 +76,11 @@ impl<'a, W: Word> Exact<'a, W> {
             }
             _ => {}
         }
-        for moves in self.depth + 1..=horizon {
-            if !self.deepen(moves, best) {
-                return Ok(Ending::Unfinished);
-            }
-        }
-        Ok(Ending::Proven)
+        // Routes no shorter than the best must be worth more, so the bound cuts them sooner.
+        let shorter = (best.rank.cost.0 - 1).clamp(self.depth, horizon);
+        let mut lengths = [self.depth + 1..=shorter, shorter + 1..=horizon].into_iter();
+        let finished = lengths.all(|moves| self.deepen(moves, best));
+        Ok(if finished { Ending::Proven } else { Ending::Unfinished })
     }
 
     /// Adds layers of distinct positions. One that was met before, by no more moves, leads to
@@ -94,7 +93,8 @@ impl<'a, W: Word> Exact<'a, W> {
             // Close to the end, the table would cost more than the repeats that it saves.
             let is_near_end = self.depth + 4 > problem.horizon(best.rank);
             let is_full = layer.end + layer.len() * (problem.exits.len() - 1) > table;
-            if layer.is_empty() || is_near_end || is_full || !self.deepen(self.depth + 1, best) {
+            let moves = self.depth + 1;
+            if layer.is_empty() || is_near_end || is_full || !self.deepen(moves..=moves, best) {
                 return;
             }
             for parent in layer.clone() {
@@ -110,20 +110,21 @@ impl<'a, W: Word> Exact<'a, W> {
         }
     }
 
-    /// Tries every route of exactly `moves` that passes the frontier. False if the time ran out.
-    fn deepen(&mut self, moves: usize, best: &mut Found) -> bool {
+    /// Tries every route of so many `moves` that passes the frontier. False if the time ran out.
+    fn deepen(&mut self, moves: RangeInclusive<usize>, best: &mut Found) -> bool {
         let problem = self.problem;
         for round in (self.frontier..self.listed.len()).step_by(JOB * ROUND) {
-            if moves > problem.horizon(best.rank) {
+            if moves.is_empty() || *moves.start() > problem.horizon(best.rank) {
                 break;
             }
             let jobs = (round..self.listed.len()).step_by(JOB).take(ROUND);
-            let racks =
-                || ((self.depth..=moves).map(|_| Rack::new()).collect::<Vec<_>>(), Sieve::new());
+            let racks = || {
+                ((self.depth..*moves.end()).map(|_| Rack::new()).collect::<Vec<_>>(), Sieve::new())
+            };
             let dives = self.crew.map(jobs, racks, |(racks, sieve), first| {
                 racks[0].fill(&self.listed[first..self.listed.len().min(first + JOB)]);
-                let mut dive =
-                    Dive { exact: self, racks, sieve, first, best: best.clone(), nodes: 0 };
+                let (moves, best) = (moves.clone(), best.clone());
+                let mut dive = Dive { exact: self, moves, racks, sieve, first, best, nodes: 0 };
                 (dive.descend(0), dive.best, dive.nodes)
             });
             let finished = dives.iter().all(|dive| dive.0);
@@ -137,12 +138,31 @@ impl<'a, W: Word> Exact<'a, W> {
         }
         true
     }
+
+    /// The path to a node of the last of a dive's racks. The first rack begins at the listed `first`.
+    fn path(&self, first: usize, racks: &[Rack<W>], mut index: usize) -> Vec<u8> {
+        let mut path = Vec::new();
+        for rack in racks.iter().rev() {
+            path.push(rack.node(index).at);
+            index = rack.parent(index);
+        }
+        let mut parent = self.parents[first + index];
+        while let Some(node) = self.listed.get(parent as usize) {
+            path.push(node.at);
+            parent = self.parents[parent as usize];
+        }
+        path.reverse();
+        path
+    }
 }
 
 /// One job's way down from the frontier.
 struct Dive<'a, W> {
     exact: &'a Exact<'a, W>,
-    /// One for the frontier and one for each further move. A node's parent is in the rack before.
+    /// The lengths of the routes to judge.
+    moves: RangeInclusive<usize>,
+    /// One for the frontier and one for each further move but the last. A node's parent is in the
+    /// rack before.
     racks: &'a mut [Rack<W>],
     sieve: &'a mut Sieve<W>,
     /// The index of the first rack's first node among those listed.
@@ -156,36 +176,30 @@ impl<W: Word> Dive<'_, W> {
     fn descend(&mut self, level: usize) -> bool {
         /// So many parents' children fit in half a rack.
         const GROUP: usize = CAPACITY / 16;
-        let (problem, last) = (self.exact.problem, self.racks.len() - 1);
-        let moves = self.exact.depth + last;
-        if level == last {
-            self.judge(moves);
-            return true;
-        }
+        let (problem, depth) = (self.exact.problem, self.exact.depth + level);
+        let (shortest, longest) = (
+            *self.moves.start().max(&(depth + 1)),
+            problem.horizon(self.best.rank).min(*self.moves.end()),
+        );
         if self.exact.deadline.has_passed() {
             return false;
         }
-        if problem.floor(self.best.rank, moves) > problem.ceiling {
+        if shortest > longest {
             return true;
         }
-        columns::prune(
-            problem,
-            &mut self.racks[level],
-            problem.floor(self.best.rank, moves),
-            last - level,
-        );
-        // A last step that changes nothing leaves a board that was judged a move earlier.
-        let changed_only = level + 1 == last && moves > 1;
+        let floor = problem.floor(self.best.rank, shortest);
+        columns::prune(problem, &mut self.racks[level], floor, longest - depth);
+        if depth + 1 == shortest {
+            self.judge(level, floor);
+        }
+        if depth + 1 == longest {
+            return true;
+        }
         let parents = self.racks[level].len;
         self.racks[level + 1].len = 0;
         for start in (0..parents).step_by(GROUP) {
             let (above, below) = self.racks.split_at_mut(level + 1);
-            below[0].expand(
-                problem,
-                &above[level],
-                start..parents.min(start + GROUP),
-                changed_only,
-            );
+            below[0].expand(problem, &above[level], start..parents.min(start + GROUP));
             if below[0].len > CAPACITY / 2 || start + GROUP >= parents {
                 if !self.descend(level + 1) {
                     return false;
@@ -196,41 +210,40 @@ impl<W: Word> Dive<'_, W> {
         true
     }
 
-    fn judge(&mut self, moves: usize) {
-        let (problem, leaves) = (self.exact.problem, &self.racks[self.racks.len() - 1]);
-        self.nodes += leaves.len as u64;
-        let floor = problem.floor(self.best.rank, moves);
-        let orbs = if problem.request.most == Most::Orbs { floor } else { 3 * floor };
-        let hopefuls = match problem.is_plain && floor > 0 {
-            true => self.sieve.sift(problem, leaves, orbs as u32),
-            false => (0..leaves.len).collect(),
-        };
-        for index in hopefuls {
-            let leaf = leaves.node(index);
+    /// Judges the routes that end one step on from a rack, if they may be worth `floor`.
+    fn judge(&mut self, level: usize, floor: i32) {
+        let (problem, rack) = (self.exact.problem, &self.racks[level]);
+        let moves = self.exact.depth + level + 1;
+        let mut weigh = |index: usize, leaf: Node<W>| {
             let worth = problem.verdict(leaf.board()).worth();
             if worth >= problem.floor(self.best.rank, moves) {
                 let rank = problem.rank(leaf.board(), worth, moves, leaf.turns.into());
                 if rank > self.best.rank {
-                    self.best = Found { rank, path: self.path(index) };
+                    let mut path = self.exact.path(self.first, &self.racks[..=level], index);
+                    path.push(leaf.at);
+                    self.best = Found { rank, path };
                 }
             }
+        };
+        // A last step that changes nothing leaves a board that was judged a move earlier.
+        if problem.is_plain && floor > 0 && moves > 1 {
+            let orbs = if problem.request.most == Most::Orbs { floor } else { 3 * floor };
+            let (hopefuls, steps) = self.sieve.sift(problem, rack, orbs as u32);
+            self.nodes += steps;
+            for Step { node, way } in hopefuls {
+                weigh(node, rack.node(node).child(problem, way));
+            }
+            return;
         }
-    }
-
-    /// The path to a node of the last rack.
-    fn path(&self, mut index: usize) -> Vec<u8> {
-        let mut path = Vec::new();
-        for rack in self.racks.iter().rev() {
-            path.push(rack.node(index).at);
-            index = rack.parent(index);
+        for index in 0..rack.len {
+            let node = rack.node(index);
+            for leaf in
+                node.children(problem).filter(|leaf| moves == 1 || leaf.planes != node.planes)
+            {
+                self.nodes += 1;
+                weigh(index, leaf);
+            }
         }
-        let mut parent = self.exact.parents[self.first + index];
-        while let Some(node) = self.exact.listed.get(parent as usize) {
-            path.push(node.at);
-            parent = self.exact.parents[parent as usize];
-        }
-        path.reverse();
-        path
     }
 }
 

@@ -82,6 +82,13 @@ impl<W: Word> Node<W> {
         onward.map(|(heading, _)| self.stepped(problem, heading))
     }
 
+    /// The child whose cell has this many other children's cells in lower bits.
+    pub(super) fn child(&self, problem: &Problem, way: usize) -> Self {
+        let onward = || problem.steps(self.at).filter(|step| step.0 != self.heading ^ 1);
+        let step = onward().find(|step| onward().filter(|other| other.1 < step.1).count() == way);
+        self.stepped(problem, step.expect("the way is one of the node's").0)
+    }
+
     /// Without what makes no difference to the routes that go on from here.
     #[inline(always)]
     pub(super) fn essence(self, problem: &Problem) -> Self {
@@ -167,16 +174,30 @@ impl<W: Word> Rack<W> {
         self.len = kept;
     }
 
-    /// Appends the children of a range of `parents`. There must be room for all their headings.
-    /// With `changed_only`, a step between two orbs of one kind makes no child.
-    pub(super) fn expand(
-        &mut self,
+    /// For a vector of nodes, as sets: the held cell, and the cells that it can go on to.
+    #[inline(always)]
+    pub(super) fn ways<S: Simd>(
+        &self,
+        simd: S,
         problem: &Problem,
-        parents: &Self,
-        range: Range<usize>,
-        changed_only: bool,
-    ) {
-        dispatch!(problem.level, simd => self.expand_with(simd, problem, parents, range, changed_only));
+        at: usize,
+    ) -> (W::Lanes<S>, W::Lanes<S>) {
+        let numbers = <W::Lanes<S>>::from_fn(simd, |lane| W::of(lane as u64));
+        let is_present = numbers.simd_lt(splat::<W, S>(simd, (self.len - at) as u64));
+        let zero = splat::<W, S>(simd, 0);
+        let finger = is_present.select(load(simd, &self.rows[FINGER], at), zero);
+        let (last, mut onward) = (load(simd, &self.rows[HEADING], at), zero);
+        for (heading, (&exits, stride)) in (0..).zip(problem.exits.iter().zip(problem.strides)) {
+            let (from, by) = (finger & W::of(exits), u32::from(stride.unsigned_abs()));
+            let to = if stride > 0 { from << by } else { from >> by };
+            onward |= last.simd_eq(splat::<W, S>(simd, heading ^ 1)).select(zero, to);
+        }
+        (finger, onward)
+    }
+
+    /// Appends the children of a range of `parents`. There must be room for all their headings.
+    pub(super) fn expand(&mut self, problem: &Problem, parents: &Self, range: Range<usize>) {
+        dispatch!(problem.level, simd => self.expand_with(simd, problem, parents, range));
     }
 
     #[inline(always)]
@@ -186,7 +207,6 @@ impl<W: Word> Rack<W> {
         problem: &Problem,
         parents: &Self,
         range: Range<usize>,
-        changed_only: bool,
     ) {
         let lanes = <W::Lanes<S>>::LEN;
         let numbers = <W::Lanes<S>>::from_fn(simd, |lane| W::of(lane as u64));
@@ -201,7 +221,6 @@ impl<W: Word> Rack<W> {
             for (index, &exits) in problem.exits.iter().enumerate() {
                 let heading = splat::<W, S>(simd, index as u64);
                 let goes = (finger & W::of(exits)).simd_ne(zero) & last.simd_ne(heading ^ one);
-                let mut changed = if changed_only { zero } else { one };
                 let (stride, rises) =
                     (u32::from(problem.strides[index].unsigned_abs()), problem.strides[index] > 0);
                 let to = if rises { finger << stride } else { finger >> stride };
@@ -212,9 +231,7 @@ impl<W: Word> Rack<W> {
                     let plane = load(simd, row, at);
                     let differs = (plane ^ plane >> stride) & lower;
                     *field = plane ^ (differs | differs << stride);
-                    changed |= differs;
                 }
-                let goes = goes & changed.simd_ne(zero);
                 for (row, field) in self.rows.iter_mut().zip(fields) {
                     field.compress(goes).store_slice(&mut row.0[self.len..self.len + lanes]);
                 }
