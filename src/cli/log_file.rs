@@ -1,7 +1,9 @@
-//! Makes the file that a session is logged to, and never over another.
+//! Makes the file that a session is logged to, never over another, and says where it is.
 
-use super::failure::{Outcome, input, note};
+use super::failure::{Outcome, input, note, say};
 use super::files;
+use serde::Serialize;
+use serde_json::json;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -19,6 +21,16 @@ pub(super) fn open(log: Option<&Path>) -> Outcome<(File, PathBuf, String)> {
         ))
     })?;
     Ok((file, path, now.format("%Y-%m-%dT%H:%M:%S%:z").to_string()))
+}
+
+/// Prints a session's last line: its totals, as JSON or as their `summary`, and where its log is.
+pub(super) fn sign_off(path: &Path, totals: &impl Serialize, summary: &str, json: bool) -> Outcome {
+    if !json {
+        return say(format!("Done: {summary}.\nThe log is {}", files::shown(path)));
+    }
+    let mut last = json!(totals);
+    last["log"] = path.to_string_lossy().into();
+    say(last)
 }
 
 /// A new file beside `path`'s namesakes: `game.jsonl`, then `game-2.jsonl`, and so on.

@@ -1,7 +1,7 @@
 //! What `play` and `demo` do with the bot's reports: log them, and show them.
 
 use super::failure::{Outcome, note, say};
-use super::{files, log_file, show, watch};
+use super::{log_file, show, watch};
 use crate::calibrate::Profile;
 use crate::calibrate::keys::Key;
 use crate::live::{Hint, Report, Steering};
@@ -103,16 +103,11 @@ impl Recorder {
 
     pub(super) fn finish(mut self, totals: End) -> Outcome {
         self.log.end(&totals);
-        if self.json {
-            let mut last = json!(totals);
-            last["log"] = self.path.to_string_lossy().into();
-            return say(last);
-        }
         if let Some((panel, text)) = &mut self.panel {
             // The totals follow.
             panel.show(text.trim_end().rsplit_once('\n').map_or("", |(board, _)| board));
         }
-        say(format!("Done: {}.\nThe log is {}", watch::totals(&totals), files::shown(&self.path)))
+        log_file::sign_off(&self.path, &totals, &watch::totals(&totals), self.json)
     }
 }
 

@@ -1,11 +1,41 @@
-//! Ctrl-C, the stop key, and the signals that ask a process to end.
+//! Ctrl-C, the stop key, and the signals that ask a process to end, and waits that go on too long.
 
+use super::failure::{self, Outcome};
 use crate::calibrate::keys::Key;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
-/// With a limit on turns, a wait this long is a failure: a script must not hang on a game that is over.
-pub(super) const PATIENCE: std::time::Duration = std::time::Duration::from_secs(60);
+/// With a limit on turns, a long wait is a failure: a script must not hang on a game that is over.
+pub(super) struct Patience {
+    limited: bool,
+    /// Why there is nothing to play, and since when.
+    waiting: Option<(String, Instant)>,
+}
+
+impl Patience {
+    pub(super) fn new(limit: Option<usize>) -> Self {
+        Self { limited: limit.is_some(), waiting: None }
+    }
+
+    pub(super) fn wait(&mut self, why: &impl ToString) {
+        let since = self.waiting.take().map_or_else(Instant::now, |before| before.1);
+        self.waiting = Some((why.to_string(), since));
+    }
+
+    pub(super) fn renew(&mut self) {
+        self.waiting = None;
+    }
+
+    pub(super) fn holds(&self) -> Outcome {
+        match &self.waiting {
+            Some((why, since)) if self.limited && since.elapsed() > Duration::from_secs(60) => {
+                Err(failure::run(format!("there was nothing to play for a minute: {why}")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
 
 /// A flag that those signals set, so that keys are let go and logs are closed on the way out.
 pub(super) fn flag() -> &'static AtomicBool {

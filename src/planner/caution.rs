@@ -2,6 +2,9 @@
 //! column may be filled from above. So the planner leaves room there and fires sooner, and under
 //! heavy garbage it stops building and only digs.
 
+use super::beam::Policy;
+use super::eval::Evaluator;
+use super::reward::Goal;
 use crate::puyo::{Board, Rules};
 
 /// Under any garbage, chains are fired at this many points or fewer.
@@ -31,12 +34,17 @@ impl Caution {
         self.rate >= if colours >= 5 { 0.4 } else { 0.8 }
     }
 
+    /// Every chain counts as tidying, and none as the goal.
+    pub(super) fn digging<'a>(usual: Policy<'a>, evaluator: &'a Evaluator) -> Policy<'a> {
+        Policy { evaluator, form: None, tidy_links: 19, goal: Goal::NONE, ..usual }
+    }
+
     /// The threshold falls as the garbage gets heavier and the field fuller.
-    pub(super) fn fire_at(&self, usual: u32, board: &Board) -> u32 {
+    pub(super) fn goal(&self, usual: Goal, board: &Board) -> Goal {
         if self.rate == 0.0 {
             return usual;
         }
         let load = self.rate * board.count() as f32 / HALVING_LOAD;
-        usual.min((FIRE_AT / (1.0 + load * load * load)) as u32)
+        Goal { score: usual.score.min((FIRE_AT / (1.0 + load * load * load)) as u32), ..usual }
     }
 }

@@ -47,8 +47,8 @@ use budget::Meter;
 use caution::Caution;
 use eval::Evaluator;
 pub(crate) use outlook::Outlook;
-use reward::Goal;
 use setting::Setting;
+use std::cmp::Reverse;
 pub(crate) use workers::Workers;
 
 /// What a player sees when a pair appears.
@@ -155,58 +155,60 @@ impl Planner {
         budget: Budget,
         enough: &dyn Fn() -> bool,
     ) -> Result<Plan, PlanError> {
-        let (preset, rules) = (&self.settings.preset, position.rules);
-        let mut meter = Meter::new(budget, preset.nodes, enough);
+        let (rules, caution) = (position.rules, Caution::under(position.garbage));
+        let mut meter = Meter::new(budget, self.settings.preset.nodes, enough);
         let mut candidates = candidates(position)?;
         meter.count(candidates.len() as u64);
         prefer(&mut candidates, |candidate| !rules.is_dead(&candidate.after));
-        let caution = Caution::under(position.garbage);
         prefer(&mut candidates, |candidate| !caution.rules(rules).is_dead(&candidate.after));
+        let goal = caution.goal(self.settings.goal(), &position.board);
         let mut order: Vec<_> = (0..candidates.len()).collect();
-        order.sort_by_key(|&index| std::cmp::Reverse(candidates[index].chain.score));
-        let goal = self.settings.goal();
-        let goal = Goal { score: caution.fire_at(goal.score, &position.board), ..goal };
-        order.sort_by_key(|&index| !goal.is_met_by(candidates[index].chain));
+        order.sort_by_key(|&index| {
+            let chain = candidates[index].chain;
+            Reverse((goal.is_met_by(chain), chain.score))
+        });
         let largest = candidates[order[0]];
         if !goal.is_met_by(largest.chain) && candidates.len() > 1 && !rules.is_dead(&largest.after)
         {
-            let mut setting = Setting::seen(position, self.settings.colours);
-            if !caution.rules(rules).is_dead(&largest.after) {
-                setting.rules = caution.rules(rules);
-            }
-            let mut policy = self.settings.policy(&setting, &self.evaluator, &position.board);
-            let digging;
-            if preset.race.is_some() && caution.must_dig(setting.colours.len()) {
-                digging = Evaluator::digging();
-                policy = Policy {
-                    evaluator: &digging,
-                    form: None,
-                    tidy_links: 19,
-                    goal: Goal::NONE,
-                    ..policy
-                };
-            }
-            let search = Search {
-                policy,
-                candidates: &candidates,
-                next: &position.pairs[1..],
-                garbage: position.garbage,
-                seed: position_seed(self.settings.seed, position),
-            };
-            order = match (preset.vote, preset.race) {
-                (_, Some(race)) => race::run(
-                    &search,
-                    race.under_garbage(position.garbage),
-                    &mut self.workers,
-                    &mut meter,
-                ),
-                (Some(vote), _) => vote::run(&search, vote, &mut self.workers, &mut meter),
-                (None, None) => unreachable!("a checked preset has a method"),
-            };
+            order = self.search(position, &candidates, &mut meter);
         }
         let Candidate { placement, chain: fires, .. } = candidates[order[0]];
         let ranking = order.iter().map(|&index| candidates[index].placement).collect();
         Ok(Plan { placement, fires, nodes: meter.nodes(), ranking })
+    }
+
+    /// The indices of the candidates, best first. Either all keep the cautious margin, or none does.
+    fn search(
+        &mut self,
+        position: &Position,
+        candidates: &[Candidate],
+        meter: &mut Meter,
+    ) -> Vec<usize> {
+        let (preset, caution) = (&self.settings.preset, Caution::under(position.garbage));
+        let (mut setting, cautious) =
+            (Setting::seen(position, self.settings.colours), caution.rules(position.rules));
+        if !cautious.is_dead(&candidates[0].after) {
+            setting.rules = cautious;
+        }
+        let digs = preset.race.is_some() && caution.must_dig(setting.colours.len());
+        let digging = digs.then(Evaluator::digging);
+        let policy = self.settings.policy(&setting, &self.evaluator, &position.board);
+        let search = Search {
+            policy: digging
+                .as_ref()
+                .map_or(policy, |evaluator| Caution::digging(policy, evaluator)),
+            candidates,
+            next: &position.pairs[1..],
+            garbage: position.garbage,
+            seed: position_seed(self.settings.seed, position),
+        };
+        match (preset.vote, preset.race) {
+            (_, Some(race)) => {
+                race::run(&search, race.under_garbage(position.garbage), &mut self.workers, meter)
+            }
+            (Some(vote), _) => vote::run(&search, vote, &mut self.workers, meter),
+            (None, None) => unreachable!("a checked preset has a method"),
+        }
     }
 
     /// Where each of these moves leads, on the same `samples` continuations.

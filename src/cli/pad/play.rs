@@ -1,12 +1,12 @@
 //! What `play` and `demo` do for Puzzle & Dragons.
 
-use super::show;
+use super::{seeking, show};
 use crate::calibrate::pad::PadProfile;
 use crate::cli::failure::{self, Outcome, input, note, say};
 use crate::cli::planning::Planning;
-use crate::cli::{files, log_file, stop};
+use crate::cli::{log_file, stop};
 use crate::live::pad::{self, News, Table};
-use crate::pad::{BUILT_IN, Goal, Request, Solver};
+use crate::pad::{Goal, Solver};
 use crate::session::LogWriter;
 use crate::session::pad::{Drag, PadEnd, PadHeader};
 use clap::builder::RangedU64ValueParser as Ranged;
@@ -14,7 +14,6 @@ use serde_json::json;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::Ordering;
-use std::time::Instant;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Puzzle & Dragons")]
@@ -43,8 +42,7 @@ impl PadFlags {
         hint: bool,
     ) -> Outcome<PadHeader> {
         let preset = if planning.preset == "default" { "combos" } else { &planning.preset };
-        let mut request = files::load_named("pad-preset", preset, &BUILT_IN, Request::from_toml)?;
-        request.want.extend(self.want.iter().cloned());
+        let mut request = seeking::preset_wanting(preset, &self.want)?;
         (request.if_possible, request.max_moves) = (true, self.max_moves.or(request.max_moves));
         request.check().map_err(input)?;
         if !hint {
@@ -73,34 +71,25 @@ impl PadSession<'_> {
         let (file, path, started) = log_file::open(self.log)?;
         self.plan.started = started;
         let mut log = LogWriter::new(Box::new(file), &self.plan);
-        let (mut totals, mut outcome, mut waiting) =
-            (PadEnd::default(), Ok(()), None::<(String, Instant)>);
+        let (mut totals, mut outcome, mut patience) =
+            (PadEnd::default(), Ok(()), stop::Patience::new(self.boards));
         let hear = |news: News| {
             let wanted = match news {
                 News::Turn(drag) => {
                     totals.add(drag);
                     log.turn(drag);
-                    (outcome, waiting) =
-                        (say(if self.json { line(drag) } else { picture(drag) + "\n" }), None);
+                    patience.renew();
+                    outcome = say(if self.json { line(drag) } else { picture(drag) + "\n" });
                     onlooker(Some(drag))
                 }
                 News::Waiting(why) => {
                     note(format!("Waiting: {why}."));
-                    waiting = Some((
-                        why.into(),
-                        waiting.take().map_or_else(Instant::now, |before| before.1),
-                    ));
+                    patience.wait(&why);
                     true
                 }
                 News::Idle => onlooker(None),
             };
-            if let Some((why, _)) = waiting
-                .as_ref()
-                .filter(|(_, since)| self.boards.is_some() && since.elapsed() > stop::PATIENCE)
-            {
-                outcome =
-                    Err(failure::run(format!("there was nothing to play for a minute: {why}")));
-            }
+            outcome = std::mem::replace(&mut outcome, Ok(())).and(patience.holds());
             let done = Some(totals.boards) == self.boards || stop::flag().load(Ordering::Relaxed);
             if wanted && !done && outcome.is_ok() {
                 ControlFlow::Continue(())
@@ -110,13 +99,7 @@ impl PadSession<'_> {
         };
         let ended = pad::play(table, &self.plan, &Solver::new(self.threads), hear);
         log.end(&totals);
-        let finished = if self.json {
-            let mut last = json!(totals);
-            last["log"] = path.to_string_lossy().into();
-            say(last)
-        } else {
-            say(format!("Done: {}.\nThe log is {}", summary(&totals), files::shown(&path)))
-        };
+        let finished = log_file::sign_off(&path, &totals, &summary(&totals), self.json);
         ended.map_err(failure::run).and(outcome).and(finished)
     }
 

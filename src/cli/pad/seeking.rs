@@ -101,9 +101,7 @@ impl RuleFlags {
 impl Seeking {
     /// Flags add to the preset's lists, and replace its other settings.
     pub(in crate::cli) fn request(&self) -> Outcome<Request> {
-        let mut request =
-            files::load_named("pad-preset", &self.preset, &BUILT_IN, Request::from_toml)?;
-        request.want.extend(self.want.iter().cloned());
+        let mut request = preset_wanting(&self.preset, &self.want)?;
         request.if_possible |= self.if_possible;
         request.most = self.most.unwrap_or(request.most);
         for (orbs, weight) in &self.priority {
@@ -117,6 +115,13 @@ impl Seeking {
         request.beam_width = self.beam_width.or(request.beam_width);
         self.rules.applied(request)
     }
+}
+
+/// A preset, by name or file, with more goals.
+pub(super) fn preset_wanting(preset: &str, want: &[Goal]) -> Outcome<Request> {
+    let mut request = files::load_named("pad-preset", preset, &BUILT_IN, Request::from_toml)?;
+    request.want.extend(want.iter().cloned());
+    Ok(request)
 }
 
 /// With the fields of a batch line that are a preset's keys in place of its own.

@@ -6,15 +6,15 @@ use crate::calibrate::Profile;
 use crate::cli::failure::{self, Outcome, input};
 use crate::cli::planning::{self, Planning};
 use crate::cli::recorder::Recorder;
-use crate::cli::stop::{self, StopKey};
+use crate::cli::stop::{self, Patience, StopKey};
 use crate::desktop::video::Video;
 use crate::desktop::{Source, Target};
-use crate::live::{Bot, Coach, Offline, Player, Report, Waiting, threads};
+use crate::live::{Bot, Coach, Offline, Player, Report, threads};
 use crate::planner::{Budget, Planner, Settings};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// All that `play` and `demo` decide before a game.
 pub(in crate::cli) struct Session<'a> {
@@ -56,26 +56,18 @@ impl Session<'_> {
         // The game and the capture need a core too, or keys get lost.
         let threads = self.planning.threads_or((planning::all_cores() - 1).max(1));
         let planning = (Planner::with(self.settings, threads), self.planning.budget());
-        let (mut outcome, mut waiting) = (Ok(()), None::<(Waiting, Instant)>);
+        let (mut outcome, mut patience) = (Ok(()), Patience::new(self.pairs));
         let watch = |report: Option<Report>| {
             let open = hints.as_mut().is_none_or(|hints| hints.show(report.as_ref()));
             if let Some(report) = report {
                 outcome = std::mem::replace(&mut outcome, Ok(())).and(recorder.report(&report));
                 reel.as_ref().inspect(|reel| reel.report(&report));
-                waiting = match (report, waiting.take()) {
-                    (Report::Waiting(why), before) => {
-                        Some((why, before.map_or_else(Instant::now, |before| before.1)))
-                    }
-                    (Report::Turn(..) | Report::Hint(_), _) => None,
-                };
+                match report {
+                    Report::Waiting(why) => patience.wait(&why),
+                    Report::Turn(..) | Report::Hint(_) => patience.renew(),
+                }
             }
-            if let Some((why, _)) = waiting
-                .as_ref()
-                .filter(|(_, since)| self.pairs.is_some() && since.elapsed() > stop::PATIENCE)
-            {
-                outcome =
-                    Err(failure::run(format!("there was nothing to play for a minute: {why}")));
-            }
+            outcome = std::mem::replace(&mut outcome, Ok(())).and(patience.holds());
             if outcome.is_ok() && open { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         let onlooker = |at, frame: &_| reel.iter().for_each(|reel| reel.saw(at, frame));
