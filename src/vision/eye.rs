@@ -61,24 +61,34 @@ impl Eye {
             self.pause = RETRY_EVERY;
         }
         let reading = self.reader.read(frame, &self.layout, self.tone);
-        if due && (self.tone != Tone::PLAIN || murky(&reading) >= MURKY) {
-            self.pause = RETRY_EVERY;
-            let (field, next) = samples(frame, &self.layout);
-            let tones = [Tone::PLAIN, self.tone, self.misfit.best_tone(&field, &next)];
-            let read = tones.map(|tone| (tone, self.reader.read(frame, &self.layout, tone)));
-            // Each cell that can't be told costs one, and a tone other than the plain one a few.
-            let cost = |(tone, reading): &(Tone, Reading)| {
-                let unread = reading.next.iter().flatten().filter(|cell| cell.is_none()).count();
-                // A tone that only makes garbage vanish leaves pieces hanging, or their cells unknown.
-                let doubt =
-                    MURKY / 3 + 4 * (reading.field.unknown() + hanging(reading)).saturating_sub(4);
-                murky(reading) + 4 * unread + if *tone == Tone::PLAIN { 0 } else { doubt }
-            };
-            let (tone, reading) = read.into_iter().min_by_key(cost).expect("there are three");
-            self.tone = tone;
+        if !due || (self.tone == Tone::PLAIN && murky(&reading) < MURKY) {
             return Ok(reading);
         }
-        Ok(reading)
+        self.pause = RETRY_EVERY;
+        Ok(self.retoned(frame, reading))
+    }
+
+    /// Takes the tone under which the frame reads best. `reading` is by the present one.
+    fn retoned(&mut self, frame: &Frame, reading: Reading) -> Reading {
+        let (field, next) = samples(frame, &self.layout);
+        let mut read = vec![(self.tone, reading)];
+        for tone in [Tone::PLAIN, self.misfit.best_tone(&field, &next)] {
+            if read.iter().all(|tried| tried.0 != tone) {
+                read.push((tone, self.reader.read(frame, &self.layout, tone)));
+            }
+        }
+        // Each cell that can't be told costs one, and a tone other than the plain one a few.
+        let cost = |(tone, reading): &(Tone, Reading)| {
+            let unread = reading.next.iter().flatten().filter(|cell| cell.is_none()).count();
+            // A tone that only makes garbage vanish leaves pieces hanging, or their cells unknown.
+            let doubt =
+                MURKY / 3 + 4 * (reading.field.unknown() + hanging(reading)).saturating_sub(4);
+            let odd = *tone != Tone::PLAIN;
+            (murky(reading) + 4 * unread + if odd { doubt } else { 0 }, odd)
+        };
+        let (tone, reading) = read.into_iter().min_by_key(cost).expect("one was read at least");
+        self.tone = tone;
+        reading
     }
 
     /// The layout under which the frame looks most like the game.
@@ -91,15 +101,13 @@ impl Eye {
         let judged =
             self.made.fittings(size).into_iter().enumerate().filter_map(|(rank, layout)| {
                 let reading = self.reader.read(frame, &layout, self.tone);
-                let next = reading.next.iter().flatten();
-                let unread = next.filter(|cell| cell.and_then(Cell::colour).is_none()).count();
-                let (field, next) = samples(frame, &layout);
+                let mut next = reading.next.iter().flatten();
+                let legible = next.all(|cell| cell.and_then(Cell::colour).is_some())
+                    && reading.field.unknown() < WIDTH
+                    && murky(&reading) < 3 * MURKY;
+                let (field, next) = legible.then(|| samples(frame, &layout))?;
                 let misfit = self.misfit.of(&field, self.tone) + self.misfit.of(&next, self.tone);
-                let cost =
-                    (murky(&reading) + 6 * unread) as f32 + 30.0 * misfit + 0.3 * rank as f32;
-                let legible =
-                    unread == 0 && reading.field.unknown() < WIDTH && murky(&reading) < 3 * MURKY;
-                legible.then_some((cost, layout))
+                Some((murky(&reading) as f32 + 30.0 * misfit + 0.3 * rank as f32, layout))
             });
         judged.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(scaled, |best| Ok(best.1))
     }

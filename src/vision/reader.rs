@@ -14,6 +14,8 @@ use crate::puyo::{Cell, Colour, VISIBLE, WIDTH};
 
 /// A ghost shows at most this much of its piece's colour over the background.
 const FAINT: f32 = 0.62;
+/// Over a whole cell, garbage stands out by more than this share of what any piece's colour does.
+const SLIGHT: f32 = 0.3;
 
 pub(crate) struct Reader {
     palette: Palette,
@@ -139,7 +141,14 @@ impl Reader {
             };
             self.palette.pieces().any(|piece| near(piece.1))
         };
-        (marker || places(true).filter(solid).count() < 4) && self.palette.pieces().any(blends)
+        // Of a ghost in nearly the background's colour, only the eyes and the outline show.
+        let slight = || {
+            let shown: f32 = places(true).map(|place| patch[place].distance(behind(place))).sum();
+            let least = |(_, shade): (Colour, Rgb)| SLIGHT * shade.distance(around);
+            self.palette.pieces().all(|piece| shown < SAMPLES as f32 * least(piece))
+        };
+        let faint = !marker && places(true).filter(solid).count() < 4;
+        ((marker || faint) && self.palette.pieces().any(blends)) || (faint && slight())
     }
 
     fn is_plainly(&self, cell: Cell, patch: &Patch) -> bool {

@@ -122,14 +122,23 @@ impl TurnDetector {
         if self.box_emptied(at, reading) {
             return Some(self.begin(self.blank.since, Signal::Background));
         }
-        if self.settling.is_some() {
-            return self.read_afresh(at, reading, last);
+        if let Some(settling) = &self.settling {
+            // With the pair in sight there is no need to wait for NEXT, while it falls.
+            let changed_at = settling.changed_at.filter(|_| self.signals.contains(&Signal::Change));
+            return match changed_at.filter(|_| self.pair_shows(at, reading, last)) {
+                Some(since) => Some(self.begin(since, Signal::Change)),
+                None => self.read_afresh(at, reading, last),
+            };
         }
         if let Some(since) = self.box_changed(at, reading) {
             self.settle(since + self.slide, Some(since));
             return None;
         }
-        self.pair_spawned(at, reading, last).then(|| self.begin(self.spawned.since, Signal::Spawn))
+        let unchanged = self.unseen_pair().is_some() || !self.signals.contains(&Signal::Change);
+        let spawned = unchanged
+            && self.signals.contains(&Signal::Spawn)
+            && self.pair_shows(at, reading, last);
+        spawned.then(|| self.begin(self.spawned.since, Signal::Spawn))
     }
 
     fn begin(&mut self, at: Duration, signal: Signal) -> Turn {
@@ -166,15 +175,13 @@ impl TurnDetector {
         since
     }
 
-    fn pair_spawned(&mut self, at: Duration, reading: &Reading, last: LastPair) -> bool {
+    /// Whether the coming pair has shown at the spawn cell, beyond doubt.
+    fn pair_shows(&mut self, at: Duration, reading: &Reading, last: LastPair) -> bool {
         let Some(&coming) = self.known.first() else { return false };
-        let unchanged = self.unseen_pair().is_some() || !self.signals.contains(&Signal::Change);
-        let watching =
-            unchanged && last == LastPair::Landed && self.signals.contains(&Signal::Spawn);
         let seen = reading.field.get(self.spawn, VISIBLE - 1).and_then(Cell::colour);
         let there = seen.is_some_and(|colour| coming.colours().contains(&colour));
         // A frame more than a change needs, so that a change is noticed first.
-        self.spawned.add(at, watching && there) > self.voting.lead
+        self.spawned.add(at, last == LastPair::Landed && there) > self.voting.lead
     }
 
     fn read_afresh(&mut self, at: Duration, reading: &Reading, last: LastPair) -> Option<Turn> {
@@ -265,6 +272,13 @@ mod tests {
         let slide = |a, half, b| [(a, 12), (half, 8), (b, 14)];
         let frames = [slide("RG BY", "YR PB", "BY RP"), slide("BY RP", "PB GR", "RP GG")].concat();
         assert_eq!(turns(&[Signal::Change], 330, &frames), ["change RG", "change BY"]);
+    }
+
+    #[test]
+    fn a_pair_that_shows_while_next_slides_is_not_kept_waiting() {
+        let frames = |spawn| [("RG BY", 5), ("YR PB", 3), (spawn, 4)];
+        assert_eq!(turns(&[Signal::Change], 330, &frames("YR PB^R")), ["change RG"]);
+        assert_eq!(turns(&[Signal::Change], 330, &frames("YR PB^B")), [""; 0]);
     }
 
     #[test]

@@ -13,6 +13,7 @@ mod survey;
 use super::keys::{Button, Keys};
 use super::profile::{Timing, ms};
 use super::{LearnError, Profile};
+use crate::puyo::Colour;
 use crate::vision::colour::Palette;
 use crate::vision::{Frame, Layout, LayoutError};
 use std::time::Duration;
@@ -88,9 +89,11 @@ pub(crate) fn probe(
     console.say("Watching a pair fall and turn");
     let gaps = motion::learn(console, &mut survey, &mut profile, hold)?;
     // A colour may have been dealt only now. Under noise, so few looks at it would be no proof.
-    let later = super::learn(&survey.layout, &survey.seen)?.colours;
-    if !profile.vote.is_noisy() && later.pieces().count() > profile.colours.pieces().count() {
-        profile.colours = Palette { next_background: profile.colours.next_background, ..later };
+    if !profile.vote.is_noisy() && profile.colours.pieces().count() < Colour::ALL.len() {
+        let later = super::learn(&survey.layout, &survey.seen)?.colours;
+        if later.pieces().count() > profile.colours.pieces().count() {
+            profile.colours = Palette { next_background: profile.colours.next_background, ..later };
+        }
     }
     Ok((profile, gaps))
 }

@@ -6,7 +6,7 @@ use crate::calibrate::Profile;
 use crate::calibrate::keys::Button;
 use crate::calibrate::profile::ms;
 use crate::puyo::steer::Pose;
-use crate::puyo::{Pair, VISIBLE, WIDTH};
+use crate::puyo::{Cell, Pair, VISIBLE, WIDTH};
 use crate::vision::Eye;
 use crate::vision::falling::Sighting;
 use crate::vision::turn::{LastPair, Turn, TurnDetector};
@@ -63,6 +63,9 @@ struct Lab<'a, C> {
     /// A turn that began since it was last taken.
     turn: Option<Turn>,
     heights: [usize; WIDTH],
+    /// For each column, when its top cell last came to hold a piece.
+    topped: [Duration; WIDTH],
+    top_row: [bool; WIDTH],
     /// The stacks under the pair that is being watched, which stays in sight if it rests on them.
     stacks: Option<[usize; WIDTH]>,
 }
@@ -85,6 +88,8 @@ pub(super) fn learn(
         now: Duration::ZERO,
         turn: None,
         heights: [0; WIDTH],
+        topped: [Duration::ZERO; WIDTH],
+        top_row: [false; WIDTH],
         stacks: None,
     };
     let (button, mut fell, mut turning, mut quick) =
@@ -97,7 +102,7 @@ pub(super) fn learn(
             continue;
         }
         let Some(track) = lab.track(if fell { 1 } else { 3 })? else { continue };
-        fell = fell || fall(profile, began, pair, &track);
+        fell = fell || fall(profile, began, pair, &track, &lab.topped);
         let sure =
             |turning: Option<Turning>| turning.is_some_and(|turning| turning.about_child.is_some());
         if !sure(turning) {
@@ -136,11 +141,17 @@ fn fall(
     began: Duration,
     pair: Pair,
     track: &[(Duration, Sighting)],
+    topped: &[Duration; WIDTH],
 ) -> bool {
     // It was already in the first row when it was first seen.
     let [_, (first_at, first), .., (last_at, last)] = track else { return false };
     let Some(pose) = last.poses(pair).next() else { return false };
     let row = (*last_at - *first_at) / (first.y - last.y) as u32;
+    // In some games the pair is in play before NEXT stands still.
+    if topped[last.x] + SLIDE_LIMIT / 4 >= began {
+        let shown_ms = topped[last.x].saturating_sub(began).as_millis() as u32;
+        profile.turn.ready_ms = profile.turn.ready_ms.min(shown_ms);
+    }
     let falling_for = last_at.saturating_sub(began + ms(profile.turn.ready_ms));
     // A pair is first seen in a row when it is about half way into it.
     let rows = (falling_for.as_secs_f32() / row.as_secs_f32() + 0.6) as i32;
@@ -159,6 +170,12 @@ impl<C: Console> Lab<'_, C> {
             self.survey.glimpse(at, &frame)?;
         }
         (self.now, self.heights) = (at, std::array::from_fn(|x| reading.field.height(x)));
+        for (x, was_there) in self.top_row.iter_mut().enumerate() {
+            let there = reading.field.get(x, VISIBLE - 1).and_then(Cell::colour).is_some();
+            if !std::mem::replace(was_there, there) && there && at > self.topped[x] + SLIDE_LIMIT {
+                self.topped[x] = at;
+            }
+        }
         tracing::trace!(?at, field = reading.field.rows().join("/"), next = ?reading.pairs());
         if !reading.is_blind() {
             self.turn = self.detector.watch(at, &reading, LastPair::Falling).or(self.turn.take());

@@ -142,7 +142,7 @@ impl Move {
                     placement.x()
                 };
                 let there = heights[x] >= VISIBLE
-                    || picture.get(x, heights[x]).is_some_and(|cell| cell != Cell::Empty);
+                    || picture.get(x, heights[x]).and_then(Cell::colour).is_some();
                 self.landing = match self.landing {
                     Some((frames, first)) if there || frames >= FRAMES => Some((frames + 1, first)),
                     _ => there.then_some((1, at)),

@@ -50,13 +50,7 @@ fn it_is_back_in_step_within_a_turn_of_every_fault() {
 #[ignore = "a measurement"]
 fn any_faults() {
     let number = |name: &str| std::env::var(name).unwrap().parse::<usize>().unwrap();
-    if std::env::var_os("TRACE").is_some() {
-        tracing_subscriber::fmt()
-            .with_max_level(tracing::Level::DEBUG)
-            .with_target(false)
-            .without_time()
-            .init();
-    }
+    trace_if_asked();
     let (game, _, lost) = endure(
         &std::env::var("FAULTS").unwrap_or("all".into()),
         number("SEED") as u64,

@@ -24,6 +24,14 @@ struct Match {
     locked: Vec<usize>,
 }
 
+/// For the measurements, with `TRACE=1`.
+fn trace_if_asked() {
+    if std::env::var_os("TRACE").is_some() {
+        let lines = tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG);
+        lines.with_target(false).with_ansi(false).without_time().init();
+    }
+}
+
 fn profile(look: Look) -> Profile {
     Profile::built_in(if look == Look::Clean { "practice" } else { "practice-analog" })
 }

@@ -32,6 +32,7 @@ fn set_up_and_play(number: u32, board: Board, pairs: usize) -> Result<(usize, Du
             profile.screen.next
         ));
     }
+    tracing::debug!(?profile.turn, ?profile.timing, ?profile.rules, ?skin.handling);
     cabinet.truths.clear();
     let mut game = Match::on(&profile, cabinet, pairs);
     while !game.table.offline.player.is_done()
@@ -54,27 +55,30 @@ fn setup_finds_and_learns_skins_and_then_they_play() {
 #[test]
 fn setup_finds_the_floor_under_a_game_in_progress() {
     let heap = "GY..BR/RBYGYG/YGRBRB".parse().unwrap();
-    assert_eq!(set_up_and_play(1, heap, 3).unwrap().0, 3);
+    for skin in [1, 2] {
+        assert_eq!(set_up_and_play(skin, heap, 3).unwrap().0, 3);
+    }
 }
 
-/// `SKINS=1000-1019 PAIRS=100 cargo test any_skins -- --ignored --nocapture`
+#[test]
+fn setup_finds_next_though_one_half_is_dealt_the_same_colour_all_along() {
+    assert_eq!(set_up_and_play(3011, Board::EMPTY, 3).unwrap().0, 3);
+}
+
+/// `SKINS=1000-1019 PAIRS=100 cargo test any_skins -- --ignored --nocapture`. `HEAP` is a board to
+/// start on.
 #[test]
 #[ignore = "a measurement"]
 fn any_skins() {
     let number = |text: &str| text.parse::<u32>().unwrap();
     let (skins, pairs) =
         (std::env::var("SKINS").unwrap(), number(&std::env::var("PAIRS").unwrap()) as usize);
-    if std::env::var_os("TRACE").is_some() {
-        tracing_subscriber::fmt()
-            .with_max_level(tracing::Level::DEBUG)
-            .with_target(false)
-            .without_time()
-            .init();
-    }
+    trace_if_asked();
     let ranges = skins.split(',').map(|range| range.split_once('-').unwrap_or((range, range)));
+    let heap = std::env::var("HEAP").map_or(Board::EMPTY, |rows| rows.parse().unwrap());
     let mut failed = Vec::new();
     for skin in ranges.flat_map(|(first, last)| number(first)..=number(last)) {
-        let result = set_up_and_play(skin, Board::EMPTY, pairs);
+        let result = set_up_and_play(skin, heap, pairs);
         println!("skin {skin}: {result:?}");
         failed.extend(
             (!result.is_ok_and(|(planned, _)| planned * 100 >= pairs * 98)).then_some(skin),

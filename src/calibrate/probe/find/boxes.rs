@@ -15,8 +15,19 @@ const CLEARLY: f32 = 3.0;
 /// Turns that must have been foretold.
 const FEWEST: usize = 3;
 
-/// The coming pair's box, then the next one's if there is one.
-pub(super) fn find(falls: &[Option<Fall>], field: Rect) -> Vec<Rect> {
+/// What a pixel may show.
+#[derive(Clone, Copy, Default)]
+struct Label {
+    /// A bit for each piece that it foretold about as well as any: the coming pair's lower and
+    /// upper, then the next pair's.
+    pieces: u8,
+    /// It changed, and foretold only one.
+    sure: bool,
+}
+
+/// The coming pair's box, then the next one's if there is one. A half that was dealt one colour all
+/// along proves nothing, and counts only if `lenient`, beside a half that is sure.
+pub(super) fn find(falls: &[Option<Fall>], field: Rect, lenient: bool) -> Vec<Rect> {
     let Some(first) = falls.iter().flatten().next() else { return Vec::new() };
     // For one and two turns ahead, and each half: a turn, and the hue that it should have shown.
     let guesses = [(1, 0), (1, 1), (2, 0), (2, 1)].map(|(ahead, half)| {
@@ -30,20 +41,22 @@ pub(super) fn find(falls: &[Option<Fall>], field: Rect) -> Vec<Rect> {
         let shown = || falls.iter().map(|fall| fall.as_ref().map(|fall| fall.still.at(x, y)));
         let inside =
             (field.x..field.right()).contains(&x) && (field.y..field.bottom()).contains(&y);
-        if inside || shown().flatten().all(|shade| shade.distance(first.still.at(x, y)) < 45.0) {
-            return None;
+        let changed = shown().flatten().any(|shade| shade.distance(first.still.at(x, y)) >= 45.0);
+        if inside || !(changed || (lenient && is_vivid(&first.still.at(x, y)))) {
+            return Label::default();
         }
         let hues: Vec<_> = shown().map(|shade| shade.filter(is_vivid).map(Rgb::hue)).collect();
-        let mut misses: Vec<_> = guesses.iter().map(|guess| miss(&hues, guess)).zip(0..).collect();
-        misses.sort_by(|a, b| a.0.total_cmp(&b.0));
-        (misses[0].0 < CLOSE && misses[0].0 + CLEARLY < misses[1].0).then_some(misses[0].1)
+        let misses = guesses.each_ref().map(|guess| miss(&hues, guess));
+        let least = misses.into_iter().fold(WORST, f32::min);
+        let near = (0..4).filter(|&piece| least < CLOSE && misses[piece] <= least + CLEARLY);
+        let pieces = near.fold(0u8, |pieces, piece| pieces | 1 << piece);
+        Label { pieces, sure: changed && pieces.is_power_of_two() }
     };
-    let labels: Vec<Option<u8>> =
-        first.still.0.enumerate_pixels().map(|(x, y, _)| foretold(x, y)).collect();
+    let labels: Vec<_> = first.still.0.enumerate_pixels().map(|(x, y, _)| foretold(x, y)).collect();
     let (size, cell) = (first.still.0.dimensions().into(), field.w as f32 / WIDTH as f32);
-    let pieces = |label: u8| {
-        let mask = Mask::new(first.still.0.width(), labels.iter().map(|&own| own == Some(label)))
-            .where_dense(1, 4);
+    let pieces = |piece: u8, sure: bool| {
+        let marks = labels.iter().map(|label| label.pieces >> piece & 1 == 1 && label.sure >= sure);
+        let mask = Mask::new(first.still.0.width(), marks).where_dense(1, 4);
         // Eyes and outlines cut a piece into parts.
         let mut blobs = mask.where_dense((0.1 * cell) as usize + 1, 1).blobs(&mask);
         blobs.retain(|blob| {
@@ -52,15 +65,20 @@ pub(super) fn find(falls: &[Option<Fall>], field: Rect) -> Vec<Rect> {
         blobs
     };
     // A rival is dealt the same pairs, so the nearest box is ours.
-    let nearest = |label: u8, to: Rect| {
-        let (lower, upper) = (pieces(label), pieces(label + 1));
-        let boxes = lower.iter().flat_map(|a| upper.iter().filter_map(|b| around(a, b, size)));
-        boxes.min_by_key(|rect| (2 * rect.x + rect.w).abs_diff(2 * to.x + to.w))
+    let nearest = |piece: u8| {
+        let tries = [[true, true], [true, false], [false, true]];
+        tries[..if lenient { 3 } else { 1 }].iter().find_map(|sure| {
+            let (lower, upper) = (pieces(piece, sure[0]), pieces(piece + 1, sure[1]));
+            let boxes = lower.iter().flat_map(|a| upper.iter().filter_map(|b| around(a, b, size)));
+            boxes.min_by_key(|rect| {
+                (2 * rect.x + rect.w).abs_diff(2 * field.x + field.w) + 2 * (rect.w + rect.h)
+            })
+        })
     };
-    let coming = nearest(0, field);
+    let coming = nearest(0);
     let near =
         |rect: &Rect| coming.is_some_and(|coming| (rect.x.abs_diff(coming.x) as f32) < 3.0 * cell);
-    coming.into_iter().chain(nearest(2, field).filter(near)).collect()
+    coming.into_iter().chain(nearest(2).filter(near)).collect()
 }
 
 fn is_vivid(shade: &Rgb) -> bool {

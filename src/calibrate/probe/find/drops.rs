@@ -151,10 +151,11 @@ impl Dropper {
             .runs(&after, column, &self.before)
             .into_iter()
             .find(|run| run.len() as f32 > PAIR_HEIGHT.start * self.columns.pitch);
-        tracing::debug!(looks = looks.len(), ?rest, "dropped");
+        let pair = summed_up(&looks);
+        tracing::debug!(looks = looks.len(), ?pair, ?rest, "dropped");
         self.rests.extend(rest);
         self.before = vec![still.clone(), after];
-        self.falls.push(summed_up(&looks).map(|(height, shades)| Fall { still, shades, height }));
+        self.falls.push(pair.map(|(height, shades)| Fall { still, shades, height }));
         Ok(())
     }
 

@@ -47,7 +47,7 @@ pub(super) fn find(console: &mut impl Console, turn: Button) -> Result<Found, Pr
             continue;
         }
         let Some(field) = rows::field(&dropper) else { continue };
-        let next = boxes::find(&dropper.falls, field);
+        let next = boxes::find(&dropper.falls, field, pairs >= DROPS_FOR_ONE_BOX);
         tracing::debug!(?field, ?next, pairs, "found");
         missing = "NEXT box";
         if next.len() == 2 || (next.len() == 1 && pairs >= DROPS_FOR_ONE_BOX) {
