@@ -106,10 +106,15 @@ pub(crate) fn learn(layout: &Layout, seen: &Sightings) -> Result<Profile, LearnE
         shot
     };
     let erased: Vec<_> = shots.iter().map(erased).collect();
+    let corners = shots.iter().flat_map(|shot| shot.next.iter().flatten());
+    let scenery = [
+        corners.flat_map(|half| patch::CORNERS.map(|place| half[place])).collect(),
+        backdrop.iter().flat_map(Backdrop::samples).collect(),
+    ];
     let without = |doubtful: usize| {
         let shown: Vec<_> =
             erased.iter().flat_map(|shot| shot.pieces(&background, doubtful)).collect();
-        let heaps = pieces::colours(&shown, seen.hue_noise);
+        let heaps = pieces::without_scenery(pieces::colours(&shown, seen.hue_noise), &scenery);
         tracing::debug!(doubtful, pieces = shown.len(), ?heaps, "colours");
         let mut palette = Palette {
             background: background.shades.clone(),

@@ -110,10 +110,29 @@ fn heaps(shades: &[Rgb], spread: f32) -> Vec<Rgb> {
     };
     let mut shades: Vec<_> = peaks.iter().map(heap).collect();
     // A game's pieces are about as vivid as each other. A far duller heap is a blend with what lies behind.
-    let chroma = |shade: &Rgb| shade.hsv().saturation * shade.hsv().value;
-    let usual = shades.iter().map(chroma).sum::<f32>() / shades.len() as f32;
+    let usual = mean_chroma(&shades);
     shades.retain(|shade| chroma(shade) >= 0.45 * usual);
     shades
+}
+
+/// Leaves out a rather dull heap whose shade is common in a part of the scenery.
+pub(super) fn without_scenery(mut heaps: Vec<Rgb>, scenery: &[Vec<Rgb>]) -> Vec<Rgb> {
+    let usual = mean_chroma(&heaps);
+    let is_common = |shade: &Rgb, part: &Vec<Rgb>| {
+        20 * part.iter().filter(|sample| sample.distance(*shade) < 22.0).count() > part.len()
+    };
+    heaps.retain(|shade| {
+        chroma(shade) >= 0.75 * usual || !scenery.iter().any(|part| is_common(shade, part))
+    });
+    heaps
+}
+
+fn chroma(shade: &Rgb) -> f32 {
+    shade.hsv().saturation * shade.hsv().value
+}
+
+fn mean_chroma(shades: &[Rgb]) -> f32 {
+    shades.iter().map(chroma).sum::<f32>() / shades.len() as f32
 }
 
 /// Gives each shade a letter of its own, as near in hue as can be.
@@ -152,6 +171,13 @@ mod tests {
         let stacked = (0..1000).map(|look| Piece { place: (0, look % 10), patch, shade: RED });
         let late = [Piece { place: (6, 0), patch, shade: Rgb([20, 60, 220]) }; 4];
         assert_eq!(colours(&stacked.chain(late).collect::<Vec<_>>(), 0.0).len(), 2);
+    }
+
+    #[test]
+    fn a_dull_colour_stays_unless_the_scenery_has_it() {
+        let dull = Rgb([66, 11, 81]);
+        assert_eq!(without_scenery(vec![RED, ORANGE, dull], &[vec![dull, RED]]), [RED, ORANGE]);
+        assert_eq!(without_scenery(vec![RED, ORANGE, dull], &[vec![RED]]).len(), 3);
     }
 
     #[test]

@@ -29,6 +29,10 @@ impl Backdrop {
         self.0[x * VISIBLE + y].as_ref()
     }
 
+    pub(crate) fn samples(&self) -> impl Iterator<Item = Rgb> {
+        self.0.iter().flatten().flatten().copied()
+    }
+
     /// Paints `plain` over the samples of a cell that show the backdrop.
     pub(crate) fn erase(&self, x: usize, y: usize, patch: &mut Patch, plain: Rgb) {
         for (sample, behind) in patch.iter_mut().zip(self.0[x * VISIBLE + y].iter().flatten()) {

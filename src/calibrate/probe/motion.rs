@@ -97,7 +97,7 @@ pub(super) fn learn(
     lab.wait(Duration::from_millis(400))?;
     for attempt in 1..=ATTEMPTS {
         let Some((began, pair)) = lab.next_pair()? else { continue };
-        tracing::debug!(%pair, "to be watched");
+        tracing::debug!(%pair, ?lab.heights, "to be watched");
         if pair.is_double() {
             continue;
         }

@@ -24,10 +24,10 @@ struct Match {
     locked: Vec<usize>,
 }
 
-/// For the measurements, with `TRACE=1`.
+/// For the measurements, with `TRACE=debug`, or `TRACE=trace` for every frame.
 fn trace_if_asked() {
-    if std::env::var_os("TRACE").is_some() {
-        let lines = tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG);
+    if let Ok(level) = std::env::var("TRACE") {
+        let lines = tracing_subscriber::fmt().with_max_level(level.parse::<tracing::Level>().unwrap());
         lines.with_target(false).with_ansi(false).without_time().init();
     }
 }
