@@ -119,6 +119,29 @@ pub(crate) fn render(profile: &Profile) -> String {
     format!("{HEADING}{}", document(profile))
 }
 
+/// The text of a profile that has been read, ready for editing. A section also reads as a bare list
+/// of its values, and such a one gives way to its table in `whole`.
+pub(super) fn editable(source: &str, whole: &DocumentMut) -> DocumentMut {
+    let mut target: DocumentMut =
+        stored::normalised(source).parse().expect("it has been parsed before");
+    for (name, item) in whole.iter() {
+        let is_list = target.get(name).is_some_and(|own| !own.is_table_like());
+        if is_list && let Ok(table) = item.clone().into_table() {
+            target.insert(name, Item::Table(table));
+        }
+    }
+    target
+}
+
+/// Keeps any comment beside the old value.
+pub(super) fn replace(slot: &mut Item, new: &Item) {
+    let decor = slot.as_value().map(|old| old.decor().clone());
+    *slot = new.clone();
+    if let (Some(decor), Some(value)) = (decor, slot.as_value_mut()) {
+        *value.decor_mut() = decor;
+    }
+}
+
 /// The text of an existing profile with what `setup` has learned anew, and the keys that were left
 /// as the user set them. Keys in `given` (`table` or `table.key`) are replaced even so.
 pub(crate) fn updated(
@@ -127,10 +150,9 @@ pub(crate) fn updated(
     given: &[String],
 ) -> Result<(String, Vec<String>), FormatError> {
     let old = Profile::from_toml(source)?;
-    let mut target: DocumentMut =
-        stored::normalised(source).parse().expect("it has just been parsed");
-    let fresh = document(new);
-    let (before, after) = (values(&document(&old)), values(&fresh));
+    let (former, fresh) = (document(&old), document(new));
+    let mut target = editable(source, &former);
+    let (before, after) = (values(&former), values(&fresh));
     let mut kept = Vec::new();
     let dropped = before.iter().filter(|(path, _)| after.iter().all(|entry| entry.0 != *path));
     let changes = after
@@ -155,10 +177,8 @@ pub(crate) fn updated(
             continue;
         }
         match (section.get_mut(key), value) {
-            (Some(Item::Value(slot)), Some(value)) => {
-                let decor = slot.decor().clone();
-                *slot = value.clone();
-                *slot.decor_mut() = decor;
+            (Some(slot), Some(value)) if slot.is_value() => {
+                replace(slot, &Item::Value(value.clone()))
             }
             (_, Some(value)) => drop(section.insert(key, Item::Value(value.clone()))),
             (_, None) => drop(section.remove(key)),
@@ -185,4 +205,19 @@ pub(crate) fn edited(profile: &Profile, setting: &str) -> Result<Profile, Format
     }
     *item = Item::Value(value.trim().parse().unwrap_or_else(|_| value.into()));
     Profile::from_toml(&document.to_string()).map_err(FormatError::without_line)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_section_that_is_written_as_a_list_is_updated_too() {
+        let practice = Profile::built_in("practice");
+        let keys: toml_edit::Array = ["a", "d", "s", "x", "z"].into_iter().collect();
+        let mut mine = document(&practice);
+        mine.insert("keys", toml_edit::value(keys));
+        let (text, _) = updated(&mine.to_string(), &practice, &["keys".into()]).unwrap();
+        assert_eq!(Profile::from_toml(&text).unwrap().keys, practice.keys);
+    }
 }

@@ -48,7 +48,8 @@ pub(crate) enum Key {
     Alt,
 }
 
-/// The first name of each is the one that is written. All are X11's names or common ones.
+/// The first name of each is the one that is written, though a comma is written as itself: its name
+/// is for lists of keys. All are X11's names or common ones.
 const NAMES: [(Key, &[&str]); 15] = [
     (Key::Left, &["Left", "LeftArrow", "ArrowLeft", "←"]),
     (Key::Right, &["Right", "RightArrow", "ArrowRight", "→"]),

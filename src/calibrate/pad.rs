@@ -1,14 +1,14 @@
 //! The profile format of Puzzle & Dragons. Orbs need no calibration, so it holds only where the game
 //! is and how fast to drag.
 
+use super::document::{editable, replace};
 use super::profile::{GameName, ms};
-use crate::pad::{Route, Size};
+use crate::pad::{MAX_MOVES, Route, Size};
 use crate::stored::{self, FormatError, require, within};
 use crate::vision::Rect;
 use crate::vision::orbs::Grid;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
-use toml_edit::{DocumentMut, Item};
 
 const VERSION: u32 = 1;
 /// A new profile is this one with its own values.
@@ -56,7 +56,7 @@ impl Default for DragTiming {
 impl DragTiming {
     /// The longest route that fits the game's time, at the quickest pace.
     pub(crate) fn most_moves(self) -> usize {
-        (self.drag_ms * USED / 100 / self.step_ms.div_ceil(2)).clamp(1, 200) as usize
+        ((self.drag_ms * USED / 100 / self.step_ms.div_ceil(2)) as usize).clamp(1, MAX_MOVES)
     }
 
     pub(crate) fn step(self, route: &Route) -> Duration {
@@ -112,9 +112,8 @@ impl PadProfile {
 
     /// As TOML: the text of the profile that was there, or a new one, with this one's values.
     pub(crate) fn render(&self, existing: Option<&str>) -> String {
-        let source = stored::normalised(existing.unwrap_or(BUILT_IN.1));
-        let mut target: DocumentMut = source.parse().expect("it has been parsed before");
         let fresh = toml_edit::ser::to_document(self).expect("a profile is plain data");
+        let mut target = editable(existing.unwrap_or(BUILT_IN.1), &fresh);
         for key in ["window", "region", "device"].into_iter().filter(|key| !fresh.contains_key(key))
         {
             target.remove(key);
@@ -129,15 +128,6 @@ impl PadProfile {
             }
         }
         target.to_string()
-    }
-}
-
-/// Keeps any comment beside the old value.
-fn replace(slot: &mut Item, new: &Item) {
-    let decor = slot.as_value().map(|old| old.decor().clone());
-    *slot = new.clone();
-    if let (Some(decor), Some(value)) = (decor, slot.as_value_mut()) {
-        *value.decor_mut() = decor;
     }
 }
 
@@ -157,6 +147,13 @@ mod tests {
         assert!(text.contains("step_ms = 120 # scrcpy lags"), "{text}");
         assert_eq!(PadProfile::from_toml(&text), Ok(moved));
         assert_eq!(PadProfile::practice().render(None), BUILT_IN.1);
+    }
+
+    #[test]
+    fn a_section_that_is_written_as_a_list_is_written_again() {
+        let mine = "version = 1\ngame = 'pad'\ntiming = [3000, 60, 100]";
+        let profile = PadProfile::from_toml(mine).unwrap();
+        assert_eq!(PadProfile::from_toml(&profile.render(Some(mine))), Ok(profile));
     }
 
     #[test]

@@ -1,5 +1,5 @@
-//! Runs the bot against a real game: capture, planner and input each have a thread, and the
-//! tracker has the caller's.
+//! Runs the bot or the coach against a real game: capture, planner and input each have a thread,
+//! and the tracker has the caller's.
 //!
 //! When any of them ends, for whatever reason, all do, and the keys are let go.
 
@@ -17,7 +17,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// How often the capture thread asks who has the focus, and the input thread while it holds a key.
+/// How often the input thread asks who has the focus while it holds a key. The capture thread asks
+/// half as often.
 const FOCUS_EVERY: Duration = Duration::from_millis(50);
 /// Between the keys that start a game, for its menus to open.
 const RESTART_GAP: Duration = Duration::from_secs(1);

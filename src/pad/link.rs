@@ -78,13 +78,14 @@ fn cells(
 fn from_dawnglare(query: &Query, patt: &str) -> Result<Shared, Error> {
     let side = |key, usual| query.get(key).map_or(Ok(usual), |value| Query::number(key, value));
     let size = Size::new(side("width", 6)?, side("height", 5)?)?;
-    let board = cells(size, ("patt", patt), |letter| {
-        match letter {
+    let board = cells(size, ("patt", patt), |letter| match letter {
         'z' => Ok(Orb::Unknown),
         _ => Orb::from_letter(letter).filter(|_| letter.is_alphabetic()).ok_or_else(|| {
-            fault(format!("the link's patt has {letter:?}, which is no orb; use R, B, G, L, D, H, J, P, M or X"))
+            fault(format!(
+                "the link's patt has {letter:?}, which is no orb; use R, B, G, L, D, H, J, P, M \
+                 or X"
+            ))
         }),
-    }
     })?;
     let indices = query.get("replay").unwrap_or_default().split('|').filter(|at| !at.is_empty());
     let cell = |at| Query::number("replay", at).map(|at| [at % size.width(), at / size.width()]);

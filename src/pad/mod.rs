@@ -39,7 +39,7 @@ pub use board::Board;
 pub use error::Error;
 pub use goal::Goal;
 pub use orb::Orb;
-pub(crate) use request::BUILT_IN;
+pub(crate) use request::{BUILT_IN, MAX_MOVES};
 pub use request::{Most, Request};
 pub use route::Route;
 pub use rules::{Combo, Outcome, Rules, Wave};

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use std::{fmt, str::FromStr};
 
 /// The steps in `x` and `y`, each beside its opposite, with the diagonals last.
-pub(crate) const STEPS: [[isize; 2]; 8] =
+pub(super) const STEPS: [[isize; 2]; 8] =
     [[0, -1], [0, 1], [1, 0], [-1, 0], [1, -1], [-1, 1], [1, 1], [-1, -1]];
 pub(super) const ARROWS: [char; 8] = ['↑', '↓', '→', '←', '↗', '↙', '↘', '↖'];
 
@@ -15,12 +15,12 @@ pub(super) const ARROWS: [char; 8] = ['↑', '↓', '→', '←', '↗', '↙', 
 pub struct Route(pub(super) Vec<Cell>);
 
 /// The index in [`STEPS`] of the step between two cells.
-pub(crate) fn heading(from: Cell, to: Cell) -> Option<usize> {
+fn heading(from: Cell, to: Cell) -> Option<usize> {
     (0..STEPS.len()).find(|&heading| stepped(from, heading) == Some(to))
 }
 
 /// `None` past the top or the left.
-pub(crate) fn stepped([x, y]: Cell, heading: usize) -> Option<Cell> {
+pub(super) fn stepped([x, y]: Cell, heading: usize) -> Option<Cell> {
     let [dx, dy] = STEPS[heading];
     Some([x.checked_add_signed(dx)?, y.checked_add_signed(dy)?])
 }

@@ -243,12 +243,11 @@ fn candidates(position: &Position) -> Result<Vec<Candidate>, PlanError> {
     if allowed.is_empty() {
         return Err(PlanError::NoRoom(rules.spawn()));
     }
-    let moves = if pairs[0].is_double() { allowed.distinct_for_double() } else { *allowed };
     let candidate = |placement| {
         let (after, chain) = board.after(pairs[0], placement, rules);
         Candidate { placement, after, chain }
     };
-    Ok(moves.iter().map(candidate).collect())
+    Ok(allowed.distinct_for(pairs[0]).iter().map(candidate).collect())
 }
 
 /// Continuations differ from move to move, yet depend on nothing but the position and the seed.

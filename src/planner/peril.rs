@@ -90,8 +90,7 @@ fn walk(first: &Fork, setting: &Setting, mut random: Random) -> f32 {
 
 fn fate(board: &Board, pair: Pair, setting: &Setting) -> Fate {
     let rules = &setting.rules;
-    let moves = rules.moves(board);
-    let moves = if pair.is_double() { moves.distinct_for_double() } else { moves };
+    let moves = rules.moves(board).distinct_for(pair);
     let mut alive = Vec::with_capacity(moves.len());
     for placement in moves.iter() {
         let (after, chain) = board.after(pair, placement, rules);

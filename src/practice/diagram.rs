@@ -3,6 +3,7 @@
 pub(crate) use super::canvas::Canvas;
 use super::canvas::{Area, Ink, mix};
 use super::font;
+use super::skin::{FLASH, FLOOR, GARBAGE, PIECES, WALL};
 use super::sprite::Sprite;
 use crate::puyo::{Board, Cell, HEIGHT, Pair, Placement, Rules, VISIBLE, WIDTH};
 
@@ -11,19 +12,12 @@ const LINES: i32 = 3;
 /// The picture's width in cells: the field, NEXT and the margins. 24 letters or more fit a line.
 const ACROSS: i32 = 9;
 
-const WALL: Ink = [58, 62, 84];
-const FLOOR: Ink = [24, 26, 38];
 const TEXT: Ink = [240, 242, 250];
 /// Indexed by a cell's code, with the flash of a popping piece in the empty cell's place.
-const INKS: [Ink; 7] = [
-    [250, 250, 250],
-    [190, 195, 205],
-    [238, 62, 70],
-    [70, 205, 90],
-    [62, 122, 245],
-    [248, 205, 50],
-    [180, 90, 235],
-];
+const INKS: [Ink; 7] = {
+    let [red, green, blue, yellow, purple] = PIECES;
+    [FLASH, GARBAGE, red, green, blue, yellow, purple]
+};
 
 /// A set of cells, as bits of each column with the floor in bit 0.
 pub(crate) type Cells = [u16; WIDTH];

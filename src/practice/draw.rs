@@ -6,7 +6,7 @@ use super::faults::Fault;
 use super::font;
 use super::game::{Buttons, FULL_ROW, Game, Options, POP, Phase, SETTLE};
 use super::scenery::{self, TEXT};
-use super::skin::{Ghost, Side, Skin, Slide};
+use super::skin::{FLASH, Ghost, Side, Skin, Slide};
 use super::sprite::Sprite;
 use crate::puyo::{Cell, Pair, VISIBLE, WIDTH};
 use crate::random::Random;
@@ -23,8 +23,7 @@ struct Sprites(Vec<Sprite>);
 
 impl Sprites {
     fn new(skin: &Skin, size: [i32; 2]) -> Self {
-        let inks =
-            [([250; 3], 1.0), skin.garbage].into_iter().chain(skin.inks.map(|ink| (ink, 1.0)));
+        let inks = [(FLASH, 1.0), skin.garbage].into_iter().chain(skin.inks.map(|ink| (ink, 1.0)));
         Self(inks.map(|(ink, opacity)| Sprite::styled(size, ink, opacity, skin.style)).collect())
     }
 

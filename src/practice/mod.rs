@@ -1,5 +1,5 @@
 //! A small Puyo game of our own. It is drawn to pixels and driven by keys, and a bot that plays it
-//! gets nothing else.
+//! gets nothing else. `pad` is the same for Puzzle & Dragons, and `diagram` draws boards for people.
 
 mod analog;
 mod canvas;

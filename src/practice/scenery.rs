@@ -21,7 +21,7 @@ impl Side {
 }
 
 impl Skin {
-    pub(super) fn sides(&self) -> impl Iterator<Item = &Side> {
+    fn sides(&self) -> impl Iterator<Item = &Side> {
         [&self.own].into_iter().chain(&self.rival)
     }
 

@@ -116,13 +116,21 @@ pub(crate) struct Skin {
 
 pub(super) const CLASSIC_SIZE: [usize; 2] = [400, 520];
 
+// The inks of the clean look, which diagrams have too.
+pub(super) const WALL: Ink = [58, 62, 84];
+pub(super) const FLOOR: Ink = [24, 26, 38];
+pub(super) const GARBAGE: Ink = [190, 195, 205];
+pub(super) const PIECES: [Ink; 5] =
+    [[238, 62, 70], [70, 205, 90], [62, 122, 245], [248, 205, 50], [180, 90, 235]];
+/// A popping piece, in every look.
+pub(super) const FLASH: Ink = [250; 3];
+
 pub(super) fn hsv(hue: f32, saturation: f32, value: f32) -> Ink {
     Srgb::from_color(Hsv::new(hue, saturation, value)).into_format::<u8>().into()
 }
 
 impl Skin {
     pub(crate) fn of(look: Look) -> Self {
-        let (wall, panel) = ([58, 62, 84], [24, 26, 38]);
         let clean = Self {
             size: CLASSIC_SIZE,
             handling: Handling::USUAL,
@@ -133,12 +141,12 @@ impl Skin {
             },
             rival: None,
             notes: [284, 230, 380],
-            inks: [[238, 62, 70], [70, 205, 90], [62, 122, 245], [248, 205, 50], [180, 90, 235]],
+            inks: PIECES,
             style: Style::USUAL,
-            garbage: ([190, 195, 205], 0.55),
-            wall,
-            panel: [panel, mix(panel, wall, 0.14)],
-            behind_next: panel,
+            garbage: (GARBAGE, 0.55),
+            wall: WALL,
+            panel: [FLOOR, mix(FLOOR, WALL, 0.14)],
+            behind_next: FLOOR,
             pattern: Pattern::Checks,
             joined: true,
             steps: 2,

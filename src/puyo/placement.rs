@@ -1,6 +1,6 @@
 //! Where a pair is put, and sets of such places.
 
-use super::{Error, WIDTH};
+use super::{Error, Pair, WIDTH};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -108,7 +108,10 @@ impl Moves {
     }
 
     /// Without the placements that repeat another's result when both pieces are of one colour.
-    pub(crate) fn distinct_for_double(self) -> Self {
+    pub(crate) fn distinct_for(self, pair: Pair) -> Self {
+        if !pair.is_double() {
+            return self;
+        }
         self.iter().filter(|p| p.rot < 2 || !self.contains(p.swapped())).collect()
     }
 }

@@ -46,7 +46,7 @@ pub(crate) fn resolve(board: &Board, rules: &Rules) -> Resolved {
     }
 }
 
-pub(crate) fn group(board: &Board, at: (usize, usize), rows: usize) -> BTreeSet<(usize, usize)> {
+fn group(board: &Board, at: (usize, usize), rows: usize) -> BTreeSet<(usize, usize)> {
     let cell = board.get(at.0, at.1);
     let mut group = BTreeSet::new();
     let mut todo = vec![at];

@@ -143,7 +143,8 @@ mod tests {
     #[test]
     fn an_open_board_has_22_placements_and_11_for_a_double() {
         let moves = Rules::TSU.moves(&Board::EMPTY);
-        assert_eq!((moves.len(), moves.distinct_for_double().len()), (22, 11));
+        let distinct = ["RG", "RR"].map(|pair| moves.distinct_for(pair.parse().unwrap()).len());
+        assert_eq!(distinct, [22, 11]);
     }
 
     #[test]

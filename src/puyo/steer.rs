@@ -21,8 +21,9 @@ pub(crate) enum Step {
     Flip,
 }
 
-/// What a game does when a turn is blocked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What a game does when a turn is blocked. The default is nothing, since a path that needs no kick
+/// is open in every game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub(crate) struct Kicks {
     /// Turning into a wall or a piece pushes the axis the other way.
@@ -35,13 +36,6 @@ pub(crate) struct Kicks {
 
 impl Kicks {
     pub(crate) const TSU: Self = Self { wall: true, floor: true, flip_presses: 2 };
-}
-
-/// No kicks. A path that needs none is open in every game.
-impl Default for Kicks {
-    fn default() -> Self {
-        Self { wall: false, floor: false, flip_presses: 0 }
-    }
 }
 
 fn child_offset(rot: u8) -> (i32, i32) {

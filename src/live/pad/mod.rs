@@ -8,6 +8,7 @@ mod tests;
 
 pub(crate) use cabinet::PadCabinet;
 
+use super::messages::Waiting;
 use super::ports::{CaptureError, Wanted, everything};
 use super::verify::Difference;
 use crate::calibrate::profile::ms;
@@ -63,7 +64,7 @@ pub(crate) fn play(
         let settled = match table.capture(&|size| settler.wanted(at, size)) {
             Err(CaptureError::Gone(cause)) => return Err(cause),
             Err(CaptureError::Hidden(cause)) => Err(cause),
-            Ok(_) if !ready => Err("the game's window doesn't have the focus; click it".into()),
+            Ok(_) if !ready => Err(Waiting::Focus.to_string()),
             Ok(frame) => match settler.watch(at, frame) {
                 None if at < active_at + REPORT_AFTER || (plan.hint && turn > 0) => continue,
                 settled => settled.ok_or("no whole board can be seen; open a dungeon".into()),

@@ -27,7 +27,8 @@ struct Match {
 /// For the measurements, with `TRACE=debug`, or `TRACE=trace` for every frame.
 fn trace_if_asked() {
     if let Ok(level) = std::env::var("TRACE") {
-        let lines = tracing_subscriber::fmt().with_max_level(level.parse::<tracing::Level>().unwrap());
+        let lines =
+            tracing_subscriber::fmt().with_max_level(level.parse::<tracing::Level>().unwrap());
         lines.with_target(false).with_ansi(false).without_time().init();
     }
 }

@@ -49,16 +49,8 @@ impl Stock {
             Want::Shape { shape, .. }
                 if !shape.allows_more() && shape.orbs(self.size) < self.min_match =>
             {
-                (
-                    1,
-                    (
-                        0,
-                        format!(
-                            "that shape is smaller than the minimum match of {}",
-                            self.min_match
-                        ),
-                    ),
-                )
+                let least = self.min_match;
+                (1, (0, format!("that shape is smaller than the minimum match of {least}")))
             }
             Want::Shape { shape, orb, count } => {
                 let (room, cause) = short(orb, shape.orbs(self.size));

@@ -67,7 +67,7 @@ fn add(sums: &mut Units, more: &Units) {
 }
 
 impl Weights {
-    pub(super) fn random(size: Size, random: &mut Random) -> Self {
+    fn random(size: Size, random: &mut Random) -> Self {
         let row = |_| std::array::from_fn(|_| (random.unit() - 0.5) * 0.04);
         Self { inputs: Inputs(size), rows: (0..Inputs(size).count()).map(row).collect() }
     }
@@ -77,7 +77,7 @@ impl Weights {
         Self { inputs: Inputs(size), rows: rows.collect() }
     }
 
-    pub(super) fn stored(&self) -> Vec<[i16; UNITS]> {
+    fn stored(&self) -> Vec<[i16; UNITS]> {
         self.rows.iter().map(|row| row.map(|weight| (weight * ONE as f32).round() as i16)).collect()
     }
 

@@ -5,6 +5,7 @@ use crate::pad::Size;
 use crate::pad::draw::Stage;
 use crate::practice::canvas::{Canvas, Ink, pack};
 use crate::practice::font;
+use crate::practice::scenery::TEXT;
 use crate::vision::Rect;
 use crate::vision::orbs::Grid;
 
@@ -14,12 +15,11 @@ pub(crate) const SIZE: [usize; 2] = [460, 520];
 const BOARD_WIDTH: u32 = 420;
 const MARGIN: u32 = 20;
 const BACKGROUND: Ink = [16, 18, 34];
-const TEXT: Ink = [225, 228, 240];
 /// The share of its brightness that a dimmed board keeps, of 256.
 const DIMMED: u32 = 128;
 
 /// Where the board is in the window.
-pub(crate) fn grid(size: Size) -> Grid {
+pub(super) fn grid(size: Size) -> Grid {
     let height = BOARD_WIDTH / size.width() as u32 * size.height() as u32;
     Grid { rect: Rect::new(MARGIN, SIZE[1] as u32 - MARGIN - height, BOARD_WIDTH, height), size }
 }

@@ -173,7 +173,7 @@ pub(crate) struct Links<S: Simd> {
 impl<S: Simd> Links<S> {
     /// The last column has no links to the right, so it stands in for the wall on the left.
     #[inline(always)]
-    pub(crate) fn left(&self, x: usize) -> Lanes<S> {
+    fn left(&self, x: usize) -> Lanes<S> {
         self.right[(x + WIDTH - 1) % WIDTH]
     }
 
