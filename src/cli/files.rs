@@ -29,13 +29,9 @@ pub(super) fn unreadable(what: &str, path: &Path, error: &io::Error) -> super::f
 
 /// The text of a file, or of stdin for `-`.
 pub(super) fn read(what: &str, path: &Path, limit: u64) -> Outcome<String> {
-    let mut bytes = Vec::new();
     // A file that is known to be too large is not read at all; a pipe's size shows only by reading.
     let size = path.metadata().map_or(0, |file| file.len());
-    if size <= limit {
-        let read = open(path).and_then(|source| source.take(limit + 1).read_to_end(&mut bytes));
-        read.map_err(|error| unreadable(what, path, &error))?;
-    }
+    let bytes = if size <= limit { head(what, path, limit + 1)? } else { Vec::new() };
     if size.max(bytes.len() as u64) > limit {
         let cause =
             format!("it is over the limit of {} MiB; check that it is the right file", limit >> 20);
@@ -46,6 +42,27 @@ pub(super) fn read(what: &str, path: &Path, limit: u64) -> Outcome<String> {
 
 pub(super) fn open(path: &Path) -> io::Result<Box<dyn Read>> {
     Ok(if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+/// The first `count` bytes, or all if there are fewer.
+pub(super) fn head(what: &str, path: &Path, count: u64) -> Outcome<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = open(path).and_then(|source| source.take(count).read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(|error| unreadable(what, path, &error))
+}
+
+/// Whether two paths lead to one file.
+pub(super) fn is_same(one: &Path, other: &Path) -> bool {
+    one.is_file() && one.canonicalize().ok() == other.canonicalize().ok()
+}
+
+/// Whether a file is there that is neither empty nor of the kind that starts with `signature`.
+pub(super) fn holds_other_than(signature: &[u8], path: &Path) -> Outcome<bool> {
+    if !path.is_file() {
+        return Ok(false);
+    }
+    let start = head("file", path, signature.len() as u64)?;
+    Ok(!start.is_empty() && !start.eq_ignore_ascii_case(signature))
 }
 
 /// Writes a whole file or nothing: what was there survives any failure.
@@ -77,7 +94,7 @@ fn folders() -> Option<directories::ProjectDirs> {
     directories::ProjectDirs::from("", "", "rensaku")
 }
 
-/// Where the user's own files of a kind (`profiles`, `presets`, `forms`) are kept.
+/// Where the user's own files of a kind (`profiles`, `presets`, `pad-presets`, `forms`) are kept.
 pub(super) fn config_folder(kind: &str) -> PathBuf {
     folders().map_or_else(PathBuf::new, |folders| folders.config_dir().into()).join(kind)
 }

@@ -52,8 +52,8 @@ fn create_unused(path: &Path) -> io::Result<(File, PathBuf)> {
     unreachable!("there is always another number")
 }
 
-/// Opens the log that was asked for. A file that is already there is moved aside, not lost.
-fn create(path: &Path) -> io::Result<File> {
+/// Opens a file that was asked for. One that is already there is moved aside, not lost.
+pub(super) fn create(path: &Path) -> io::Result<File> {
     if path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
         let (_, aside) = create_unused(path)?;
         fs::rename(path, &aside)?;

@@ -1,10 +1,12 @@
-//! Opens picture files, within a stated size.
+//! Picture files: opening them within a stated size, going through several, and encoding one.
 
-use super::failure::Outcome;
+use super::failure::{Failure, Outcome, input, note, run, say};
 use super::files;
 use crate::vision::Frame;
-use image::{DynamicImage, ImageDecoder, ImageReader};
-use std::path::Path;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use serde_json::json;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
 
 /// The longest side, in pixels. An 8K screen fits.
 const LONGEST_SIDE: u32 = 8192;
@@ -28,4 +30,37 @@ pub(super) fn open(path: &Path) -> Outcome<Frame> {
     let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     picture.apply_orientation(orientation);
     Ok(picture.into_rgba8())
+}
+
+/// Prints the `answer` for each picture. Among several, a bad one doesn't stop the rest.
+pub(super) fn print_each(
+    paths: &[PathBuf],
+    json: bool,
+    answer: impl Fn(&Path) -> Outcome<String>,
+) -> Outcome {
+    let mut bad = 0;
+    for path in paths {
+        match answer(path) {
+            Ok(text) => say(text)?,
+            Err(Failure::Input(cause)) if paths.len() > 1 => {
+                bad += 1;
+                if json {
+                    say(json!({ "file": path.to_string_lossy(), "error": cause }))?;
+                } else {
+                    note(format!("error: {cause}"));
+                }
+            }
+            Err(failure) => return Err(failure),
+        }
+    }
+    match bad {
+        0 => Ok(()),
+        _ => Err(input(format!("{bad} of the {} pictures could not be read", paths.len()))),
+    }
+}
+
+pub(super) fn png(frame: &Frame) -> Outcome<Vec<u8>> {
+    let mut bytes = Cursor::new(Vec::new());
+    frame.write_to(&mut bytes, ImageFormat::Png).map_err(run)?;
+    Ok(bytes.into_inner())
 }

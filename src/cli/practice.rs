@@ -1,7 +1,7 @@
 //! `practice`
 
 use super::failure::{self, Outcome, input, note};
-use super::files;
+use super::{files, log_file};
 use crate::calibrate::profile::{GameName, ms};
 use crate::desktop::Mischief;
 use crate::pad::Size;
@@ -143,7 +143,7 @@ pub(super) struct TruthFile(Option<File>);
 impl TruthFile {
     pub(super) fn create(path: Option<&Path>) -> Outcome<Self> {
         let create = |path: &Path| {
-            File::create(path).map_err(|error| {
+            log_file::create(path).map_err(|error| {
                 input(format!("{} can't be made: {error}; choose another path", files::shown(path)))
             })
         };

@@ -1,6 +1,6 @@
 //! `read`
 
-use super::failure::{Failure, Outcome, input, note, say};
+use super::failure::{Outcome, input};
 use super::{files, pad, pictures, show};
 use crate::calibrate::pad::PadProfile;
 use crate::calibrate::profile::{BUILT_IN, GameName};
@@ -65,30 +65,15 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     let (GameName::Puyo, AnyProfile::Puyo(profile)) = (args.game, load_any(&args.profile)?) else {
         return pad::read::run(&args.images, args.field, json);
     };
-    let mut bad = 0;
-    for path in &args.images {
-        let file = path.to_string_lossy();
-        match read(args, &profile, path) {
-            Ok(reading) if json => say(
-                json!({ "file": file, "board": reading.field.rows(), "pairs": reading.pairs() }),
-            )?,
-            Ok(reading) => say(format!("{}\n{}\n", files::shown(path), show::reading(&reading)))?,
-            Err(Failure::Input(cause)) if args.images.len() > 1 => {
-                bad += 1;
-                if json {
-                    say(json!({ "file": file, "error": cause }))?
-                } else {
-                    note(format!("error: {cause}"))
-                }
-            }
-            Err(failure) => return Err(failure),
-        }
-    }
-    if bad > 0 {
-        Err(input(format!("{bad} of the {} pictures could not be read", args.images.len())))
-    } else {
-        Ok(())
-    }
+    pictures::print_each(&args.images, json, |path| {
+        let (file, reading) = (path.to_string_lossy(), read(args, &profile, path)?);
+        Ok(if json {
+            json!({ "file": file, "board": reading.field.rows(), "pairs": reading.pairs() })
+                .to_string()
+        } else {
+            format!("{}\n{}\n", files::shown(path), show::reading(&reading))
+        })
+    })
 }
 
 fn read(args: &Args, profile: &Profile, path: &Path) -> Outcome<Reading> {

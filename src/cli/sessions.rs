@@ -4,7 +4,7 @@ use super::failure::{Failure, Outcome, note, say};
 use super::{files, show};
 use crate::calibrate::profile::GameName;
 use crate::review::{Played, best_chain};
-use crate::session::pad::{PadEnd, PadLog};
+use crate::session::pad::PadLog;
 use crate::session::{Log, game_of};
 use crate::text;
 use serde::Serialize;
@@ -112,8 +112,7 @@ fn entry(path: &Path) -> Outcome<Entry> {
     let fault = |error| files::fault("log", path, error);
     let (totals, started, whole) = if game_of(&text) == GameName::Pad {
         let log = PadLog::parse(&text).map_err(fault)?;
-        let mut end = PadEnd::default();
-        log.turns.iter().for_each(|drag| end.add(drag));
+        let end = log.totals();
         let [boards, combos, max_combos] =
             [end.boards, end.combos, end.max_combos].map(|count| count as u64);
         (Totals::Pad { boards, combos, max_combos }, log.header.started, log.end.is_some())

@@ -1,4 +1,4 @@
-//! Ctrl-C, the stop key, and the signals that ask a process to end, and waits that go on too long.
+//! What ends a session early: Ctrl-C and like signals, the stop key, and a wait that goes on too long.
 
 use super::failure::{self, Outcome};
 use crate::calibrate::keys::Key;

@@ -42,7 +42,7 @@ pub(super) fn turn(record: &TurnRecord) -> String {
 pub(super) fn line(record: &TurnRecord) -> String {
     let resync = record.resync.map_or(String::new(), |resync| format!("; resync: {resync}"));
     let chain = show::prospect(record.search.fires, record.search.expected);
-    format!("{:>4}  {} to {}; {chain}{resync}", record.turn + 1, record.pair, record.placement)
+    format!("{:>4}  {} to {}; {chain}{resync}", record.turn, record.pair, record.placement)
 }
 
 pub(super) fn totals(End { pairs, misdrops, resyncs, max_chain, score, .. }: &End) -> String {

@@ -44,8 +44,7 @@ impl Mark {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Grade {
-    pub played: Placement,
-    /// The planner's choice. It is `played` if the two fill the same cells with the same colours.
+    /// The planner's choice, or the played move if the two come to the same board.
     pub best: Placement,
     /// The played move's place in the planner's order, from 1; `None` if it was ruled out.
     pub rank: Option<usize>,
@@ -114,15 +113,7 @@ impl Judge {
         let after = |placement| board.after(turn.pair(), placement, &rules);
         let place = plan.ranking.iter().position(|&other| after(other) == after(played));
         let rank = place.map(|place| place + 1);
-        let own = Grade {
-            played,
-            best: played,
-            rank,
-            loss: 0,
-            games: None,
-            measured: false,
-            fatal: false,
-        };
+        let own = Grade { best: played, rank, loss: 0, games: None, measured: false, fatal: false };
         if place == Some(0) {
             return Some(own);
         }

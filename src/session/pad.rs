@@ -81,6 +81,15 @@ impl PadEnd {
     }
 }
 
+impl PadLog {
+    /// Of the turns, so that a log that was cut short has them too.
+    pub(crate) fn totals(&self) -> PadEnd {
+        let mut totals = PadEnd::default();
+        self.turns.iter().for_each(|drag| totals.add(drag));
+        totals
+    }
+}
+
 impl Lines for PadHeader {
     const GAME: GameName = GameName::Pad;
     type Turn = Drag;

@@ -141,3 +141,28 @@ fn a_version_1_preset_and_network_open() {
     assert!(std::fs::read(home.path("n.bin")).unwrap() == std::fs::read(&network).unwrap());
     home.feed(&format!("{line} --from"), &[&network], "").refused("not for 6x5");
 }
+
+#[test]
+fn training_replaces_a_network_and_nothing_else() {
+    let (home, line) = (Home::new(), "pad train --size 4x3 --boards 1 --out");
+    home.write("notes.txt", "precious");
+    home.run(&format!("{line} notes.txt")).refused("would be lost");
+    assert_eq!(home.read("notes.txt"), "precious");
+    home.run(&format!("{line} n.bin")).ok();
+    home.run(&format!("{line} n.bin --from n.bin")).ok();
+}
+
+#[test]
+fn a_screenshot_is_not_drawn_over() {
+    let home = Home::new();
+    home.run(&format!("pad resolve {USUAL} --draw board.png")).ok();
+    let before = std::fs::read(home.path("board.png")).unwrap();
+    home.run("pad solve board.png --draw ./board.png").refused("is the input");
+    home.run("pad resolve board.png 0,0:R --draw board.png").refused("is the input");
+    assert!(std::fs::read(home.path("board.png")).unwrap() == before);
+}
+
+#[test]
+fn rows_that_end_as_a_picture_s_name_does_are_a_board() {
+    assert_eq!(answer("resolve ..../..../.HDR")["after"], json!(["....", "....", ".HDR"]));
+}

@@ -152,3 +152,13 @@ fn setup_learns_each_reference_picture_from_the_others() {
         assert!(1000 * right >= all * if game.contains("tsu") { 980 } else { 995 }, "{game}");
     }
 }
+
+#[test]
+fn a_value_that_is_set_by_a_flag_replaces_the_user_s_own() {
+    let home = with_picture();
+    let line = format!("setup --image shot.png {BOXES} --yes --out p.toml --set");
+    home.run(&format!("{line} fire_chain=5")).ok();
+    home.write("p.toml", home.read("p.toml").replace("fire_chain = 5", "fire_chain = 6"));
+    home.run(&format!("{line} fire_chain=7")).ok();
+    assert!(home.read("p.toml").contains("fire_chain = 7"));
+}

@@ -138,3 +138,10 @@ fn a_link_stands_for_its_board_and_pairs() {
     home.write("empty.txt", "\n");
     home.run("puyo resolve empty.txt").refused("it is empty");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_board_is_read_from_a_pipe_that_is_given_by_name() {
+    let ran = Home::new().feed("puyo resolve /dev/stdin --json", &[], "RRRR..\n");
+    assert_eq!(ran.ok().lines()[0]["chain"], 1);
+}

@@ -1,10 +1,10 @@
 //! `--draw`: saves the route as a picture or a film.
 
-use crate::cli::failure::{Outcome, run};
-use crate::cli::files;
+use super::source::Source;
+use crate::cli::failure::{Outcome, input, run};
+use crate::cli::{files, pictures};
 use crate::pad::{Board, Route, Rules, draw};
-use std::io::Cursor;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -31,17 +31,24 @@ fn file(typed: &str) -> Result<(PathBuf, Kind), &'static str> {
 }
 
 impl Drawing {
+    /// Fails if a drawing would replace the file that the board is read from.
+    pub(super) fn check(&self, source: &Source) -> Outcome {
+        let source = Path::new(source.board.as_deref().unwrap_or_default());
+        match self.draw.iter().find(|(path, _)| files::is_same(path, source)) {
+            Some((path, _)) => Err(input(format!(
+                "{} is the input, which would be lost; give --draw the name of a new file",
+                files::shown(path)
+            ))),
+            None => Ok(()),
+        }
+    }
+
     pub(super) fn save(&self, board: &Board, route: &Route, rules: &Rules) -> Outcome {
         for (path, kind) in &self.draw {
             let bytes = match kind {
                 Kind::Svg => draw::svg(board, route).into_bytes(),
                 Kind::Gif => draw::gif(board, route, rules).map_err(run)?,
-                Kind::Png => {
-                    let mut bytes = Cursor::new(Vec::new());
-                    let picture = draw::picture(board, route);
-                    picture.write_to(&mut bytes, image::ImageFormat::Png).map_err(run)?;
-                    bytes.into_inner()
-                }
+                Kind::Png => pictures::png(&draw::picture(board, route))?,
             };
             files::save(path, &bytes)?;
         }

@@ -6,7 +6,6 @@ pub(super) mod play;
 #[cfg(feature = "desktop")]
 pub(super) mod practice;
 pub(super) mod read;
-pub(super) mod replay;
 mod resolve;
 mod seeking;
 pub(super) mod show;

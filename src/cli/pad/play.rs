@@ -141,7 +141,7 @@ fn line(Drag { turn, board, route, combos, as_planned, .. }: &Drag) -> String {
     json!({ "turn": turn, "board": board, "route": route, "moves": route.moves(), "combos": combos, "as_planned": as_planned }).to_string()
 }
 
-pub(super) fn picture(drag: &Drag) -> String {
+pub(in crate::cli) fn picture(drag: &Drag) -> String {
     let (combos, moves) =
         (show::counted(drag.combos, "combo"), show::counted(drag.route.moves(), "move"));
     let astray = if drag.as_planned == Some(false) {
@@ -150,13 +150,14 @@ pub(super) fn picture(drag: &Drag) -> String {
         ""
     };
     format!(
-        "{}\nBoard {}: {combos} in {moves}{astray}.",
+        "{}\nTurn {}: {combos} in {moves}{astray}.",
         show::route(&drag.board, &drag.route),
-        drag.turn + 1
+        drag.turn
     )
 }
 
-pub(super) fn summary(&PadEnd { boards, combos, max_combos, misdrops }: &PadEnd) -> String {
+pub(in crate::cli) fn summary(totals: &PadEnd) -> String {
+    let &PadEnd { boards, combos, max_combos, misdrops } = totals;
     let mean = combos as f64 / boards.max(1) as f64;
     format!("boards {boards}, mean combos {mean:.2}, most {max_combos}, drags astray {misdrops}")
 }

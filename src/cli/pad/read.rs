@@ -1,7 +1,7 @@
 //! `pad read`, which is also `read --game pad`.
 
 use super::show;
-use crate::cli::failure::{Failure, Outcome, input, note, say};
+use crate::cli::failure::Outcome;
 use crate::cli::{files, pictures};
 use crate::vision::Rect;
 use crate::vision::orbs::{self, Grid, Reading};
@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// PNG, JPEG or BMP files
+    /// PNG, JPEG, BMP, GIF or WebP files
     #[arg(required = true, value_name = "IMAGE")]
     pub(super) images: Vec<PathBuf>,
     /// Where the board is [default: found]
@@ -37,30 +37,16 @@ pub(in crate::cli) fn picture(path: &Path, field: Option<Rect>) -> Outcome<(Grid
     Ok((grid, orbs::read(&frame, &grid)))
 }
 
-/// Prints the board of each picture. Among several, a bad one doesn't stop the rest.
+/// Prints the board of each picture.
 pub(in crate::cli) fn run(images: &[PathBuf], field: Option<Rect>, json: bool) -> Outcome {
-    let mut good = 0;
-    for path in images {
-        let file = path.to_string_lossy();
-        let answer = picture(path, field);
-        good += usize::from(answer.is_ok());
-        match answer {
-            Ok((grid, Reading { seen, dimmed })) if json => {
-                say(json!({ "file": file, "board": seen, "field": grid.rect, "dimmed": dimmed }))?;
-            }
-            Ok((grid, Reading { seen, .. })) => {
-                let (name, rows) = (files::shown(path), show::board(&seen, |_| false).join("\n"));
-                say(format!("{name}, at {}\n{rows}\n{seen}\n", grid.rect))?;
-            }
-            Err(Failure::Input(cause)) if images.len() > 1 && json => {
-                say(json!({ "file": file, "error": cause }))?;
-            }
-            Err(Failure::Input(cause)) if images.len() > 1 => note(format!("error: {cause}")),
-            Err(failure) => return Err(failure),
-        }
-    }
-    match images.len() - good {
-        0 => Ok(()),
-        bad => Err(input(format!("{bad} of the {} pictures could not be read", images.len()))),
-    }
+    pictures::print_each(images, json, |path| {
+        let (grid, Reading { seen, dimmed }) = picture(path, field)?;
+        Ok(if json {
+            let file = path.to_string_lossy();
+            json!({ "file": file, "board": seen, "field": grid.rect, "dimmed": dimmed }).to_string()
+        } else {
+            let (name, rows) = (files::shown(path), show::board(&seen, |_| false).join("\n"));
+            format!("{name}, at {}\n{rows}\n{seen}\n", grid.rect)
+        })
+    })
 }

@@ -72,6 +72,7 @@ impl Turn {
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
+    args.drawing.check(&args.source)?;
     let request = args.rules.applied(Request::default())?;
     if let Some(path) = &args.source.batch {
         return batch::serve(path, |Line { board, route, rest }| {

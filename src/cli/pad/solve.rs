@@ -69,6 +69,7 @@ fn explain(board: &Board, request: &Request, best: &Solution) -> Outcome {
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
+    args.drawing.check(&args.source)?;
     let request = args.seeking.request()?;
     let solver = Solver::new(args.threads.unwrap_or_else(all_cores));
     let solve = |board: &Board, request: &Request, time_ms: Option<u64>| {

@@ -7,7 +7,6 @@ use crate::pad::link::{Shared, is_link};
 use crate::pad::{Error, Route};
 use crate::vision::Rect;
 use image::ImageFormat;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -50,14 +49,11 @@ pub(super) fn routed(shared: Shared, route: Option<Route>) -> Outcome<Shared> {
 }
 
 fn is_picture(path: &Path) -> bool {
-    let mut start = Vec::new();
     // Only a plain file is looked into: reading from a pipe would use its bytes up.
-    if path.is_file() {
-        let _ = files::open(path).and_then(|file| file.take(16).read_to_end(&mut start));
-    }
+    let start = if path.is_file() { files::head("file", path, 16).ok() } else { None };
     // A board that starts with blue and mortal poison starts as a BMP file does.
     ImageFormat::from_path(path).is_ok()
-        || image::guess_format(&start)
+        || image::guess_format(&start.unwrap_or_default())
             .is_ok_and(|format| format.reading_enabled() && format != ImageFormat::Bmp)
 }
 
@@ -71,7 +67,9 @@ impl Source {
     pub(super) fn shared(&self) -> Outcome<Shared> {
         let given = self.board.as_deref().unwrap_or_default();
         let path = Path::new(given);
-        if is_picture(path) {
+        // Rows come first: a last one such as `...HDR` ends as a picture's name does.
+        let typed = given.parse::<Shared>();
+        if typed.is_err() && is_picture(path) {
             let (_, reading) = read::picture(path, self.field)?;
             if reading.board().is_none() {
                 note(format!(
@@ -87,7 +85,7 @@ impl Source {
             return Err(input("--field is for a screenshot; leave it out, or give a picture"));
         }
         let has_ending = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"));
-        match given.parse() {
+        match typed {
             Ok(shared) => Ok(shared),
             Err(_)
                 if given == "-"

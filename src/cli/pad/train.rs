@@ -7,8 +7,7 @@ use crate::pad::Size;
 use crate::pad::train::{self, Course};
 use clap::builder::RangedU64ValueParser as Ranged;
 use serde_json::json;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -38,18 +37,17 @@ pub(in crate::cli) struct Args {
     threads: Option<usize>,
 }
 
-fn bytes(path: &Path) -> Outcome<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = files::open(path).and_then(|file| file.take(files::SMALL).read_to_end(&mut bytes));
-    read.map(|_| bytes).map_err(|error| files::unreadable("network", path, &error))
-}
-
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
     let &Args { size, boards, beam_width: width, rate, seed, .. } = args;
     crate::stored::within("rate", rate, 0.0..=0.1).map_err(input)?;
+    if files::holds_other_than(train::MAGIC, &args.out)? {
+        let cause = "it holds something else, which would be lost; choose another --out";
+        return Err(files::fault("file", &args.out, cause));
+    }
     let course =
         Course { size, boards, width, rate, seed, threads: args.threads.unwrap_or_else(all_cores) };
-    let start = args.from.as_deref().map(bytes).transpose()?;
+    let start =
+        args.from.as_deref().map(|path| files::head("network", path, files::SMALL)).transpose()?;
     let (bar, mut last) = (show::progress(boards, 0), json!({}));
     let trained = train::run(&course, start.as_deref(), |progress| {
         bar.set_position(progress.boards as u64);

@@ -58,7 +58,7 @@ fn scene(hint: &Hint, rules: &Rules) -> Scene {
             format!("Building: {} chain", expected.links),
             format!("About {} points", expected.score / 1000 * 1000),
         ],
-        links => [format!("Fires: {links} chain",), format!("{} points", fires.score)],
+        links => [format!("Fires: {links} chain"), format!("{} points", fires.score)],
     };
     let (ghost, links) = (Some((pairs[0], placement)), chain_order(placed, rules));
     Scene {

@@ -91,7 +91,8 @@ impl Source {
         }
         let named_like_a_file =
             path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"));
-        if given != "-" && !path.is_file() && !named_like_a_file {
+        let is_file_or_pipe = path.exists() && !path.is_dir();
+        if given != "-" && !is_file_or_pipe && !named_like_a_file {
             return Err(input(fault));
         }
         parse(&files::read("board file", path, files::SMALL)?)

@@ -1,12 +1,12 @@
 //! Saves a game as a page or a film, for `replay`, `review` and the `puyo` commands.
 
 use crate::cli::failure::{Outcome, input, note};
-use crate::cli::{files, watch};
+use crate::cli::{files, pad, watch};
 use crate::review::Played;
 use crate::session::Log;
+use crate::session::pad::PadLog;
 use crate::share::film;
 use crate::share::page::{self, Heading};
-use std::io::Read;
 use std::path::Path;
 
 /// A path that may be written to.
@@ -33,22 +33,13 @@ impl<'a> Target<'a> {
             Err(input(format!("{path} {cause}; give --{flag} the name of a new file")))
         };
         if self.path.is_dir() || self.path == Path::new("-") {
-            return refuse("is not a file");
-        }
-        if !self.path.is_file() {
-            return Ok(self);
-        }
-        if self.path.canonicalize().ok() == source.canonicalize().ok() {
-            return refuse("is the input, which would be lost");
-        }
-        let mut start = Vec::new();
-        files::open(self.path)
-            .and_then(|file| file.take(signature.len() as u64).read_to_end(&mut start))
-            .map_err(|error| files::unreadable("file", self.path, &error))?;
-        if start.is_empty() || start.eq_ignore_ascii_case(signature.as_bytes()) {
-            Ok(self)
-        } else {
+            refuse("is not a file")
+        } else if files::is_same(self.path, source) {
+            refuse("is the input, which would be lost")
+        } else if files::holds_other_than(signature.as_bytes(), self.path)? {
             refuse("holds something else, which would be lost")
+        } else {
+            Ok(self)
         }
     }
 
@@ -71,10 +62,20 @@ impl<'a> Target<'a> {
 }
 
 /// The page is for others to see, so it gets the log's name and not its folder.
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
 pub(in crate::cli) fn heading(path: &Path, log: &Log) -> Heading {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let name = name_of(path);
     let player = if log.header.hint { "played with hints" } else { "played by rensaku" };
     let totals = log.end.as_ref().map_or("cut short".into(), watch::totals);
     let facts = vec![name.clone(), log.header.started.clone(), player.into(), totals];
     Heading { title: log.header.profile.window.clone().unwrap_or(name), facts }
+}
+
+pub(super) fn pad_heading(path: &Path, log: &PadLog) -> Heading {
+    let title = log.header.profile.window.clone().unwrap_or_else(|| "Puzzle & Dragons".into());
+    let facts = vec![name_of(path), log.header.started.clone(), pad::play::summary(&log.totals())];
+    Heading { title, facts }
 }

@@ -74,12 +74,13 @@ fn of_pad(args: &Args, log: &PadLog, json: bool) -> Outcome {
             "--gif and --turns are for logs of Puyo; for a route's GIF, give its board to `rensaku pad solve`",
         ));
     }
-    if let Some(page) = Target::page(args.html.as_deref(), &args.log)? {
-        page.save(pad::replay::page(&args.log, log).as_bytes())?;
+    if let Some(target) = Target::page(args.html.as_deref(), &args.log)? {
+        let heading = export::pad_heading(&args.log, log);
+        target.save(page::pad::page(&heading, &log.turns).as_bytes())?;
     }
     let verify =
         |done: &dyn Fn()| live::pad::verify(log, &Solver::new(planning::all_cores()), done);
-    conclude(args, &log.turns, log.end.is_some(), json, pad::replay::turn, verify)
+    conclude(args, &log.turns, log.end.is_some(), json, pad::play::picture, verify)
 }
 
 /// What is left to do once any files are saved.
@@ -91,8 +92,7 @@ fn conclude<T: serde::Serialize>(
     shown: impl Fn(&T) -> String,
     verify: impl FnOnce(&dyn Fn()) -> Result<(), Difference>,
 ) -> Outcome {
-    let (turns, ending) =
-        (records.len(), if whole { "" } else { " The log was cut short after them." });
+    let (turns, ending) = (records.len(), if whole { "" } else { " The log was cut short." });
     if args.verify {
         let bar = show::progress(turns, 0);
         let verdict = verify(&|| bar.inc(1));

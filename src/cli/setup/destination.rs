@@ -1,8 +1,9 @@
 //! Where a profile goes, and what is there already.
 
+use super::Asker;
 use crate::FormatError;
 use crate::calibrate::Profile;
-use crate::cli::failure::Outcome;
+use crate::cli::failure::{self, Outcome, note, say};
 use crate::cli::files;
 use std::path::{Path, PathBuf};
 
@@ -48,5 +49,27 @@ impl<P> Destination<P> {
 
     pub(super) fn profile(&self) -> Option<&P> {
         self.existing.as_ref().map(|existing| &existing.1)
+    }
+
+    /// Shows what the profile reads, and saves its `text` unless the user declines and is told the `fix`.
+    pub(super) fn offer(
+        &self,
+        text: &str,
+        preview: &str,
+        warnings: &[String],
+        fix: &str,
+        asker: &Asker,
+        json: bool,
+    ) -> Outcome {
+        if json {
+            note(preview);
+        } else {
+            say(preview)?;
+        }
+        warnings.iter().for_each(|warning| note(format!("warning: {warning}")));
+        if !asker.confirm(&format!("Save it as {}?", files::shown(&self.path)))? {
+            return Err(failure::run(format!("nothing was saved; {fix}, and run setup again")));
+        }
+        files::save(&self.path, text.as_bytes())
     }
 }

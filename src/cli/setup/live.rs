@@ -6,7 +6,7 @@ use crate::calibrate::probe::{self, Console, ProbeError, Probed};
 use crate::calibrate::{Profile, known};
 use crate::cli::failure::{self, Failure, Outcome, input, note};
 use crate::cli::source::Remembered;
-use crate::cli::{files, stop};
+use crate::cli::{files, pictures, stop};
 use crate::desktop::{self, Followed, Listed, LiveConsole, Source, VideoConsole};
 use crate::text;
 use crate::vision::{Frame, Layout};
@@ -178,10 +178,7 @@ fn choose(asker: &Asker) -> Outcome<Listed> {
 /// Saves the window's picture, for the user to measure the rectangles in.
 fn offer_snapshot(frame: &Frame) {
     let path = files::sessions_folder().with_file_name("setup.png");
-    let mut png = std::io::Cursor::new(Vec::new());
-    if frame.write_to(&mut png, image::ImageFormat::Png).is_ok()
-        && files::save(&path, png.get_ref()).is_ok()
-    {
+    if pictures::png(frame).and_then(|png| files::save(&path, &png)).is_ok() {
         note(format!(
             "The window's picture is {}. Measure in it, from its top left corner.",
             files::shown(&path)

@@ -77,24 +77,12 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
         return Err(input("--next was given more than twice; give the first two boxes only"));
     }
     // A slip in a flag should not come to light only after half a minute of play.
-    args.set
-        .iter()
-        .try_fold(Profile::built_in("practice"), |profile, setting| {
-            calibrate::edited(&profile, setting)
-        })
-        .map_err(input)?;
+    amended(args, Profile::built_in("practice"), None)?;
     let asker = Asker::new(args.yes);
     let (destination, learned) =
         if args.image.is_empty() { from_game(args, &asker)? } else { from_pictures(args, &asker)? };
-    let Learned { mut profile, sample, mut warnings } = learned;
-    if !args.restart.is_empty() {
-        profile.restart.clone_from(&args.restart);
-    }
-    let profile = args
-        .set
-        .iter()
-        .try_fold(profile, |profile, setting| calibrate::edited(&profile, setting))
-        .map_err(input)?;
+    let Learned { profile, sample, mut warnings } = learned;
+    let profile = amended(args, profile, destination.profile())?;
     let text = match &destination.existing {
         None => calibrate::render(&profile),
         Some((source, _)) => {
@@ -114,18 +102,7 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     let reading = profile.eye().read(&sample).map_err(input)?;
     let preview =
         format!("It reads this, with `?` where it is unsure:\n{}", show::reading(&reading));
-    if json {
-        note(preview)
-    } else {
-        say(preview)?
-    }
-    warnings.iter().for_each(|warning| note(format!("warning: {warning}")));
-    if !asker.confirm(&format!("Save it as {}?", files::shown(&destination.path)))? {
-        return Err(super::failure::run(
-            "nothing was saved; check the rectangles, and run setup again",
-        ));
-    }
-    files::save(&destination.path, text.as_bytes())?;
+    destination.offer(&text, &preview, &warnings, "check the rectangles", &asker, json)?;
     if json {
         let file = destination.path.to_string_lossy();
         return say(
@@ -145,10 +122,27 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     ))
 }
 
+/// With what no game shows: from the flags, or else from the profile that was there `before`.
+fn amended(args: &Args, mut profile: Profile, before: Option<&Profile>) -> Outcome<Profile> {
+    if let Some(before) = before {
+        profile.fire_chain = before.fire_chain.or(profile.fire_chain);
+        if !before.restart.is_empty() {
+            profile.restart.clone_from(&before.restart);
+        }
+    }
+    if !args.restart.is_empty() {
+        profile.restart.clone_from(&args.restart);
+    }
+    let edit = |profile: Profile, setting: &String| calibrate::edited(&profile, setting);
+    args.set.iter().try_fold(profile, edit).map_err(input)
+}
+
 /// The parts of a profile that flags set, and that so replace even the user's own edits.
 fn given(args: &Args) -> Vec<String> {
     let flags = [
         (args.source.window.is_some(), "window"),
+        (args.source.region.is_some(), "region"),
+        (args.source.device.is_some(), "device"),
         (!args.restart.is_empty(), "restart"),
         (args.field.is_some(), "screen.field"),
         (args.field.is_some(), "screen.size"),
@@ -156,7 +150,8 @@ fn given(args: &Args) -> Vec<String> {
         (args.keys.is_some(), "keys"),
     ];
     let set = args.set.iter().map(|setting| {
-        setting.split(['.', '=']).take(2).collect::<Vec<_>>().join(".").to_lowercase()
+        let path = setting.split('=').next().unwrap_or_default().trim();
+        path.split('.').take(2).collect::<Vec<_>>().join(".").to_lowercase()
     });
     flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1.into()).chain(set).collect()
 }
@@ -207,4 +202,27 @@ use live::from_game;
 #[cfg(not(feature = "desktop"))]
 fn from_game(_: &Args, _: &Asker) -> Outcome<(Destination, Learned)> {
     Err(input("this build has no desktop support; give pictures with --image"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cli::{Cli, Command};
+    use clap::Parser;
+
+    #[test]
+    fn what_no_game_shows_outlasts_another_setup_unless_a_flag_changes_it() {
+        let mut before = Profile::built_in("practice");
+        (before.restart, before.fire_chain) = (vec![Key::Space], Some(6));
+        let after = |line: &str| {
+            let Command::Setup(args) = Cli::parse_from(line.split(' ')).command else {
+                unreachable!("the line names setup")
+            };
+            let profile = amended(&args, Profile::built_in("practice"), Some(&before)).unwrap();
+            (profile.restart, profile.fire_chain)
+        };
+        assert_eq!(after("rensaku setup"), (vec![Key::Space], Some(6)));
+        let changed = after("rensaku setup --restart Return --set fire_chain=7");
+        assert_eq!(changed, (vec![Key::Return], Some(7)));
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::{Args, Asker, Destination};
 use crate::calibrate::pad::{PadProfile, Place};
-use crate::cli::failure::{self, Outcome, input, note, say};
+use crate::cli::failure::{Outcome, input, say};
 use crate::cli::pad::show;
 use crate::cli::{files, pictures};
 use crate::vision::Frame;
@@ -58,24 +58,14 @@ pub(super) fn run(args: &Args, asker: &Asker, json: bool) -> Outcome {
         grid.rect,
         show::board(&seen, |_| false).join("\n")
     );
-    if json {
-        note(preview)
-    } else {
-        say(preview)?
-    }
-    let shown = files::shown(&destination.path);
-    if !asker.confirm(&format!("Save it as {shown}?"))? {
-        return Err(failure::run(
-            "nothing was saved; give the board's place with --field, and run setup again",
-        ));
-    }
-    let existing = destination.existing.as_ref().map(|existing| existing.0.as_str());
-    files::save(&destination.path, profile.render(existing).as_bytes())?;
+    let text = profile.render(destination.existing.as_ref().map(|existing| existing.0.as_str()));
+    destination.offer(&text, &preview, &[], "give the board's place with --field", asker, json)?;
     if json {
         return say(
             json!({ "profile": destination.path.to_string_lossy(), "board": seen, "field": grid.rect, "warnings": [] }),
         );
     }
+    let shown = files::shown(&destination.path);
     say(format!("Saved {shown}. Next: rensaku play --profile {}", destination.name))
 }
 
@@ -83,6 +73,7 @@ pub(super) fn run(args: &Args, asker: &Asker, json: bool) -> Outcome {
 #[cfg(feature = "desktop")]
 fn snapshot(args: &Args, asker: &Asker) -> Outcome<(Frame, Option<String>)> {
     use crate::calibrate::probe::Console;
+    use crate::cli::failure::{self, note};
     let source = super::live::source(args, asker)?;
     let title =
         args.source.window.clone().or(source.window().map(|window| window.first.title.clone()));

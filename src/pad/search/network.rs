@@ -24,7 +24,8 @@ pub(super) const COMBO: i32 = 2 * ONE;
 const MANY: usize = 15;
 
 /// A network file begins with these bytes, its format's version and its board's height.
-const MAGIC: &[u8; 6] = b"PADNET";
+/// The first bytes of a stored network.
+pub(crate) const MAGIC: &[u8; 6] = b"PADNET";
 const VERSION: u8 = 1;
 
 /// In the order of [`Size::ALL`], as `pad train` wrote them.

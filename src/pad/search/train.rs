@@ -12,6 +12,8 @@ use crate::pad::{Board, Error, Orb, Request, Size};
 use crate::random::Random;
 use crate::stored::FormatError;
 
+pub(crate) use super::network::MAGIC;
+
 /// The other positions in a lesson.
 const RIVALS: usize = 15;
 /// Boards solved with the same weights.

@@ -38,7 +38,7 @@ function showStep(index, step) {
   if (staged.index !== index) stage(index);
   const { route, combos } = drags[index];
   const cells = staged.orbs.map((row) => [...row]);
-  const sofar = route.slice(0, step + 1).filter(([x, y]) => cells[y]?.[x]);
+  const sofar = route.slice(0, step + 1);
   sofar.slice(1).forEach(([x, y], at) => {
     const [u, v] = sofar[at];
     [cells[y][x], cells[v][u]] = [cells[v][u], cells[y][x]];

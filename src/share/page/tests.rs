@@ -3,6 +3,7 @@
 use super::*;
 use crate::planner::{Budget, Preset};
 use crate::review::{self, Options, Played};
+use crate::session::pad::Drag;
 use crate::session::{Log, Timings};
 use serde_json::{Value, json};
 use std::io::Write;
@@ -101,17 +102,16 @@ fn a_long_reviewed_game_holds_only_one_turn_s_elements() {
 
 #[test]
 fn a_route_swaps_orbs_a_move_at_a_step() {
-    let drag = |board: &str, route: &[[usize; 2]], combos| pad::Drag {
-        board: board.split('/').map(String::from).collect(),
-        route: route.to_vec(),
+    let drag = |turn, board: &str, route: &str, combos| Drag {
+        turn,
+        board: board.parse().unwrap(),
+        route: route.parse().unwrap(),
         combos,
+        as_planned: None,
         timings: Timings::default(),
     };
-    let drags = [
-        drag("RBGLD/HRRBG/LDHJP/BGLDH", &[[0, 0], [1, 0], [1, 1]], 1),
-        // A damaged log's route may leave the board.
-        drag("RB/GL", &[[0, 0], [9, 9]], 0),
-    ];
+    let drags =
+        [drag(0, "RBGLD/HRRBG/LDHJP/BGLDH", "0,0:RD", 1), drag(1, "RBGL/GLRB/RBGL", "0,0:R", 0)];
     let page = pad::page(&Heading::default(), &drags);
     assert!(page.contains("\"route\":[[0,0],[1,0],[1,1]]") && !page.contains("\nimport "));
     let right = "ArrowRight";
@@ -120,8 +120,8 @@ fn a_route_swaps_orbs_a_move_at_a_step() {
         "Turn 0: move 0 of 2 | rBGLD/HRRBG/LDHJP/BGLDH",
         "Turn 0: move 1 of 2 | BrGLD/HRRBG/LDHJP/BGLDH",
         "Turn 0: 1 combo in 2 moves | BRGLD/HrRBG/LDHJP/BGLDH",
-        "Turn 1: move 0 of 1 | rB/GL",
-        "Turn 1: 0 combos in 1 move | rB/GL",
+        "Turn 1: move 0 of 1 | rBGL/GLRB/RBGL",
+        "Turn 1: 0 combos in 1 move | BrGL/GLRB/RBGL",
     ];
     assert_eq!(report["shown"], json!(expected));
     assert_eq!(report["cards"], json!(["Route", "Combos", "Latency"]));

@@ -63,7 +63,6 @@ fn shard(text: &str) -> Result<(usize, usize), String> {
 }
 
 /// Everything that decides how a game goes.
-#[derive(Clone)]
 struct Player {
     settings: Settings,
     budget: Budget,
