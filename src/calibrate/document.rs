@@ -153,7 +153,7 @@ pub(crate) fn updated(
     let (former, fresh) = (document(&old), document(new));
     let mut target = editable(source, &former);
     let (before, after) = (values(&former), values(&fresh));
-    let mut kept = Vec::new();
+    let (mut kept, mut marks) = (Vec::new(), Vec::new());
     let dropped = before.iter().filter(|(path, _)| after.iter().all(|entry| entry.0 != *path));
     let changes = after
         .iter()
@@ -161,7 +161,9 @@ pub(crate) fn updated(
         .chain(dropped.map(|(path, _)| (path, None)));
     for (path @ (table, key), value) in changes {
         let was = before.iter().find(|entry| entry.0 == *path).map(|entry| mark(path, &entry.1));
-        if was == value.map(|value| mark(path, value)) {
+        let now = value.map(|value| mark(path, value));
+        if was == now && !table.is_empty() && !target.contains_key(table) {
+            marks.extend(now);
             continue;
         }
         let section = match table.as_str() {
@@ -171,12 +173,16 @@ pub(crate) fn updated(
         let section = section.as_table_like_mut().expect("a profile's sections are tables");
         let name = format!("{table}.{key}").trim_start_matches('.').to_string();
         let edited =
-            section.contains_key(key) && was.is_some_and(|was| !old.learned.contains(&was));
+            section.contains_key(key) && was.as_ref().is_some_and(|was| !old.learned.contains(was));
+        // It stays the user's even if setup has come to the same value, which may have been read here.
         if edited && !given.contains(&name) && !given.contains(table) {
-            kept.push(name);
+            kept.extend((was != now).then_some(name));
             continue;
         }
+        let same = was == now;
+        marks.extend(now);
         match (section.get_mut(key), value) {
+            _ if same => {}
             (Some(slot), Some(value)) if slot.is_value() => {
                 replace(slot, &Item::Value(value.clone()))
             }
@@ -184,7 +190,7 @@ pub(crate) fn updated(
             (_, None) => drop(section.remove(key)),
         }
     }
-    target["learned"] = fresh["learned"].clone();
+    target["learned"] = toml_edit::value(marks.join(" "));
     let text = target.to_string();
     Profile::from_toml(&text).map(|_| (text, kept))
 }
@@ -210,6 +216,15 @@ pub(crate) fn edited(profile: &Profile, setting: &str) -> Result<Profile, Format
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_edit_stays_the_user_s_through_a_setup_that_only_carried_it_over() {
+        let practice = Profile::built_in("practice");
+        let mine = render(&practice).replace("hold_ms = 42", "hold_ms = 77");
+        let (text, _) = updated(&mine, &Profile::from_toml(&mine).unwrap(), &[]).unwrap();
+        let (text, kept) = updated(&text, &practice, &[]).unwrap();
+        assert!(text.contains("hold_ms = 77") && kept == ["timing.hold_ms"]);
+    }
 
     #[test]
     fn a_section_that_is_written_as_a_list_is_updated_too() {

@@ -13,15 +13,16 @@ const PATTERN_SHADES: usize = 11;
 /// Two looks at a cell that are nearer than this show the same thing.
 const ALIKE: f32 = 16.0;
 
-/// A pair or its ghost that passes adds edges. A smooth piece may hide more of a picture's edges than
-/// it adds, but it looks like those in NEXT.
+/// An upper cell is bare most of the time. Failing that, a pair or its ghost that passes adds edges.
 fn barest(shots: &[Shot], x: usize, y: usize) -> Option<Patch> {
-    let dealt = || shots.iter().take(4 * EARLY).filter_map(|shot| shot.next.first()).flatten();
+    let looks = || shots.iter().take(3 * EARLY).map(|shot| &shot.field[x][y]);
     let doubts = |look: &&Patch| {
-        let is_piece = dealt().any(|piece| middle_distance(piece, look) < 2.0 * ALIKE);
-        (is_piece && roughness(look) > ALIKE / 4.0, roughness(look) as u32)
+        let alike = looks().filter(|other| distance(other, look) < ALIKE / 2.0).count();
+        let steps_down: f32 = look.iter().zip(&look[SIDE..]).map(|(a, b)| a.distance(*b)).sum();
+        let edges = roughness(look) + steps_down / SAMPLES as f32;
+        (y < VISIBLE / 2 || 2 * alike <= looks().count(), edges as u32)
     };
-    shots.iter().take(EARLY).map(|shot| &shot.field[x][y]).min_by_key(doubts).copied()
+    looks().take(EARLY).min_by_key(doubts).copied()
 }
 
 /// The shades of the upper rows as they first were, without any cell that a piece makes rough.

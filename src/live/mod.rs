@@ -20,7 +20,7 @@ mod verify;
 
 pub(crate) use bot::Bot;
 pub(crate) use coach::Coach;
-pub(crate) use messages::{Hint, Player, Report, Waiting};
+pub(crate) use messages::{Hint, Player, Report};
 pub(crate) use offline::Offline;
 pub(crate) use route::Steering;
 pub(crate) use verify::{Difference, verify};

@@ -81,6 +81,9 @@ impl Reader {
         }
         banner::erase_text(&mut field, ragged);
         banner::see_through(&mut field);
+        if self.palette.ghost {
+            doubt_lone_garbage(&mut field);
+        }
         (field, fingerprint)
     }
 
@@ -156,5 +159,35 @@ impl Reader {
         shade.is_some_and(|(_, shade)| {
             patch.iter().filter(|sample| sample.distance(shade) < 40.0).count() >= 20
         })
+    }
+}
+
+/// Where the only garbage is a cell or two under a falling pair, that may be its ghost.
+fn doubt_lone_garbage(field: &mut Picture) {
+    let cells = (0..WIDTH).flat_map(|x| (0..VISIBLE).map(move |y| (x, y)));
+    let garbage: Vec<_> = cells.filter(|&(x, y)| field.get(x, y) == Some(Cell::Garbage)).collect();
+    let is_under_a_pair = |&(x, y): &(usize, usize)| {
+        let above = |y: usize| field.get(x, y).and_then(Cell::colour).is_some();
+        !above(y + 1) && (y + 2..VISIBLE).any(above)
+    };
+    if garbage.len() <= 2 && garbage.iter().all(is_under_a_pair) {
+        garbage.into_iter().for_each(|(x, y)| field.0[x][y] = None);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_garbage_that_could_be_the_ghost_is_doubted() {
+        let unknown = |rows: &str| {
+            let mut field = Picture::from(rows);
+            doubt_lone_garbage(&mut field);
+            field.unknown()
+        };
+        assert_eq!(unknown("..R.../....../..#.../..G..."), 1);
+        assert_eq!(unknown("..R.../....../..#.../#.G..."), 0);
+        assert_eq!(unknown("..R.../....../..G.../..#..."), 0);
     }
 }

@@ -5,6 +5,7 @@ mod hints;
 mod skins;
 
 use super::lockstep::{Cabinet, Lockstep};
+use super::messages::Waiting;
 use super::*;
 use crate::calibrate::Profile;
 use crate::planner::{Budget, Planner, Preset, Settings};
