@@ -85,9 +85,17 @@ pub(crate) struct Race {
     /// Points that a candidate is charged for a sure loss within the next few pairs.
     #[serde(default)]
     pub death_cost: f32,
+    /// The chance of that loss is raised to this power. Small chances are the most overstated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    death_power: Option<u32>,
 }
 
 impl Race {
+    /// Points off a move with this chance of losing the game.
+    pub(super) fn charge(self, peril: f32) -> f32 {
+        (0..self.death_power.unwrap_or(1)).fold(self.death_cost, |charge, _| charge * peril)
+    }
+
     /// The chance of death is worked out as if none fell, so where garbage does, caution alone decides.
     pub(crate) fn under_garbage(self, rate: u32) -> Self {
         Self { death_cost: if rate == 0 { self.death_cost } else { 0.0 }, ..self }
@@ -130,6 +138,7 @@ impl Preset {
             within("round", race.round, 1..=4096)?;
             within("margin", race.margin, 0.0..=100.0)?;
             within("death_cost", race.death_cost, 0.0..=1e9)?;
+            within("death_power", race.death_power.unwrap_or(1), 1..=4)?;
             race.reward().check()?;
         }
         Ok(())
