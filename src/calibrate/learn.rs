@@ -114,7 +114,10 @@ pub(crate) fn learn(layout: &Layout, seen: &Sightings) -> Result<Profile, LearnE
     let without = |doubtful: usize| {
         let shown: Vec<_> =
             erased.iter().flat_map(|shot| shot.pieces(&background, doubtful)).collect();
-        let heaps = pieces::without_scenery(pieces::colours(&shown, seen.hue_noise), &scenery);
+        let dealt = shown.iter().filter(|piece| seen.in_order && piece.place.0 == WIDTH);
+        let dealt: Vec<_> = dealt.map(|piece| piece.shade).collect();
+        let heaps =
+            pieces::without_shams(pieces::colours(&shown, seen.hue_noise), &scenery, &dealt);
         tracing::debug!(doubtful, pieces = shown.len(), ?heaps, "colours");
         let mut palette = Palette {
             background: background.shades.clone(),

@@ -115,15 +115,18 @@ fn heaps(shades: &[Rgb], spread: f32) -> Vec<Rgb> {
     shades
 }
 
-/// Leaves out a rather dull heap whose shade is common in a part of the scenery.
-pub(super) fn without_scenery(mut heaps: Vec<Rgb>, scenery: &[Vec<Rgb>]) -> Vec<Rgb> {
+/// Leaves out a rather dull heap whose shade is common in a part of the scenery, or is none of those
+/// `dealt` in NEXT, if that was watched. That one is a ghost's.
+pub(super) fn without_shams(mut heaps: Vec<Rgb>, scenery: &[Vec<Rgb>], dealt: &[Rgb]) -> Vec<Rgb> {
     let usual = mean_chroma(&heaps);
     let is_common = |shade: &Rgb, part: &Vec<Rgb>| {
         20 * part.iter().filter(|sample| sample.distance(*shade) < 22.0).count() > part.len()
     };
-    heaps.retain(|shade| {
-        chroma(shade) >= 0.75 * usual || !scenery.iter().any(|part| is_common(shade, part))
-    });
+    let is_sham = |shade: &Rgb| {
+        scenery.iter().any(|part| is_common(shade, part))
+            || (!dealt.is_empty() && shade.distance_to_any(dealt) > 35.0)
+    };
+    heaps.retain(|shade| chroma(shade) >= 0.85 * usual || !is_sham(shade));
     heaps
 }
 
@@ -174,10 +177,11 @@ mod tests {
     }
 
     #[test]
-    fn a_dull_colour_stays_unless_the_scenery_has_it() {
-        let dull = Rgb([66, 11, 81]);
-        assert_eq!(without_scenery(vec![RED, ORANGE, dull], &[vec![dull, RED]]), [RED, ORANGE]);
-        assert_eq!(without_scenery(vec![RED, ORANGE, dull], &[vec![RED]]).len(), 3);
+    fn a_dull_colour_stays_unless_the_scenery_has_it_or_next_never_did() {
+        let all @ [.., dull] = [RED, ORANGE, Rgb([66, 11, 81])];
+        assert_eq!(without_shams(all.into(), &[vec![dull, RED]], &all), [RED, ORANGE]);
+        assert_eq!(without_shams(all.into(), &[], &[RED]), [RED, ORANGE]);
+        assert_eq!(without_shams(all.into(), &[vec![RED]], &all), all);
     }
 
     #[test]
