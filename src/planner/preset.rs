@@ -82,18 +82,18 @@ pub(crate) struct Race {
     discount: f32,
     #[serde(default)]
     favour_length: f32,
-    /// Points that a candidate is charged for a sure loss within the next few pairs.
+    /// Points that a candidate is charged, times its chance of losing within the next few pairs.
     #[serde(default)]
     pub death_cost: f32,
-    /// The chance of that loss is raised to this power. Small chances are the most overstated.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    death_power: Option<u32>,
+    /// A chance of that loss up to this is not charged.
+    #[serde(default)]
+    free_risk: f32,
 }
 
 impl Race {
     /// Points off a move with this chance of losing the game.
     pub(super) fn charge(self, peril: f32) -> f32 {
-        (0..self.death_power.unwrap_or(1)).fold(self.death_cost, |charge, _| charge * peril)
+        self.death_cost * (peril - self.free_risk).max(0.0)
     }
 
     /// The chance of death is worked out as if none fell, so where garbage does, caution alone decides.
@@ -138,7 +138,7 @@ impl Preset {
             within("round", race.round, 1..=4096)?;
             within("margin", race.margin, 0.0..=100.0)?;
             within("death_cost", race.death_cost, 0.0..=1e9)?;
-            within("death_power", race.death_power.unwrap_or(1), 1..=4)?;
+            within("free_risk", race.free_risk, 0.0..=1.0)?;
             race.reward().check()?;
         }
         Ok(())
