@@ -75,6 +75,7 @@ pub(crate) struct TurnDetector {
     slide: Duration,
     spawn: usize,
     voting: Voting,
+    first_seen: Option<Duration>,
     known: Vec<Pair>,
     settling: Option<Settling>,
     doubts: [[Evidence; 2]; 2],
@@ -91,6 +92,7 @@ impl TurnDetector {
             slide,
             spawn,
             voting,
+            first_seen: None,
             known: Vec::new(),
             settling: None,
             doubts: Default::default(),
@@ -119,6 +121,7 @@ impl TurnDetector {
         reading: &Reading,
         last: LastPair,
     ) -> Option<Turn> {
+        let first_seen = *self.first_seen.get_or_insert(at);
         if self.box_emptied(at, reading) {
             return Some(self.begin(self.blank.since, Signal::Background));
         }
@@ -131,7 +134,11 @@ impl TurnDetector {
             };
         }
         if let Some(since) = self.box_changed(at, reading) {
-            self.settle(since + self.slide, Some(since));
+            // The first look may have caught NEXT in mid-slide, and then read no real pair.
+            self.settle(
+                since + self.slide,
+                Some(since).filter(|&since| since >= first_seen + self.slide),
+            );
             return None;
         }
         let unchanged = self.unseen_pair().is_some() || !self.signals.contains(&Signal::Change);
@@ -269,16 +276,21 @@ mod tests {
 
     #[test]
     fn a_half_slid_next_is_never_read() {
-        let slide = |a, half, b| [(a, 12), (half, 8), (b, 14)];
+        let slide = |a, half, b| [(a, 18), (half, 8), (b, 14)];
         let frames = [slide("RG BY", "YR PB", "BY RP"), slide("BY RP", "PB GR", "RP GG")].concat();
         assert_eq!(turns(&[Signal::Change], 330, &frames), ["change RG", "change BY"]);
     }
 
     #[test]
     fn a_pair_that_shows_while_next_slides_is_not_kept_waiting() {
-        let frames = |spawn| [("RG BY", 5), ("YR PB", 3), (spawn, 4)];
+        let frames = |spawn| [("RG BY", 18), ("YR PB", 3), (spawn, 4)];
         assert_eq!(turns(&[Signal::Change], 330, &frames("YR PB^R")), ["change RG"]);
         assert_eq!(turns(&[Signal::Change], 330, &frames("YR PB^B")), [""; 0]);
+    }
+
+    #[test]
+    fn a_slide_that_was_under_way_at_the_first_look_names_no_pair() {
+        assert_eq!(turns(&[Signal::Change], 330, &[("YR", 6), ("BY", 30)]), [""; 0]);
     }
 
     #[test]
