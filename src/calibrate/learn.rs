@@ -156,8 +156,9 @@ fn has_ghost(profile: &Profile, shots: &[&Shot]) -> bool {
     let found: Vec<_> = shots.iter().map(faint).collect();
     let haunted =
         found.iter().filter(|&&(lowered, all)| (1..=2).contains(&all) && lowered == all).count();
-    4 * haunted > shots.len().max(4)
-        && 8 * found.iter().filter(|found| found.1 > 2).count() < haunted
+    let spoilt = found.iter().filter(|found| found.1 > 2).count();
+    tracing::debug!(shots = shots.len(), haunted, spoilt, "ghost");
+    4 * haunted > shots.len().max(4) && 8 * spoilt < haunted
 }
 
 /// The five places, none beside another, that most often show their piece's colour.

@@ -147,7 +147,8 @@ impl Reader {
         // Of a ghost in nearly the background's colour, only the eyes and the outline show.
         let slight = || {
             let shown: f32 = places(true).map(|place| patch[place].distance(behind(place))).sum();
-            let least = |(_, shade): (Colour, Rgb)| SLIGHT * shade.distance(around);
+            let usual = Rgb::mean((0..SAMPLES).map(behind));
+            let least = |(_, shade): (Colour, Rgb)| SLIGHT * shade.distance(usual);
             self.palette.pieces().all(|piece| shown < SAMPLES as f32 * least(piece))
         };
         let faint = !marker && places(true).filter(solid).count() < 4;

@@ -242,8 +242,10 @@ impl Tracker {
             (None, _) => Some(Resync::Joined),
             (_, None) => Some(Resync::Unexplained),
             (Some(sent), Some(last)) if sent != last.placement => Some(Resync::Misdrop),
-            _ => (Some(best.board) != self.prediction().map(|account| account.board))
-                .then_some(Resync::Garbage),
+            _ => self.prediction().filter(|own| own.board != best.board).map(|own| {
+                let revealed = best.board.count() > own.board.count() && best.garbage == [0; WIDTH];
+                if revealed { Resync::Unexplained } else { Resync::Garbage }
+            }),
         };
         Some((best, resync))
     }
@@ -276,6 +278,15 @@ impl Tracker {
             .chain(late)
             .map(|mut account| {
                 for x in 0..WIDTH {
+                    // A pop brings down whatever lay unseen in the hidden row.
+                    let top = account.board.height(x);
+                    if let Some(piece @ Cell::Piece(_)) = picture.get(x, top)
+                        && self.suspect[x]
+                        && board.height(x) == VISIBLE
+                        && !look.may_show_pair(picture, x, top)
+                    {
+                        account.board.push(x, piece);
+                    }
                     while picture.get(x, account.board.height(x)) == Some(Cell::Garbage)
                         && !look.may_show_pair(picture, x, account.board.height(x))
                     {
