@@ -97,3 +97,13 @@ fn the_hidden_row_is_known_by_prediction_and_suspected_after_garbage() {
     );
     assert_eq!(after_garbage.heights(&board.parse().unwrap()), [13, 0, 0, 0, 0, 13]);
 }
+
+#[test]
+fn a_piece_that_comes_down_from_the_hidden_row_is_believed_at_once() {
+    let wall = |top: &str, rows| format!("{top}{}", "/.....B/.....Y".repeat(rows));
+    let mut tracker = tracker(&format!("{}/.....G/RRR.GG", wall(".....B/.....Y", 4)));
+    tracker.launch("GP".parse().unwrap(), Placement::new(3, 0).ok());
+    tracker.suspect[5] = true;
+    let after = format!("{}/.....B/RRRP.Y", wall(".....P", 4));
+    assert_eq!(watch(&mut tracker, &[&after]), (after, Some(Resync::Unexplained), 100));
+}
