@@ -50,6 +50,11 @@ impl Random {
     }
 }
 
+/// Tells one text from another, the same in every release.
+pub(crate) fn fingerprint(text: &str) -> u64 {
+    Random::stream(0, &text.bytes().map(u64::from).collect::<Vec<_>>()).next()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

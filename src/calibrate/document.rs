@@ -1,7 +1,7 @@
 //! Writes a profile as commented TOML, and writes one again without losing what its user did to it.
 
 use super::Profile;
-use crate::random::Random;
+use crate::random::fingerprint;
 use crate::stored::{self, FormatError};
 use crate::text;
 use toml_edit::{DocumentMut, Item, Table, Value};
@@ -109,10 +109,7 @@ fn values(document: &DocumentMut) -> Vec<(Path, Value)> {
 
 fn mark((table, key): &Path, value: &Value) -> String {
     let text = format!("{table}.{key}={}", value.to_string().trim());
-    format!(
-        "{:04x}",
-        Random::stream(0, &text.bytes().map(u64::from).collect::<Vec<_>>()).next() as u16
-    )
+    format!("{:04x}", fingerprint(&text) as u16)
 }
 
 pub(crate) fn render(profile: &Profile) -> String {

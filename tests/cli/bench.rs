@@ -54,6 +54,14 @@ fn it_compares_with_a_file_and_with_a_preset() {
 }
 
 #[test]
+fn games_with_other_pairs_under_the_same_id_are_no_comparison() {
+    let home = Home::new();
+    home.run(&format!("{QUICK} --max-pairs 2 --results four.jsonl")).ok();
+    home.run(&format!("{QUICK} --max-pairs 2 --against four.jsonl")).ok();
+    home.run(&format!("{QUICK} --colours 5 --against four.jsonl")).refused("none of these queues");
+}
+
+#[test]
 fn each_limit_ends_a_game() {
     let home = Home::new();
     home.write("q.txt", "7 RR RR GG GG\n");
@@ -78,6 +86,7 @@ fn tuning_and_training_save_weights_that_plan_and_never_overwrite() {
         let weights = home.read(out);
         assert!(home.run(&format!("puyo {command}")).ok().err.contains("Resuming"));
         home.run(&format!("puyo {command} --seed 9")).refused("other flags");
+        home.run(&format!("puyo {command} --from {out}")).refused("other flags");
         assert_eq!(home.read(out), weights);
         assert!(
             home.run(&format!("puyo plan ...... RG --nodes 1 --json --weights {out}")).ok().lines()

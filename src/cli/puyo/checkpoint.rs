@@ -5,6 +5,7 @@ use crate::cli::failure::{self, Outcome, note, say};
 use crate::cli::{files, planning, show};
 use crate::planner::Workers;
 use crate::planner::eval::weights::Weights;
+use crate::random::fingerprint;
 use clap::builder::RangedU64ValueParser as Ranged;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -42,6 +43,8 @@ pub(super) trait Run: Serialize + DeserializeOwned {
 #[derive(Serialize, Deserialize)]
 struct Stored<T> {
     version: u32,
+    /// A fingerprint of the weights that `--from` gave.
+    from: Option<u64>,
     state: T,
 }
 
@@ -56,8 +59,10 @@ impl RunArgs {
         let mut checkpoint = self.out.clone().into_os_string();
         checkpoint.push(".state.json");
         let checkpoint = PathBuf::from(checkpoint);
+        let given = self.from.as_deref().map(planning::load_weights).transpose()?;
+        let from = given.as_ref().map(|weights| fingerprint(&weights.to_toml()));
         let mut run = if checkpoint.exists() {
-            resume(&checkpoint, is_ours)?
+            resume(&checkpoint, |saved| saved.from == from && is_ours(&saved.state))?
         } else if self.out.metadata().is_ok_and(|file| file.len() > 0) {
             return Err(files::fault(
                 "file",
@@ -65,7 +70,7 @@ impl RunArgs {
                 "it is already there; choose another --out, or delete it",
             ));
         } else {
-            start(self.from.as_deref().map(planning::load_weights).transpose()?)?
+            start(given)?
         };
         let mut workers = Workers::new(self.threads.unwrap_or_else(planning::all_cores));
         let (done, steps) = run.progress();
@@ -75,7 +80,7 @@ impl RunArgs {
             if step % SAVE_EVERY == 1 || step == steps {
                 files::save(
                     &checkpoint,
-                    &serde_json::to_vec(&Stored { version: VERSION, state: &run })
+                    &serde_json::to_vec(&Stored { version: VERSION, from, state: &run })
                         .map_err(failure::run)?,
                 )?;
                 files::save(&self.out, run.result().to_toml().as_bytes())?;
@@ -103,11 +108,11 @@ impl RunArgs {
     }
 }
 
-fn resume<R: Run>(path: &Path, is_ours: impl Fn(&R) -> bool) -> Outcome<R> {
+fn resume<R: Run>(path: &Path, is_ours: impl Fn(&Stored<R>) -> bool) -> Outcome<R> {
     match serde_json::from_str(&files::read("checkpoint", path, files::LARGE)?) {
-        Ok(Stored { version: VERSION, state }) if is_ours(&state) => {
+        Ok(saved @ Stored { version: VERSION, .. }) if is_ours(&saved) => {
             note(format!("Resuming from {}.", files::shown(path)));
-            Ok(state)
+            Ok(saved.state)
         }
         _ => Err(files::fault(
             "checkpoint",

@@ -152,12 +152,12 @@ fn rival(name: &str, queues: &[Queue]) -> Outcome<Rival> {
     {
         return planning::load_preset(name).map(Rival::Preset);
     }
-    let games = results::read(path)?;
-    if !games.iter().any(|game| queues.iter().any(|queue| queue.id == game.id)) {
+    let games = results::read(path, queues)?;
+    if games.is_empty() {
         return Err(files::fault(
             "results file",
             path,
-            "it has none of these queues; give the same --queues",
+            "it has none of these queues; give the same --queues and --colours",
         ));
     }
     Ok(Rival::Results(games))

@@ -4,7 +4,7 @@ use super::Player;
 use crate::cli::failure::{Outcome, run};
 use crate::cli::files;
 use crate::puyo::queue::Queue;
-use crate::random::Random;
+use crate::random;
 use crate::text;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -42,6 +42,12 @@ struct Entry {
     dealt: Option<String>,
 }
 
+impl Entry {
+    fn may_be_on(&self, queue: &Queue) -> bool {
+        self.game.id == queue.id && self.dealt.as_ref().is_none_or(|pairs| *pairs == dealt(queue))
+    }
+}
+
 /// The games in a file, and whether its last line was cut short.
 fn entries(path: &Path, text: &str) -> Outcome<(Vec<Entry>, bool)> {
     let text = text::plain(text);
@@ -66,13 +72,15 @@ fn entries(path: &Path, text: &str) -> Outcome<(Vec<Entry>, bool)> {
     Ok((entries, false))
 }
 
-pub(super) fn read(path: &Path) -> Outcome<Vec<Game>> {
+/// The games on these queues. One that is known to have had other pairs under the same id is left out.
+pub(super) fn read(path: &Path, queues: &[Queue]) -> Outcome<Vec<Game>> {
     let (entries, _) = entries(path, &files::read(WHAT, path, files::LARGE)?)?;
-    Ok(entries.into_iter().map(|entry| entry.game).collect())
+    let wanted = |entry: &&Entry| queues.iter().any(|queue| entry.may_be_on(queue));
+    Ok(entries.iter().filter(wanted).map(|entry| entry.game).collect())
 }
 
 fn fingerprint(text: &str) -> String {
-    format!("{:016x}", Random::stream(0, &text.bytes().map(u64::from).collect::<Vec<_>>()).next())
+    format!("{:016x}", random::fingerprint(text))
 }
 
 fn dealt(queue: &Queue) -> String {
@@ -109,8 +117,7 @@ impl Journal {
     }
 
     pub(super) fn find(&self, queue: &Queue) -> Option<Game> {
-        let same = |entry: &&Entry| entry.game.id == queue.id && entry.dealt == Some(dealt(queue));
-        self.entries.iter().find(same).map(|entry| entry.game)
+        self.entries.iter().find(|entry| entry.may_be_on(queue)).map(|entry| entry.game)
     }
 
     pub(super) fn add(&mut self, game: &Game, queue: &Queue) -> Outcome {
