@@ -85,17 +85,9 @@ pub(crate) struct Race {
     /// Points that a candidate is charged, times its chance of losing within the next few pairs.
     #[serde(default)]
     pub death_cost: f32,
-    /// A chance of that loss up to this is not charged.
-    #[serde(default)]
-    free_risk: f32,
 }
 
 impl Race {
-    /// Points off a move with this chance of losing the game.
-    pub(super) fn charge(self, peril: f32) -> f32 {
-        self.death_cost * (peril - self.free_risk).max(0.0)
-    }
-
     /// The chance of death is worked out as if none fell, so where garbage does, caution alone decides.
     pub(crate) fn under_garbage(self, rate: u32) -> Self {
         Self { death_cost: if rate == 0 { self.death_cost } else { 0.0 }, ..self }
@@ -138,7 +130,6 @@ impl Preset {
             within("round", race.round, 1..=4096)?;
             within("margin", race.margin, 0.0..=100.0)?;
             within("death_cost", race.death_cost, 0.0..=1e9)?;
-            within("free_risk", race.free_risk, 0.0..=1.0)?;
             race.reward().check()?;
         }
         Ok(())

@@ -150,7 +150,7 @@ fn charge_leaders(search: &Search, race: Race, running: &mut [Runner], workers: 
             peril::of(after, search.next, search.policy.setting, search.seed)
         });
         for (place, peril) in due.into_iter().zip(perils) {
-            running[place].charge = Some(race.charge(peril));
+            running[place].charge = Some(race.death_cost * peril);
         }
         running.sort_by(by_mean);
     }
