@@ -157,6 +157,20 @@ impl Steering {
         routes
     }
 
+    /// The moves that are open now and still will be after `delay`; if none lasts, those open now.
+    /// An answer that comes at once can then be played, and needn't be asked for again.
+    pub(super) fn lasting_moves(
+        &self,
+        heights: &[usize; WIDTH],
+        start: Start,
+        delay: Duration,
+    ) -> Moves {
+        let open = self.routes(heights, start).moves();
+        let later = self.routes(heights, Start { ago: start.ago + delay, ..start }).moves();
+        let lasting: Moves = open.iter().filter(|&placement| later.contains(placement)).collect();
+        if lasting.is_empty() { open } else { lasting }
+    }
+
     fn has_room(&self, heights: &[usize; WIDTH], placement: Placement) -> bool {
         let tallest = heights[placement.x()].max(heights[placement.child_x()]);
         let upright = placement.rot() == 2 || (placement.rot() == 0 && !self.variant.overflow);
@@ -245,6 +259,7 @@ impl Guess {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::random::Random;
 
     fn keys(profile: &Profile, heights: [usize; WIDTH], x: usize, rot: usize) -> Option<Vec<Tap>> {
         let steering = Steering::new(profile);
@@ -277,6 +292,27 @@ mod tests {
         profile.timing.row_ms = 100;
         assert!(keys(&profile, wall, 5, 0).is_none());
         assert!(Steering::new(&profile).rules().ceilings[5] < 10);
+    }
+
+    #[test]
+    fn a_second_plan_is_offered_only_moves_that_are_open_now() {
+        let mut profile = Profile::built_in("practice");
+        profile.timing.row_ms = 120;
+        let (steering, mut random) = (Steering::new(&profile), Random::new(1));
+        let (mut opened, mut closed) = (0, 0);
+        for _ in 0..3000 {
+            let heights = std::array::from_fn(|_| 7 + random.below(6));
+            let start = Start { ago: ms(random.below(600) as u32), ..steering.usual_start() };
+            let open = u32::from(steering.routes(&heights, start).moves());
+            let later = Start { ago: start.ago + ms(50), ..start };
+            let later = u32::from(steering.routes(&heights, later).moves());
+            let lasting = u32::from(steering.lasting_moves(&heights, start, ms(50)));
+            assert!(lasting & !open == 0 && (lasting != 0 || open == 0), "{heights:?} {start:?}");
+            assert!(lasting & !later == 0 || open & later == 0, "{heights:?} {start:?}");
+            opened += usize::from(later & !open != 0);
+            closed += usize::from(open & !later != 0);
+        }
+        assert!(opened > 0 && closed > 0, "{opened} opened and {closed} closed");
     }
 
     #[test]

@@ -7,7 +7,7 @@ use super::hand::Hand;
 use super::steer::Move;
 use super::{Bot, Phase};
 use crate::planner::{PlanError, Position};
-use crate::puyo::{Board, Pair};
+use crate::puyo::{Board, Moves, Pair};
 use crate::session::{Look, TurnRecord};
 use std::time::Duration;
 
@@ -76,8 +76,11 @@ impl Bot {
         })
     }
 
-    fn think(&mut self, board: Board, pairs: &[Pair], start: Start) {
-        let allowed = self.steering.routes(&self.tracker.heights(&board), start).moves();
+    fn reach(&self, board: &Board, start: Start) -> Moves {
+        self.steering.routes(&self.tracker.heights(board), start).moves()
+    }
+
+    fn think(&mut self, board: Board, pairs: &[Pair], allowed: Moves) {
         let garbage = (self.garbage_rate * 100.0) as u32;
         let position = Position {
             allowed,
@@ -97,7 +100,7 @@ impl Bot {
         };
         let (board, next) = (self.tracker.expected(), next.to_vec());
         if !self.is_thinking_of(&board, &next) {
-            self.think(board, &next, self.steering.usual_start());
+            self.think(board, &next, self.reach(&board, self.steering.usual_start()));
         }
     }
 
@@ -121,7 +124,7 @@ impl Bot {
         hand.pairs.truncate(PAIRS_SHOWN);
         let start = self.start(&hand);
         if !self.is_thinking_of(&finding.board, &hand.pairs) {
-            self.think(finding.board, &hand.pairs, start);
+            self.think(finding.board, &hand.pairs, self.reach(&finding.board, start));
         }
         let Some(thought) = &mut self.thought else { return };
         let Some(answer) = thought.answer.clone() else {
@@ -137,7 +140,8 @@ impl Bot {
             return;
         }
         let position = thought.position.clone();
-        let routes = self.steering.routes(&self.tracker.heights(&finding.board), start);
+        let heights = self.tracker.heights(&finding.board);
+        let routes = self.steering.routes(&heights, start);
         match answer
             .ok()
             .and_then(|advice| Some((routes.to(advice.plan.placement)?.to_vec(), advice)))
@@ -154,11 +158,10 @@ impl Bot {
             }
             None if routes.moves().is_empty() => self.let_go(),
             // The pair has fallen past the way there. Plan again for where it is about to be.
-            None => self.think(
-                finding.board,
-                &hand.pairs,
-                Start { ago: start.ago + 2 * LEAST_THOUGHT, ..start },
-            ),
+            None => {
+                let lasting = self.steering.lasting_moves(&heights, start, 2 * LEAST_THOUGHT);
+                self.think(finding.board, &hand.pairs, lasting);
+            }
         }
     }
 }
