@@ -37,16 +37,34 @@ impl Patience {
     }
 }
 
+static STOP: AtomicBool = AtomicBool::new(false);
+static ASKING: AtomicBool = AtomicBool::new(false);
+
 /// A flag that those signals set, so that keys are let go and logs are closed on the way out.
 pub(super) fn flag() -> &'static AtomicBool {
-    static STOP: AtomicBool = AtomicBool::new(false);
     static HANDLER: Once = Once::new();
     HANDLER.call_once(|| {
-        if let Err(error) = ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed)) {
+        if let Err(error) = ctrlc::set_handler(|| set(&STOP)) {
             tracing::warn!("Ctrl-C can't be caught, so it may leave a key down: {error}");
         }
     });
     &STOP
+}
+
+/// Waits for an answer to setup. Nothing polls the flag meanwhile, so a stop ends the process.
+pub(super) fn asking<T>(ask: impl FnOnce() -> T) -> T {
+    set(&ASKING);
+    let answer = ask();
+    ASKING.store(false, Ordering::SeqCst);
+    answer
+}
+
+fn set(state: &AtomicBool) {
+    state.store(true, Ordering::SeqCst);
+    if STOP.load(Ordering::SeqCst) && ASKING.load(Ordering::SeqCst) {
+        failure::note("\nerror: setup was stopped, and nothing was saved");
+        std::process::exit(1);
+    }
 }
 
 /// The key that sets the flag from any window.
@@ -66,7 +84,7 @@ impl StopKey {
     /// Starts to watch for it, if there is a desktop.
     #[cfg(feature = "desktop")]
     pub(super) fn arm(self) -> &'static AtomicBool {
-        let watch = || crate::desktop::on_key(self.key, || flag().store(true, Ordering::Relaxed));
+        let watch = || crate::desktop::on_key(self.key, || set(&STOP));
         if let Some(Err(cause)) = crate::desktop::has_display().then(watch) {
             tracing::warn!("only Ctrl-C will stop it: {cause}");
         }

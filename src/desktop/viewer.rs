@@ -98,7 +98,8 @@ pub(crate) fn pick(frame: &Frame, title: &str, parts: [usize; 2]) -> Result<Opti
                 y.abs_diff(pointer[1]),
             )
         };
-        let down = window.get_mouse_down(MouseButton::Left);
+        // The button is only polled, so a tap that is shorter than a frame can be missed.
+        let down = window.get_mouse_down(MouseButton::Left) || window.is_key_down(Key::Space);
         if down && !std::mem::replace(&mut was_down, down) {
             match first.replace(pointer).map(between) {
                 Some(rect) if rect.w > 2 && rect.h > 2 => {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard};
@@ -48,6 +48,17 @@ impl Program {
 
     pub fn errors(&self) -> String {
         fs::read_to_string(self.output.with_extension("err")).unwrap()
+    }
+
+    /// Types on its terminal, once that shows `prompt`.
+    pub fn answer(&mut self, prompt: &str, typed: &str) {
+        wait_for(prompt, || {
+            let ended = self.child.try_wait().unwrap();
+            let shown = fs::read_to_string(&self.output).unwrap();
+            assert_eq!(ended, None, "{shown}");
+            shown.contains(prompt).then_some(())
+        });
+        self.child.stdin.as_ref().unwrap().write_all(typed.as_bytes()).unwrap();
     }
 
     pub fn signal(mut self, name: &str) {
@@ -112,6 +123,17 @@ impl Desk {
     }
 
     pub fn start(&self, program: &str, line: &str) -> Program {
+        self.spawn(self.command(program, line).stdin(Stdio::null()))
+    }
+
+    /// rensaku on a terminal of its own.
+    pub fn at_terminal(&self, line: &str) -> Program {
+        let mut script = self.command("script", "--quiet --return /dev/null --command");
+        script.arg(format!("exec \"$RENSAKU\" {line}")).env("SHELL", "/bin/sh");
+        self.spawn(script.env("RENSAKU", env!("CARGO_BIN_EXE_rensaku")).stdin(Stdio::piped()))
+    }
+
+    fn spawn(&self, command: &mut Command) -> Program {
         let (out, output) = tempfile::Builder::new()
             .suffix(".out")
             .tempfile_in(self.home.path())
@@ -119,8 +141,8 @@ impl Desk {
             .keep()
             .unwrap();
         let errors = File::create(output.with_extension("err")).unwrap();
-        let child =
-            self.command(program, line).stdin(Stdio::null()).stdout(out).stderr(errors).spawn();
+        let child = command.stdout(out).stderr(errors).spawn();
+        let program = command.get_program().display();
         Program {
             child: child.unwrap_or_else(|_| panic!("{program} is needed; run scripts/test")),
             output,

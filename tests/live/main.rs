@@ -6,6 +6,7 @@
 
 mod desk;
 mod pad;
+mod questions;
 mod sources;
 mod trouble;
 

@@ -1,6 +1,7 @@
 //! Setup's questions, asked on stderr and answered on stdin.
 
 use crate::cli::failure::{Outcome, input, note};
+use crate::cli::stop;
 use std::io::{self, BufRead, Read, Write};
 
 /// The longest answer, in bytes.
@@ -48,7 +49,8 @@ impl Asker {
         loop {
             drop(write!(io::stderr(), "{question}: "));
             let mut answer = Vec::new();
-            if io::stdin().lock().take(LONGEST).read_until(b'\n', &mut answer).unwrap_or(0) == 0 {
+            let read = || io::stdin().lock().take(LONGEST).read_until(b'\n', &mut answer);
+            if stop::asking(read).unwrap_or(0) == 0 {
                 note("");
                 return Err(input(
                     "the input ended before setup had its answers; give them as flags, with --yes",

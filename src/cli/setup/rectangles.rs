@@ -74,7 +74,7 @@ pub(super) fn obtain(
 fn click(frame: &Frame, what: &str, parts: [usize; 2]) -> Option<Rect> {
     let request = format!("{what}: click two opposite corners, or press Escape");
     crate::cli::failure::note(format!("{request}."));
-    crate::desktop::pick(frame, &request, parts).ok()?
+    crate::cli::stop::asking(|| crate::desktop::pick(frame, &request, parts)).ok()?
 }
 
 #[cfg(not(feature = "desktop"))]
