@@ -105,8 +105,9 @@ impl Eye {
                 let legible = next.all(|cell| cell.and_then(Cell::colour).is_some())
                     && reading.field.unknown() < WIDTH
                     && murky(&reading) < 3 * MURKY;
-                let (field, next) = legible.then(|| samples(frame, &layout))?;
-                let misfit = self.misfit.of(&field, self.tone) + self.misfit.of(&next, self.tone);
+                let (field, _) = legible.then(|| samples(frame, &layout))?;
+                let misfit = self.misfit.of(&field, self.tone)
+                    + self.reader.off_target(frame, &layout, self.tone, &reading);
                 Some((murky(&reading) as f32 + 30.0 * misfit + 0.3 * rank as f32, layout))
             });
         judged.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(scaled, |best| Ok(best.1))

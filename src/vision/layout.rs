@@ -87,8 +87,22 @@ impl Layout {
         }
     }
 
+    /// As wide as the picture, and resting on its bottom edge. A title bar or a menu keeps its
+    /// height at any scale, and may be in this picture, in the profile's, or in both: Windows and
+    /// macOS capture a window with its title bar, and X11 without.
+    fn under_a_title_bar(&self, size: [u32; 2]) -> Option<Self> {
+        let height = u64::from(self.size[1]) * u64::from(size[0]) / u64::from(self.size[0]);
+        let height = u32::try_from(height).ok()?;
+        let moved = |rect: &Rect| {
+            let rect = rect.scaled(self.size, [size[0], height]);
+            Some(Rect { y: size[1].checked_sub(height.checked_sub(rect.y)?)?, ..rect })
+        };
+        let next = self.next.iter().map(moved).collect::<Option<_>>()?;
+        Some(Self { size, field: moved(&self.field)?, next, ..*self })
+    }
+
     /// The ways in which games fill a window of another size, the commonest first: stretched,
-    /// between bars, by whole multiples, or not at all.
+    /// between bars, under a title bar, by whole multiples, or not at all.
     pub(super) fn fittings(&self, size: [u32; 2]) -> Vec<Self> {
         let [across, down] = [0, 1].map(|axis| f64::from(size[axis]) / f64::from(self.size[axis]));
         let most = across.min(down);
@@ -100,11 +114,12 @@ impl Layout {
         // The profile may itself have been made at one to four times the game's own size.
         let multiples = [1.0, 2.0, 3.0, 4.0].map(|made| centred((most * made).floor() / made));
         let unscaled = (most >= 1.0).then(|| centred(1.0));
-        let areas = [Rect::whole(size), centred(most), Rect { x: 0, y: 0, ..centred(most) }];
-        let areas =
-            areas.into_iter().chain(multiples).chain(unscaled).chain([Rect::whole(self.size)]);
+        let drawn = |area: Rect| self.drawn(size, area);
+        let common = [Rect::whole(size), centred(most), Rect { x: 0, y: 0, ..centred(most) }];
+        let common = common.map(drawn).into_iter().chain(self.under_a_title_bar(size));
+        let rare = multiples.into_iter().chain(unscaled).chain([Rect::whole(self.size)]);
         let mut fittings = Vec::new();
-        for layout in areas.map(|area| self.drawn(size, area)) {
+        for layout in common.chain(rare.map(drawn)) {
             if layout.check().is_ok() && !fittings.contains(&layout) {
                 fittings.push(layout);
             }

@@ -39,14 +39,34 @@ impl Reader {
 
     /// `layout` is for a frame of this size.
     pub(super) fn read(&self, frame: &Frame, layout: &Layout, tone: Tone) -> Reading {
-        let sampled = |rect: Rect| {
-            let patch = patch(frame, rect);
-            if tone == Tone::PLAIN { patch } else { patch.map(|sample| tone.undo(sample)) }
-        };
+        let sampled = |rect: Rect| untoned(frame, rect, tone);
         let (field, fingerprint) = self.field(layout.points, |x, y| sampled(layout.cell(x, y)));
         let preview =
             |halves: [Rect; 2]| halves.map(|half| Census::of(&sampled(half), &self.next).in_next());
         Reading { field, next: layout.previews().map(preview).collect(), fingerprint }
+    }
+
+    /// In the cells that `reading` has pieces in, the share of samples that miss them. It is least
+    /// where cells lie squarely on their pieces, which tells a layout from one half a cell out.
+    pub(super) fn off_target(
+        &self,
+        frame: &Frame,
+        layout: &Layout,
+        tone: Tone,
+        reading: &Reading,
+    ) -> f32 {
+        let field = (0..WIDTH).flat_map(|x| (0..VISIBLE).map(move |y| (x, y)));
+        let field = field.map(|(x, y)| (layout.cell(x, y), reading.field.get(x, y), &self.field));
+        let next = layout.previews().flatten().zip(reading.next.iter().flatten());
+        let next = next.map(|(half, &cell)| (half, cell, &self.next));
+        let (mut missed, mut taken) = (0, 0);
+        for (rect, cell, classifier) in field.chain(next) {
+            let Some(piece) = cell.and_then(Cell::colour).map(Pixel::Piece) else { continue };
+            let samples = untoned(frame, rect, tone).into_iter();
+            missed += samples.filter(|&sample| classifier.pixel(sample) != piece).count();
+            taken += SAMPLES;
+        }
+        missed as f32 / taken.max(1) as f32
     }
 
     /// The field from its cells' samples, and its fingerprint.
@@ -161,6 +181,12 @@ impl Reader {
             patch.iter().filter(|sample| sample.distance(shade) < 40.0).count() >= 20
         })
     }
+}
+
+/// A cell's samples, as they would be under the plain tone.
+fn untoned(frame: &Frame, cell: Rect, tone: Tone) -> Patch {
+    let patch = patch(frame, cell);
+    if tone == Tone::PLAIN { patch } else { patch.map(|sample| tone.undo(sample)) }
 }
 
 /// Where the only garbage is a cell or two under a falling pair, that may be its ghost.

@@ -102,6 +102,28 @@ fn the_shipped_profiles_read_the_reference_pictures() {
 }
 
 /// Each picture is read with a profile made, with no labels, from its game's others of that size.
+#[test]
+fn the_reference_games_read_the_same_under_a_title_bar_and_between_bars() {
+    let Some(path) = shared("pictures/labels.jsonl") else { return };
+    let home = Home::new();
+    for (game, profile) in [("amoebax", "amoebax"), ("puyovnes", "puyovnes-mednafen")] {
+        let read = |picture: &image::RgbImage| {
+            picture.save(home.path("shot.bmp")).unwrap();
+            home.run(&format!("read --profile {profile} shot.bmp --json")).ok().lines()
+        };
+        for name in (1..=6).map(|number| format!("{game}-{number}.png")) {
+            let picture = image::open(path.with_file_name(&name)).unwrap().into_rgb8();
+            let plain = read(&picture);
+            for [side, top, bottom] in [[1, 31, 1], [1, 51, 1], [0, 28, 0], [125, 0, 0]] {
+                let (w, h) = (picture.width() + 2 * side, picture.height() + top + bottom);
+                let mut window = image::RgbImage::from_pixel(w, h, [240; 3].into());
+                image::imageops::replace(&mut window, &picture, side.into(), top.into());
+                assert_eq!(read(&window), plain, "{name} in {w}x{h}");
+            }
+        }
+    }
+}
+
 /// Run with `--nocapture` for the figures.
 #[test]
 fn setup_learns_each_reference_picture_from_the_others() {

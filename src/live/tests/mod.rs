@@ -3,6 +3,7 @@
 mod faults;
 mod hints;
 mod skins;
+mod title_bars;
 
 use super::lockstep::{Cabinet, Lockstep};
 use super::messages::Waiting;
