@@ -12,9 +12,11 @@ use super::workers::Workers;
 use super::{Search, peril};
 use crate::puyo::Board;
 use crate::random::Random;
+use std::ops::Range;
 
-/// Boards in the beam of one job: enough to fill the vectors, few enough to stay in the cache.
-const JOB_NODES: usize = 160;
+/// The fewest and the most boards in the beam of one job: enough to fill the vectors, few enough to
+/// stay in the cache.
+const JOB_NODES: [usize; 2] = [24, 160];
 /// Continuations that every candidate gets before any drops out.
 const FEWEST_SAMPLES: usize = 6;
 /// On a field with this many pieces one unlucky pair can lose the game, so every pair is tried twice.
@@ -94,21 +96,29 @@ pub(super) fn run(
     running.iter().chain(&out).map(|runner| runner.candidate).collect()
 }
 
-/// How many lines share a job's beam, so that each thread gets the same number of equal jobs.
-/// Lines don't affect each other, so the results are the same however they are shared out.
-fn lines_per_job(search: &Search, lines: usize, workers: &Workers) -> usize {
-    let most = (JOB_NODES / search.policy.width).max(1);
-    lines.div_ceil(lines.div_ceil(most).next_multiple_of(workers.threads()))
+/// Shares lines out into jobs, each for one beam. On several threads the jobs get smaller towards
+/// the end, so that no thread waits long for the last. Lines don't affect each other, so the results
+/// are the same however they are shared out.
+fn jobs(search: &Search, lines: usize, workers: &Workers) -> Vec<Range<usize>> {
+    let [least, most] = JOB_NODES.map(|nodes| (nodes / search.policy.width).max(1));
+    let parts = 2 * workers.threads() - 1;
+    let (mut jobs, mut start) = (Vec::new(), 0);
+    while start < lines {
+        let end = lines.min(start + (lines - start).div_ceil(parts).clamp(least, most));
+        jobs.push(start..end);
+        start = end;
+    }
+    jobs
 }
 
 /// Places the visible pairs after each candidate.
 fn enter(search: &Search, race: Race, workers: &mut Workers, meter: &mut Meter) -> Vec<Runner> {
     let Search { policy, candidates, next, .. } = search;
-    let share = lines_per_job(search, candidates.len(), workers);
-    let jobs: Vec<_> = candidates.chunks(share).collect();
+    let jobs = jobs(search, candidates.len(), workers);
     let done = workers.map(jobs.len(), |job, beam| {
-        beam.reset(jobs[job].len());
-        for (line, candidate) in jobs[job].iter().enumerate() {
+        let own = &candidates[jobs[job].clone()];
+        beam.reset(own.len());
+        for (line, candidate) in own.iter().enumerate() {
             if candidate.chain.links <= policy.tidy_links {
                 beam.seed(&candidate.after, line, 0);
             }
@@ -117,13 +127,13 @@ fn enter(search: &Search, race: Race, workers: &mut Workers, meter: &mut Meter) 
             beam.rate_seeds(policy);
         }
         for &pair in *next {
-            beam.advance(policy, &vec![pair; jobs[job].len()]);
+            beam.advance(policy, &vec![pair; own.len()]);
         }
         let runner = |line: usize| {
             let fired = beam.fired(line).map_or(0, |fired| fired.worth);
-            let sure = race.reward().of(jobs[job][line].chain).max(fired as f32);
+            let sure = race.reward().of(own[line].chain).max(fired as f32);
             Runner {
-                candidate: job * share + line,
+                candidate: jobs[job].start + line,
                 seeds: beam.boards(line).collect(),
                 sure,
                 first_look: sure.max(beam.prospect(line, race.reward())),
@@ -131,7 +141,7 @@ fn enter(search: &Search, race: Race, workers: &mut Workers, meter: &mut Meter) 
                 results: Vec::new(),
             }
         };
-        ((0..jobs[job].len()).map(runner).collect::<Vec<_>>(), beam.placed())
+        ((0..own.len()).map(runner).collect::<Vec<_>>(), beam.placed())
     });
     meter.count(done.iter().map(|job| job.1).sum());
     done.into_iter().flat_map(|job| job.0).collect()
@@ -168,9 +178,10 @@ fn round(
     let samples = first..first + (race.round / running.len()).max(1);
     let lines: Vec<_> =
         samples.flat_map(|sample| (0..running.len()).map(move |r| (r, sample))).collect();
-    let jobs: Vec<_> = lines.chunks(lines_per_job(search, lines.len(), workers)).collect();
-    let done =
-        workers.map(jobs.len(), |job, beam| roll_out(search, race, running, jobs[job], beam));
+    let jobs = jobs(search, lines.len(), workers);
+    let done = workers.map(jobs.len(), |job, beam| {
+        roll_out(search, race, running, &lines[jobs[job].clone()], beam)
+    });
     // Every round counts for something, or a node budget could not name the round to stop after.
     meter.count(done.iter().map(|job| job.1).sum::<u64>().max(1));
     for (&(runner, _), worth) in lines.iter().zip(done.into_iter().flat_map(|job| job.0)) {

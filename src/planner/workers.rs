@@ -2,12 +2,12 @@
 //! jobs' order, so they don't depend on the number of threads.
 
 use super::beam::Beam;
-use rayon::prelude::*;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub(crate) struct Workers {
-    /// `None` runs everything on the caller's thread.
+    /// The threads beside the caller's, which works too: waking it after every round would cost
+    /// a good part of what a second thread gains.
     pool: Option<rayon::ThreadPool>,
     beams: Vec<Beam>,
 }
@@ -16,12 +16,12 @@ impl Workers {
     /// If the system refuses more threads, the caller's does the work.
     pub(crate) fn new(threads: usize) -> Self {
         let builder = rayon::ThreadPoolBuilder::new().thread_name(|n| format!("search-{n}"));
-        let pool = (threads > 1).then(|| builder.num_threads(threads).build().ok()).flatten();
+        let pool = (threads > 1).then(|| builder.num_threads(threads - 1).build().ok()).flatten();
         Self { pool, beams: Vec::new() }
     }
 
     pub(crate) fn threads(&self) -> usize {
-        self.pool.as_ref().map_or(1, rayon::ThreadPool::current_num_threads)
+        1 + self.pool.as_ref().map_or(0, rayon::ThreadPool::current_num_threads)
     }
 
     /// The first `count` beams, as the last jobs left them.
@@ -32,13 +32,17 @@ impl Workers {
 
     /// Runs job `n` in beam `n`, which keeps its state for the next call.
     pub(crate) fn in_own_beams(&mut self, count: usize, job: impl Fn(usize, &mut Beam) + Sync) {
+        let helpers = self.threads().min(count).saturating_sub(1);
         self.beams(count);
-        let beams = &mut self.beams[..count];
+        let waiting = Mutex::new(self.beams[..count].iter_mut().enumerate());
+        let take = || waiting.lock().expect("nothing panics while it holds the lock").next();
+        let work = || std::iter::from_fn(take).for_each(|(n, beam)| job(n, beam));
         match &self.pool {
-            Some(pool) => {
-                pool.install(|| beams.par_iter_mut().enumerate().for_each(|(n, b)| job(n, b)))
-            }
-            None => beams.iter_mut().enumerate().for_each(|(n, beam)| job(n, beam)),
+            Some(pool) => pool.in_place_scope(|scope| {
+                (0..helpers).for_each(|_| scope.spawn(|_| work()));
+                work();
+            }),
+            None => work(),
         }
     }
 
