@@ -3,6 +3,7 @@
 use super::Shot;
 use super::background::{MOST_SHADES, Shades, WIDEST_PATTERN};
 use crate::puyo::{VISIBLE, WIDTH};
+use crate::vision::Picture;
 use crate::vision::backdrop::Backdrop;
 use crate::vision::patch::{MIDDLE, Patch, SAMPLES, SIDE, distance};
 
@@ -37,12 +38,12 @@ pub(super) fn first_shades(shots: &[Shot]) -> Shades {
 
 /// `None` if `shades` describe the field well enough, or what lies behind it moves.
 pub(super) fn backdrop(shots: &[Shot], shades: &Shades) -> Option<Backdrop> {
-    let cells = || (0..WIDTH).flat_map(|x| (0..VISIBLE).map(move |y| (x, y)));
-    let looks: Vec<Patch> = cells().map(|(x, y)| barest(shots, x, y)).collect::<Option<_>>()?;
+    let looks: Vec<Patch> =
+        Picture::places().map(|(x, y)| barest(shots, x, y)).collect::<Option<_>>()?;
     let look = |x: usize, y: usize| &looks[x * VISIBLE + y];
     let later = || shots.iter().rev().step_by(shots.len().div_ceil(12));
-    let arrived =
-        later().flat_map(|shot| cells().map(move |(x, y)| (&shot.field[x][y], look(x, y))));
+    let arrived = later()
+        .flat_map(|shot| Picture::places().map(move |(x, y)| (&shot.field[x][y], look(x, y))));
     let pieces: Vec<_> =
         arrived.filter(|(now, bare)| middle_distance(now, bare) > 4.0 * ALIKE).collect();
     let is_piece = |look: &Patch| {
@@ -52,13 +53,13 @@ pub(super) fn backdrop(shots: &[Shot], shades: &Shades) -> Option<Backdrop> {
     let tops: [usize; WIDTH] =
         std::array::from_fn(|x| (0..VISIBLE).take_while(|&y| is_piece(look(x, y))).count());
 
-    let strange = cells().filter(|&(x, y)| {
+    let strange = Picture::places().filter(|&(x, y)| {
         let bare = y >= VISIBLE / 2 || roughness(look(x, y)) < ALIKE / 2.0;
         y >= tops[x] && bare && shades.share(look(x, y)) < 0.89
     });
     let high = || {
         later().flat_map(|shot| {
-            cells().filter(|cell| cell.1 >= VISIBLE / 2).map(move |cell| (shot, cell))
+            Picture::places().filter(|cell| cell.1 >= VISIBLE / 2).map(move |cell| (shot, cell))
         })
     };
     let still =

@@ -8,7 +8,7 @@ use crate::puyo::{VISIBLE, WIDTH};
 use crate::vision::backdrop::Backdrop;
 use crate::vision::colour::{Classifier, Palette, Pixel, Rgb, hue_gap};
 use crate::vision::patch::{self, Patch, SAMPLES, SIDE, patch};
-use crate::vision::{Frame, Layout, LayoutError, Reader};
+use crate::vision::{Frame, Layout, LayoutError, Picture, Reader};
 
 /// Shots that are learned from, at most.
 const MOST_SHOTS: usize = 160;
@@ -98,7 +98,7 @@ pub(crate) fn learn(layout: &Layout, seen: &Sightings) -> Result<Profile, LearnE
     }
     let erased = |shot: &&Shot| {
         let mut shot = Shot::clone(shot);
-        for (x, y) in (0..WIDTH).flat_map(|x| (0..VISIBLE).map(move |y| (x, y))) {
+        for (x, y) in Picture::places() {
             backdrop
                 .as_ref()
                 .inspect(|behind| behind.erase(x, y, &mut shot.field[x][y], Rgb::default()));

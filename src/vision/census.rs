@@ -43,6 +43,11 @@ impl Census {
         counted.max_by_key(|&(_, count)| count).filter(|&(_, count)| count >= PIECE_SAMPLES)
     }
 
+    /// How many samples are not of this colour.
+    pub(super) fn other_than(&self, colour: Colour) -> usize {
+        self.colours[colour as usize].count_zeros() as usize
+    }
+
     /// The samples that are not background.
     pub(super) fn figure(&self) -> u64 {
         !self.background

@@ -4,8 +4,8 @@ use super::colour::{Palette, Rgb};
 use super::patch::patch;
 use super::reader::Reader;
 use super::tone::{Misfit, Tone};
-use super::{Frame, Layout, LayoutError, Reading, Rect};
-use crate::puyo::{Cell, VISIBLE, WIDTH};
+use super::{Frame, Layout, LayoutError, Picture, Reading, Rect};
+use crate::puyo::{Cell, WIDTH};
 
 /// Frames between two tries at a better tone or fitting.
 const RETRY_EVERY: u32 = 12;
@@ -70,7 +70,7 @@ impl Eye {
 
     /// Takes the tone under which the frame reads best. `reading` is by the present one.
     fn retoned(&mut self, frame: &Frame, reading: Reading) -> Reading {
-        let (field, next) = samples(frame, &self.layout);
+        let (field, next) = (field_samples(frame, &self.layout), next_samples(frame, &self.layout));
         let mut read = vec![(self.tone, reading)];
         for tone in [Tone::PLAIN, self.misfit.best_tone(&field, &next)] {
             if read.iter().all(|tried| tried.0 != tone) {
@@ -105,7 +105,7 @@ impl Eye {
                 let legible = next.all(|cell| cell.and_then(Cell::colour).is_some())
                     && reading.field.unknown() < WIDTH
                     && murky(&reading) < 3 * MURKY;
-                let (field, _) = legible.then(|| samples(frame, &layout))?;
+                let field = legible.then(|| field_samples(frame, &layout))?;
                 let misfit = self.misfit.of(&field, self.tone)
                     + self.reader.off_target(frame, &layout, self.tone, &reading);
                 Some((murky(&reading) as f32 + 30.0 * misfit + 0.3 * rank as f32, layout))
@@ -128,10 +128,12 @@ fn hanging(reading: &Reading) -> usize {
     reading.field.filled() - (0..WIDTH).map(|x| reading.field.height(x)).sum::<usize>()
 }
 
-/// A few samples of each cell of the field, and more of NEXT's.
-fn samples(frame: &Frame, layout: &Layout) -> (Vec<Rgb>, Vec<Rgb>) {
-    let cells = (0..WIDTH).flat_map(|x| (0..VISIBLE).map(move |y| layout.cell(x, y)));
-    let field = cells.flat_map(|cell| patch(frame, cell)).step_by(13);
-    let next = layout.previews().flatten().flat_map(|half| patch(frame, half)).step_by(3);
-    (field.collect(), next.collect())
+/// A few samples of each cell of the field.
+fn field_samples(frame: &Frame, layout: &Layout) -> Vec<Rgb> {
+    Picture::places().flat_map(|(x, y)| patch(frame, layout.cell(x, y))).step_by(13).collect()
+}
+
+/// More of each of NEXT's, which are few.
+fn next_samples(frame: &Frame, layout: &Layout) -> Vec<Rgb> {
+    layout.previews().flatten().flat_map(|half| patch(frame, half)).step_by(3).collect()
 }

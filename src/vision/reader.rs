@@ -55,15 +55,14 @@ impl Reader {
         tone: Tone,
         reading: &Reading,
     ) -> f32 {
-        let field = (0..WIDTH).flat_map(|x| (0..VISIBLE).map(move |y| (x, y)));
-        let field = field.map(|(x, y)| (layout.cell(x, y), reading.field.get(x, y), &self.field));
+        let field = Picture::places()
+            .map(|(x, y)| (layout.cell(x, y), reading.field.get(x, y), &self.field));
         let next = layout.previews().flatten().zip(reading.next.iter().flatten());
         let next = next.map(|(half, &cell)| (half, cell, &self.next));
         let (mut missed, mut taken) = (0, 0);
         for (rect, cell, classifier) in field.chain(next) {
-            let Some(piece) = cell.and_then(Cell::colour).map(Pixel::Piece) else { continue };
-            let samples = untoned(frame, rect, tone).into_iter();
-            missed += samples.filter(|&sample| classifier.pixel(sample) != piece).count();
+            let Some(colour) = cell.and_then(Cell::colour) else { continue };
+            missed += Census::of(&untoned(frame, rect, tone), classifier).other_than(colour);
             taken += SAMPLES;
         }
         missed as f32 / taken.max(1) as f32
@@ -191,8 +190,8 @@ fn untoned(frame: &Frame, cell: Rect, tone: Tone) -> Patch {
 
 /// Where the only garbage is a cell or two under a falling pair, that may be its ghost.
 fn doubt_lone_garbage(field: &mut Picture) {
-    let cells = (0..WIDTH).flat_map(|x| (0..VISIBLE).map(move |y| (x, y)));
-    let garbage: Vec<_> = cells.filter(|&(x, y)| field.get(x, y) == Some(Cell::Garbage)).collect();
+    let garbage: Vec<_> =
+        Picture::places().filter(|&(x, y)| field.get(x, y) == Some(Cell::Garbage)).collect();
     let is_under_a_pair = |&(x, y): &(usize, usize)| {
         let above = |y: usize| field.get(x, y).and_then(Cell::colour).is_some();
         !above(y + 1) && (y + 2..VISIBLE).any(above)

@@ -11,6 +11,11 @@ fn letter(cell: Option<Cell>) -> char {
 }
 
 impl Picture {
+    /// The column and row of every cell, a column at a time.
+    pub(crate) fn places() -> impl Iterator<Item = (usize, usize)> + Clone {
+        (0..WIDTH).flat_map(|x| (0..VISIBLE).map(move |y| (x, y)))
+    }
+
     pub(crate) fn from_fn(mut cell: impl FnMut(usize, usize) -> Option<Cell>) -> Self {
         Self(std::array::from_fn(|x| std::array::from_fn(|y| cell(x, y))))
     }

@@ -101,7 +101,6 @@ fn the_shipped_profiles_read_the_reference_pictures() {
     assert!(cells > 800 && wrong.is_empty(), "{wrong:?}");
 }
 
-/// Each picture is read with a profile made, with no labels, from its game's others of that size.
 #[test]
 fn the_reference_games_read_the_same_under_a_title_bar_and_between_bars() {
     let Some(path) = shared("pictures/labels.jsonl") else { return };
@@ -124,6 +123,7 @@ fn the_reference_games_read_the_same_under_a_title_bar_and_between_bars() {
     }
 }
 
+/// Each picture is read with a profile made, with no labels, from its game's others of that size.
 /// Run with `--nocapture` for the figures.
 #[test]
 fn setup_learns_each_reference_picture_from_the_others() {

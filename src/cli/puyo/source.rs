@@ -3,8 +3,8 @@
 use crate::cli::failure::{Outcome, input, note};
 use crate::cli::{files, pictures, read};
 use crate::puyo::link::{Shared, Step};
-use crate::puyo::{Board, Cell, Pair, Rules, VISIBLE, WIDTH};
-use crate::vision::Reading;
+use crate::puyo::{Board, Cell, Pair, Rules};
+use crate::vision::{Picture, Reading};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -109,7 +109,7 @@ fn look(path: &Path, profile: &str) -> Outcome<Reading> {
 /// The pieces that rest on the floor, and the pairs to come if the first of them can be told.
 fn at_rest(reading: &Reading) -> Result<Shared, String> {
     let (mut board, mut aloft) = (Board::EMPTY, Vec::new());
-    for (x, y) in (0..WIDTH).flat_map(|x| (0..VISIBLE).map(move |y| (x, y))) {
+    for (x, y) in Picture::places() {
         match reading.field.get(x, y) {
             Some(Cell::Empty) => {}
             cell if y > board.height(x) => aloft.push(cell.and_then(Cell::colour)),
