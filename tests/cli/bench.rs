@@ -95,3 +95,20 @@ fn tuning_and_training_save_weights_that_plan_and_never_overwrite() {
         );
     }
 }
+
+#[test]
+fn training_widens_a_network_and_never_narrows_one() {
+    let (home, line) = (Home::new(), "puyo train --generations 1 --samples 1 --depth 1 --width 1");
+    home.run(&format!("{line} --out narrow.toml")).ok();
+    home.run(&format!("{line} --out wide.toml --from narrow.toml --units 96")).ok();
+    let units = |file| home.read(file).lines().nth(4).unwrap().split_terminator(',').count();
+    assert_eq!([units("narrow.toml"), units("wide.toml")], [48, 96]);
+    home.run("puyo plan ...... RG --nodes 1 --weights wide.toml").ok();
+
+    home.run(&format!("{line} --out wide.toml --from narrow.toml --units 144"))
+        .refused("other flags");
+    home.run(&format!("{line} --out n.toml --from wide.toml --units 48")).refused("only grow");
+    for units in [0, 50, 48_000_000] {
+        home.run(&format!("{line} --out n.toml --units {units}")).refused("multiple of 48");
+    }
+}

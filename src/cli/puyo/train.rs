@@ -2,6 +2,7 @@
 
 use super::checkpoint::{Run, RunArgs};
 use crate::cli::failure::{Outcome, input};
+use crate::planner::eval::network::{self, BANK};
 use crate::planner::eval::weights::Weights;
 use crate::planner::learn::{Course, Teacher, Training};
 use crate::planner::{Reward, Workers};
@@ -32,6 +33,9 @@ pub(in crate::cli) struct Args {
     /// The learning rate at the start
     #[arg(long, default_value_t = 0.002)]
     rate: f32,
+    /// Units in the network's first layer, a multiple of 48 [default: 48, or those of --from]
+    #[arg(long, value_name = "N")]
+    units: Option<usize>,
 }
 
 impl Run for Training {
@@ -50,9 +54,12 @@ impl Run for Training {
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
-    let &Args { ref run, generations, samples, depth, width, discount, favour_length, rate } = args;
+    let &Args { ref run, generations, samples, depth, width, discount, favour_length, rate, units } =
+        args;
     let reward = Reward { discount, favour_length };
     reward.check().and(crate::stored::within("rate", rate, 0.0..=0.1)).map_err(input)?;
+    let unusable = |fault| input(format!("{fault}; change --units"));
+    units.map_or(Ok(()), network::check_units).map_err(unusable)?;
     let course = Course {
         seed: run.seed,
         generations,
@@ -60,11 +67,19 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
         teacher: Teacher { samples, depth, width, reward, tidy_links: 3 },
     };
     let start = |from| match from {
-        None => Ok(Training::new(course, None)),
-        Some(Weights::Network(layers)) => Ok(Training::new(course, Some(&layers))),
+        None => Ok(Training::new(course, None, units.unwrap_or(BANK))),
+        Some(Weights::Network(layers)) => match (layers.units(), units.unwrap_or(layers.units())) {
+            (had, units) if units < had => Err(input(format!(
+                "--from has {had} units, and a network can only grow; raise --units or leave it out"
+            ))),
+            (_, units) => Ok(Training::new(course, Some(&layers), units)),
+        },
         Some(Weights::Linear(_)) => {
             Err(input("--from holds linear weights; tune those with `puyo tune`"))
         }
     };
-    run.carry_out(start, |saved| saved.course == course && saved.is_whole(), json)
+    let same = |saved: &Training| {
+        saved.course == course && saved.is_whole() && units.is_none_or(|n| n == saved.units())
+    };
+    run.carry_out(start, same, json)
 }

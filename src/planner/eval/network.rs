@@ -9,37 +9,59 @@ use crate::puyo::lanes::{self, MAX_LANES};
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use serde::{Deserialize, Serialize};
 
-pub(crate) const FIRST: usize = 48;
+/// The first layer is made of banks of this many units.
+pub(crate) const BANK: usize = 48;
+const MOST_UNITS: usize = 8 * BANK;
 pub(crate) const SECOND: usize = 16;
 /// The points that an output of 1 stands for.
 pub(crate) const OUTPUT_POINTS: f32 = 16384.0;
 
 /// One layer: a row of weights for each input, and a last row of biases.
 pub(crate) type Layer = Vec<Vec<f32>>;
-/// The inputs and outputs of each layer.
-pub(crate) const SHAPE: [(usize, usize); 3] =
-    [(features::COUNT, FIRST), (FIRST, SECOND), (SECOND, 1)];
+
+/// The inputs and outputs of each layer, with this many units in the first.
+pub(crate) fn shape(units: usize) -> [(usize, usize); 3] {
+    [(features::COUNT, units), (units, SECOND), (SECOND, 1)]
+}
+
+/// Whether the first layer can have this many units.
+pub(crate) fn check_units(units: usize) -> Result<(), String> {
+    if units.is_multiple_of(BANK) && (BANK..=MOST_UNITS).contains(&units) {
+        return Ok(());
+    }
+    Err(format!("the first layer has {units} units, not a multiple of {BANK} up to {MOST_UNITS}"))
+}
 
 /// The network as it is stored. An input is a feature divided by its typical size, less one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "[Layer; 3]")]
 pub(crate) struct Layers(pub [Layer; 3]);
 
+impl Layers {
+    /// The units in the first layer.
+    pub(crate) fn units(&self) -> usize {
+        self.0[0].first().map_or(0, Vec::len)
+    }
+}
+
 impl TryFrom<[Layer; 3]> for Layers {
     type Error = String;
 
     fn try_from(layers: [Layer; 3]) -> Result<Self, String> {
-        for (number, (layer, (inputs, outputs))) in (1..).zip(layers.iter().zip(SHAPE)) {
+        const FIX: &str = "make the file again with `rensaku puyo train`";
+        let layers = Self(layers);
+        let units = layers.units();
+        check_units(units).map_err(|fault| format!("{fault}; {FIX}"))?;
+        for (number, (layer, (inputs, outputs))) in (1..).zip(layers.0.iter().zip(shape(units))) {
             let sound = |row: &Vec<f32>| row.len() == outputs && row.iter().all(|w| w.is_finite());
             if layer.len() != inputs + 1 || !layer.iter().all(sound) {
                 let rows = inputs + 1;
                 return Err(format!(
-                    "layer {number} must have {rows} rows of {outputs} numbers; make the file again \
-                     with `rensaku puyo train`"
+                    "layer {number} must have {rows} rows of {outputs} numbers; {FIX}"
                 ));
             }
         }
-        Ok(Self(layers))
+        Ok(layers)
     }
 }
 
@@ -47,6 +69,7 @@ impl TryFrom<[Layer; 3]> for Layers {
 const ACTIVE_ONE: f32 = 1024.0;
 /// 1 in the second layer's weights, as a shift.
 const SECOND_SHIFT: u32 = 11;
+const SECOND_ONE: f32 = (1 << SECOND_SHIFT) as f32;
 /// How far the last layer's sum is shifted to give a value.
 const OUTPUT_SHIFT: u32 = 9;
 /// Sums kept in registers at a time.
@@ -55,43 +78,30 @@ const TILE: usize = 12;
 /// The network in fixed point.
 #[derive(Clone, Debug)]
 pub(crate) struct Network {
-    /// Each weight twice over, since 32 bits broadcast faster than 16. The last row is the biases.
-    first: Vec<[u32; FIRST]>,
-    /// The weights of two neighbouring inputs side by side.
-    second: Vec<[u32; SECOND]>,
+    banks: Vec<Bank>,
     second_bias: [i32; SECOND],
     last: [i32; SECOND],
     last_bias: i32,
 }
 
+/// `BANK` units of the first layer, and their weights in the second.
+#[derive(Clone, Debug)]
+struct Bank {
+    /// Each weight twice over, since 32 bits broadcast faster than 16. The last row is the biases.
+    first: Vec<[u32; BANK]>,
+    /// The weights of two neighbouring units side by side.
+    second: Vec<[u32; SECOND]>,
+}
+
 impl Network {
-    pub(crate) fn new(Layers([first, second, last]): &Layers) -> Self {
-        let pack = |low: f32, high: f32| {
-            u32::from(low.round() as i16 as u16) | u32::from(high.round() as i16 as u16) << 16
-        };
-        // Sums wrap, so a bias outside 16 bits still gives the right total.
-        let twice = |weight: f32| u32::from(weight.round() as i32 as u16) * 0x1_0001;
-        let mut bias: Vec<f32> = first[features::COUNT].iter().map(|b| b * ACTIVE_ONE).collect();
-        let mut rows = Vec::new();
-        for (row, typical) in first.iter().zip(features::typical()) {
-            rows.push(std::array::from_fn(|unit| {
-                let weight = (row[unit] * ACTIVE_ONE / typical).round();
-                bias[unit] -= weight * typical;
-                twice(weight)
-            }));
-        }
-        rows.push(std::array::from_fn(|unit| twice(bias[unit])));
-        let second_one = (1 << SECOND_SHIFT) as f32;
+    pub(crate) fn new(layers: &Layers) -> Self {
+        let Layers([first, second, last]) = layers;
         let units = OUTPUT_POINTS / POINTS_PER_UNIT * (1 << OUTPUT_SHIFT) as f32;
+        let starts = (0..layers.units()).step_by(BANK);
         Self {
-            first: rows,
-            second: (second.chunks_exact(2))
-                .map(|two| {
-                    std::array::from_fn(|u| pack(two[0][u] * second_one, two[1][u] * second_one))
-                })
-                .collect(),
-            second_bias: std::array::from_fn(|u| {
-                (second[FIRST][u] * second_one * ACTIVE_ONE) as i32
+            banks: starts.map(|start| Bank::new(first, second, start)).collect(),
+            second_bias: std::array::from_fn(|unit| {
+                (second[layers.units()][unit] * SECOND_ONE * ACTIVE_ONE) as i32
             }),
             last: std::array::from_fn(|unit| (last[unit][0] * units / ACTIVE_ONE).round() as i32),
             last_bias: (last[SECOND][0] * units) as i32,
@@ -105,47 +115,93 @@ impl Network {
     #[inline(always)]
     fn rate_with<S: Simd>(&self, simd: S, block: &Block, values: &mut [u16]) {
         for lane in (0..MAX_LANES).step_by(lanes::count::<S>()) {
-            let mut hidden = [S::i16s::splat(simd, 0); FIRST];
-            for start in (0..FIRST).step_by(TILE) {
-                let mut sums = [S::i16s::splat(simd, 0); TILE];
-                for unit in 0..TILE {
-                    sums[unit] = broadcast(simd, self.first[features::COUNT][start + unit]);
-                }
-                for (weights, feature) in self.first.iter().zip(&block.0) {
-                    let input = lanes::load(simd, feature, lane).cast_signed();
-                    for unit in 0..TILE {
-                        sums[unit] += input * broadcast(simd, weights[start + unit]);
-                    }
-                }
-                for unit in 0..TILE {
-                    hidden[start + unit] = sums[unit].max(0);
-                }
+            // The second layer's sums take 32 bits, so each half of the lanes has its own.
+            let mut low = [S::i32s::splat(simd, 0); SECOND];
+            for unit in 0..SECOND {
+                low[unit] = S::i32s::splat(simd, self.second_bias[unit]);
             }
-            let low = self.finish(simd, &hidden, false);
-            let high = self.finish(simd, &hidden, true);
+            let mut high = low;
+            for bank in &self.banks {
+                let hidden = bank.activate(simd, block, lane);
+                low = bank.pass_on(simd, &hidden, false, low);
+                high = bank.pass_on(simd, &hidden, true, high);
+            }
+            let output = self.finish(simd, &low).saturating_narrow(self.finish(simd, &high));
             // A board on which the game goes on is always worth more than a lost one.
-            lanes::store::<S>(low.saturating_narrow(high).max(1), values, lane);
+            lanes::store::<S>(output.max(1), values, lane);
         }
     }
 
-    /// The last two layers, in 32 bits, for one half of the lanes.
     #[inline(always)]
-    fn finish<S: Simd>(&self, simd: S, hidden: &[S::i16s; FIRST], high: bool) -> S::u32s {
-        let mut sums = [S::i32s::splat(simd, 0); SECOND];
+    fn finish<S: Simd>(&self, simd: S, sums: &[S::i32s; SECOND]) -> S::u32s {
+        let mut output = S::i32s::splat(simd, self.last_bias);
         for unit in 0..SECOND {
-            sums[unit] = S::i32s::splat(simd, self.second_bias[unit]);
+            output += (sums[unit] >> SECOND_SHIFT).max(0) * self.last[unit];
         }
+        (output >> OUTPUT_SHIFT).max(0).cast_unsigned()
+    }
+}
+
+impl Bank {
+    /// Of the units from `start` on.
+    fn new(first: &Layer, second: &Layer, start: usize) -> Self {
+        let fixed = |weight: f32| u32::from((weight * SECOND_ONE).round() as i16 as u16);
+        // Sums wrap, so a bias outside 16 bits still gives the right total.
+        let twice = |weight: f32| u32::from(weight.round() as i32 as u16) * 0x1_0001;
+        let mut bias: [f32; BANK] =
+            std::array::from_fn(|unit| first[features::COUNT][start + unit] * ACTIVE_ONE);
+        let mut rows = Vec::new();
+        for (row, typical) in first.iter().zip(features::typical()) {
+            rows.push(std::array::from_fn(|unit| {
+                let weight = (row[start + unit] * ACTIVE_ONE / typical).round();
+                bias[unit] -= weight * typical;
+                twice(weight)
+            }));
+        }
+        rows.push(bias.map(twice));
+        let paired = |two: &[Vec<f32>]| {
+            std::array::from_fn(|unit| fixed(two[0][unit]) | fixed(two[1][unit]) << 16)
+        };
+        Self { first: rows, second: second[start..][..BANK].chunks_exact(2).map(paired).collect() }
+    }
+
+    #[inline(always)]
+    fn activate<S: Simd>(&self, simd: S, block: &Block, lane: usize) -> [S::i16s; BANK] {
+        let mut hidden = [S::i16s::splat(simd, 0); BANK];
+        for start in (0..BANK).step_by(TILE) {
+            let mut sums = [S::i16s::splat(simd, 0); TILE];
+            for unit in 0..TILE {
+                sums[unit] = broadcast(simd, self.first[features::COUNT][start + unit]);
+            }
+            for (weights, feature) in self.first.iter().zip(&block.0) {
+                let input = lanes::load(simd, feature, lane).cast_signed();
+                for unit in 0..TILE {
+                    sums[unit] += input * broadcast(simd, weights[start + unit]);
+                }
+            }
+            for unit in 0..TILE {
+                hidden[start + unit] = sums[unit].max(0);
+            }
+        }
+        hidden
+    }
+
+    /// Adds its share to the second layer's sums for one half of the lanes.
+    #[inline(always)]
+    fn pass_on<S: Simd>(
+        &self,
+        simd: S,
+        hidden: &[S::i16s; BANK],
+        high: bool,
+        mut sums: [S::i32s; SECOND],
+    ) -> [S::i32s; SECOND] {
         for (weights, two) in self.second.iter().zip(hidden.chunks_exact(2)) {
             let inputs = if high { two[0].zip_high(two[1]) } else { two[0].zip_low(two[1]) };
             for unit in 0..SECOND {
                 sums[unit] += inputs.pairwise_dot_product(broadcast(simd, weights[unit]));
             }
         }
-        let mut output = S::i32s::splat(simd, self.last_bias);
-        for unit in 0..SECOND {
-            output += (sums[unit] >> SECOND_SHIFT).max(0) * self.last[unit];
-        }
-        (output >> OUTPUT_SHIFT).max(0).cast_unsigned()
+        sums
     }
 }
 

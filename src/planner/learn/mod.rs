@@ -50,14 +50,22 @@ pub(crate) struct Report {
 }
 
 impl Training {
-    pub(crate) fn new(course: Course, start: Option<&Layers>) -> Self {
-        let random = || Student::random(&mut Random::new(course.seed));
-        let student = start.map_or_else(random, Student::starting_from);
+    /// With so many units in the first layer, which are no fewer than `start` has.
+    pub(crate) fn new(course: Course, start: Option<&Layers>, units: usize) -> Self {
+        let random = &mut Random::new(course.seed);
+        let student = match start {
+            Some(start) => Student::starting_from(&descent::widened(start, units, random)),
+            None => Student::random(units, random),
+        };
         Self { course, generation: 0, student, lessons: VecDeque::new() }
     }
 
     pub(crate) fn is_whole(&self) -> bool {
         self.student.is_whole()
+    }
+
+    pub(crate) fn units(&self) -> usize {
+        self.student.units()
     }
 
     pub(crate) fn weights(&self) -> Layers {
