@@ -24,7 +24,7 @@ pub(in crate::cli) struct Args {
     /// The width of that search's beam
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = Ranged::<usize>::new().range(1..=16))]
     width: usize,
-    /// The share of its worth that a chain keeps for each pair ahead. Above 0.99 training may run away
+    /// The share of its worth that a chain keeps for each pair ahead. Near 1, training may run away
     #[arg(long, default_value_t = 0.99)]
     discount: f32,
     /// From 0, where only a chain's score counts, to 1, where only its length does
