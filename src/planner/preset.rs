@@ -2,6 +2,7 @@
 
 use super::Reward;
 use super::beam::MAX_NODES;
+use super::setting::Setting;
 use crate::stored::{self, FormatError, require, within};
 use crate::text::named;
 use serde::{Deserialize, Serialize};
@@ -82,6 +83,8 @@ pub(crate) struct Race {
     discount: f32,
     #[serde(default)]
     favour_length: f32,
+    #[serde(default)]
+    aim: u32,
     /// Points that a candidate is charged, times its chance of losing within the next few pairs.
     #[serde(default)]
     pub death_cost: f32,
@@ -93,8 +96,13 @@ impl Race {
         Self { death_cost: if rate == 0 { self.death_cost } else { 0.0 }, ..self }
     }
 
+    /// An aim is set for the standard game. In a harder one it would be waited for in vain.
+    pub(super) fn in_setting(self, setting: &Setting) -> Self {
+        Self { aim: if setting.is_standard() { self.aim } else { 0 }, ..self }
+    }
+
     pub(crate) fn reward(self) -> Reward {
-        Reward { discount: self.discount, favour_length: self.favour_length }
+        Reward { discount: self.discount, favour_length: self.favour_length, aim: self.aim }
     }
 }
 

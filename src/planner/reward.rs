@@ -18,6 +18,8 @@ const BY_LENGTH: [f32; 20] = {
     }
     table
 };
+/// The share of its worth that a chain keeps if it is shorter than the aim.
+const SHORT_OF_AIM: f32 = 0.8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,6 +28,9 @@ pub(crate) struct Reward {
     pub discount: f32,
     /// From 0, where only the score counts, to 1, where only the length does.
     pub favour_length: f32,
+    /// A chain of fewer links is marked down. Training has no aim, so its checkpoints hold none.
+    #[serde(skip)]
+    pub aim: u32,
 }
 
 /// The chains that are fired as soon as they can be.
@@ -51,7 +56,8 @@ impl Reward {
     #[inline]
     pub(crate) fn of(self, chain: Chain) -> f32 {
         let (score, length) = (chain.score as f32, BY_LENGTH[chain.links.min(19) as usize]);
-        score + self.favour_length * (length - score)
+        let worth = score + self.favour_length * (length - score);
+        if chain.links < self.aim { worth * SHORT_OF_AIM } else { worth }
     }
 
     /// The discount over some pairs. It is multiplied out, since `powi` may round differently
@@ -62,6 +68,7 @@ impl Reward {
 
     pub(crate) fn check(self) -> Result<(), crate::FormatError> {
         crate::stored::within("discount", self.discount, 0.5..=1.0)?;
+        crate::stored::within("aim", self.aim, 0..=19)?;
         crate::stored::within("favour_length", self.favour_length, 0.0..=1.0)
     }
 }

@@ -34,6 +34,14 @@ impl Setting {
         Self::new(*rules, in_play, garbage)
     }
 
+    /// Whether there are four colours, no garbage, and as much room as Tsu gives.
+    pub(super) fn is_standard(&self) -> bool {
+        let Rules { death_row, ceilings, .. } = Rules::TSU;
+        let roomy = self.rules.death_row >= death_row
+            && self.rules.ceilings.iter().zip(ceilings).all(|(&own, usual)| own >= usual);
+        roomy && self.colours.len() == 4 && !self.physics.garbage
+    }
+
     pub(crate) fn random_pair(&self, random: &mut Random) -> Pair {
         Pair { axis: random.pick(&self.colours), child: random.pick(&self.colours) }
     }

@@ -5,7 +5,7 @@ use super::beam::Policy;
 use super::eval::weights::{self, Weights};
 use super::eval::{Classic, Evaluator};
 use super::form::Form;
-use super::preset::{EvaluatorName, Race};
+use super::preset::EvaluatorName;
 use super::reward::Goal;
 use super::setting::Setting;
 use crate::puyo::Board;
@@ -68,7 +68,7 @@ impl Settings {
             form,
             width,
             tidy_links,
-            reward: race.map(Race::reward),
+            reward: race.map(|race| race.in_setting(setting).reward()),
             goal: self.goal(),
         }
     }

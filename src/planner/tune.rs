@@ -86,7 +86,7 @@ impl Tuning {
 /// The mean of some games' best scores.
 fn play(evaluator: &Evaluator, random: &mut Random, beam: &mut Beam) -> f32 {
     let setting = Setting::new(Rules::TSU, Colour::ALL[..4].to_vec(), false);
-    let reward = Some(Reward { discount: 1.0, favour_length: 0.0 });
+    let reward = Some(Reward { discount: 1.0, favour_length: 0.0, aim: 0 });
     let policy = Policy::plain(&setting, evaluator, WIDTH, 2, reward);
     beam.reset(GAMES);
     (0..GAMES).for_each(|game| beam.seed(&Board::EMPTY, game, 0));

@@ -56,7 +56,7 @@ impl Run for Training {
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
     let &Args { ref run, generations, samples, depth, width, discount, favour_length, rate, units } =
         args;
-    let reward = Reward { discount, favour_length };
+    let reward = Reward { discount, favour_length, aim: 0 };
     reward.check().and(crate::stored::within("rate", rate, 0.0..=0.1)).map_err(input)?;
     let unusable = |fault| input(format!("{fault}; change --units"));
     units.map_or(Ok(()), network::check_units).map_err(unusable)?;
