@@ -112,6 +112,20 @@ fn the_network_builds_long_chains_in_every_kind_of_game() {
 }
 
 #[test]
+fn an_aim_is_held_out_for_in_the_standard_game_alone() {
+    let games = |aim: u32, colours, garbage| {
+        let source = format!("{}aim = {aim}\n", include_str!("../../config/fast.toml"));
+        let settings = Settings { colours, ..Preset::from_toml(&source).unwrap().into() };
+        let games = best_chains(settings, Protocol { garbage, ..PEER }, 10_000, 3);
+        games.iter().map(|game| (game.best, game.pairs)).collect::<Vec<_>>()
+    };
+    let pairs = |aim| games(aim, 4, 0).iter().map(|game| game.1).sum::<usize>();
+    assert!(pairs(16) > pairs(0));
+    assert_eq!(games(16, 5, 0), games(0, 5, 0));
+    assert_eq!(games(16, 4, 10), games(0, 4, 10));
+}
+
+#[test]
 fn it_outlasts_steady_garbage() {
     let games = best_chains(
         settings("fast"),
