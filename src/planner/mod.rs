@@ -204,8 +204,7 @@ impl Planner {
         };
         match (preset.vote, preset.race) {
             (_, Some(race)) => {
-                let race = race.under_garbage(position.garbage).in_setting(&setting);
-                race::run(&search, race, &mut self.workers, meter)
+                race::run(&search, race.under_garbage(position.garbage), &mut self.workers, meter)
             }
             (Some(vote), _) => vote::run(&search, vote, &mut self.workers, meter),
             (None, None) => unreachable!("a checked preset has a method"),

@@ -2,7 +2,6 @@
 
 use super::Reward;
 use super::beam::MAX_NODES;
-use super::setting::Setting;
 use crate::stored::{self, FormatError, require, within};
 use crate::text::named;
 use serde::{Deserialize, Serialize};
@@ -94,11 +93,6 @@ impl Race {
     /// The chance of death is worked out as if none fell, so where garbage does, caution alone decides.
     pub(crate) fn under_garbage(self, rate: u32) -> Self {
         Self { death_cost: if rate == 0 { self.death_cost } else { 0.0 }, ..self }
-    }
-
-    /// An aim is set for the standard game. In a harder one it would be waited for in vain.
-    pub(super) fn in_setting(self, setting: &Setting) -> Self {
-        Self { aim: if setting.is_standard() { self.aim } else { 0 }, ..self }
     }
 
     pub(crate) fn reward(self) -> Reward {

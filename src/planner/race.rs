@@ -9,7 +9,7 @@ use super::beam::Beam;
 use super::budget::Meter;
 use super::preset::Race;
 use super::workers::Workers;
-use super::{Search, peril};
+use super::{Reward, Search, peril};
 use crate::puyo::Board;
 use crate::random::Random;
 use std::ops::Range;
@@ -68,6 +68,11 @@ fn by_mean(a: &Runner, b: &Runner) -> std::cmp::Ordering {
     b.mean().total_cmp(&a.mean())
 }
 
+/// The one that the beams use, so that their chains and the race's are valued alike.
+fn reward(search: &Search) -> Reward {
+    search.policy.reward.expect("a preset with a race gives its policy a reward")
+}
+
 /// Returns the candidates' indices, best first.
 pub(super) fn run(
     search: &Search,
@@ -75,7 +80,7 @@ pub(super) fn run(
     workers: &mut Workers,
     meter: &mut Meter,
 ) -> Vec<usize> {
-    let mut running = enter(search, race, workers, meter);
+    let mut running = enter(search, workers, meter);
     running.sort_by(by_mean);
     if race.death_cost > 0.0 {
         charge_leaders(search, race, &mut running, workers);
@@ -112,8 +117,9 @@ fn jobs(search: &Search, lines: usize, workers: &Workers) -> Vec<Range<usize>> {
 }
 
 /// Places the visible pairs after each candidate.
-fn enter(search: &Search, race: Race, workers: &mut Workers, meter: &mut Meter) -> Vec<Runner> {
+fn enter(search: &Search, workers: &mut Workers, meter: &mut Meter) -> Vec<Runner> {
     let Search { policy, candidates, next, .. } = search;
+    let reward = reward(search);
     let jobs = jobs(search, candidates.len(), workers);
     let done = workers.map(jobs.len(), |job, beam| {
         let own = &candidates[jobs[job].clone()];
@@ -131,12 +137,12 @@ fn enter(search: &Search, race: Race, workers: &mut Workers, meter: &mut Meter) 
         }
         let runner = |line: usize| {
             let fired = beam.fired(line).map_or(0, |fired| fired.worth);
-            let sure = race.reward().of(own[line].chain).max(fired as f32);
+            let sure = reward.of(own[line].chain).max(fired as f32);
             Runner {
                 candidate: jobs[job].start + line,
                 seeds: beam.boards(line).collect(),
                 sure,
-                first_look: sure.max(beam.prospect(line, race.reward())),
+                first_look: sure.max(beam.prospect(line, reward)),
                 charge: None,
                 results: Vec::new(),
             }
@@ -220,9 +226,10 @@ fn roll_out(
         }
         beam.advance(&search.policy, &pairs);
     }
-    let ahead = race.reward().after(search.next.len());
+    let reward = reward(search);
+    let ahead = reward.after(search.next.len());
     let worth = |(line, &(runner, _)): (usize, &(usize, usize))| {
-        let worth = running[runner].sure.max(ahead * beam.worth(line, race.reward()));
+        let worth = running[runner].sure.max(ahead * beam.worth(line, reward));
         let lost = worth < NO_REAL_CHAIN && beam.leader(line).is_none();
         if lost { LOST } else { worth }
     };

@@ -1,5 +1,6 @@
 //! What a chain is worth to the planner, given how far ahead it lies.
 
+use super::setting::Setting;
 use crate::puyo::Chain;
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +53,11 @@ impl Goal {
 }
 
 impl Reward {
+    /// An aim is set for the standard game. In another it might be waited for in vain.
+    pub(super) fn in_setting(self, setting: &Setting) -> Self {
+        Self { aim: if setting.is_standard() { self.aim } else { 0 }, ..self }
+    }
+
     /// In points, if it is fired now.
     #[inline]
     pub(crate) fn of(self, chain: Chain) -> f32 {

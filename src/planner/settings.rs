@@ -68,7 +68,7 @@ impl Settings {
             form,
             width,
             tidy_links,
-            reward: race.map(|race| race.in_setting(setting).reward()),
+            reward: race.map(|race| race.reward().in_setting(setting)),
             goal: self.goal(),
         }
     }
