@@ -9,25 +9,25 @@
 // Without a desktop, nothing calls the code that drives one.
 #![cfg_attr(not(feature = "desktop"), allow(dead_code, unused_imports))]
 
+mod arena;
+mod base;
 mod calibrate;
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "desktop")]
 mod desktop;
+mod devices;
+mod files;
 mod live;
 pub mod pad;
 pub mod planner;
 mod practice;
+mod profile;
 pub mod puyo;
-mod random;
+mod render;
 mod review;
 mod session;
-mod share;
-mod simd;
-mod stored;
-#[cfg(test)]
-mod testing;
-mod text;
+mod tracker;
 mod vision;
 
-pub use stored::FormatError;
+pub use files::toml::FormatError;

@@ -5,7 +5,7 @@ import js from "@eslint/js";
 
 export default [
   {
-    files: ["src/share/page/*.js"],
+    files: ["src/review/page/*.js"],
     rules: {
       ...js.configs.recommended.rules,
       // The type checker knows the browser's globals.
@@ -22,5 +22,5 @@ export default [
       ],
     },
   },
-  { files: ["src/share/page/*.css"], language: "css/css", ...css.configs.recommended },
+  { files: ["src/review/page/*.css"], language: "css/css", ...css.configs.recommended },
 ];

@@ -1,6 +1,7 @@
 //! Learns a game's colours, and where to sample them, from pictures of it.
 
-use super::Profile;
+use crate::profile::Profile;
+
 use super::background::{self, Shades};
 use super::empty;
 use super::pieces::{self, Piece};

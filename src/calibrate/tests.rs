@@ -1,8 +1,10 @@
-use super::keys::Keys;
 use super::probe::probe;
 use super::*;
-use crate::live::lockstep::Cabinet;
+use crate::devices::keys::Keys;
+use crate::practice::lockstep::SimulatedGame;
 use crate::practice::{Game, Look, Options, Skin};
+use crate::profile::Profile;
+use crate::profile::document::{edited, render, updated};
 use crate::puyo::Board;
 use crate::vision::turn::Signal;
 use crate::vision::{Frame, Layout, Picture, Rect};
@@ -20,7 +22,7 @@ fn seen(frame: &Frame) -> Sightings {
 }
 
 fn picture(board: &Board) -> Frame {
-    Cabinet::new(Game::new(Options::plain(1)).starting_on(*board), &Skin::of(Look::Clean), 0)
+    SimulatedGame::new(Game::new(Options::plain(1)).starting_on(*board), &Skin::of(Look::Clean), 0)
         .frame()
 }
 
@@ -31,7 +33,7 @@ fn probing_learns_the_practice_game_in_both_looks() {
     {
         let (mut options, crossed) = (Options { colours, ..Options::plain(seed) }, seed == 2);
         options.handling.crossed = crossed;
-        let mut cabinet = Cabinet::new(Game::new(options), &Skin::of(look), seed);
+        let mut cabinet = SimulatedGame::new(Game::new(options), &Skin::of(look), seed);
         let given = (seed % 2 == 0).then(layout);
         let (profile, gaps) = probe(&mut cabinet, given.as_ref(), Keys::default()).unwrap();
         let context = format!("{seed} {look}: {}", render(&profile));
@@ -62,7 +64,7 @@ fn a_profile_from_one_picture_reads_another_at_any_scale() {
     for [width, height] in [[400, 520], [200, 260], [700, 910]] {
         let frame =
             image::imageops::resize(&picture(&board), width, height, image::imageops::Triangle);
-        let mut field = profile.eye().read(&frame).unwrap().field;
+        let mut field = profile.frame_reader().read(&frame).unwrap().field;
         assert!(field.0[2][11].unwrap().colour().is_some(), "the falling pair is reported too");
         field.0[2][11] = Some(board.get(2, 11));
         assert_eq!(field.rows(), Picture::from(&board).rows(), "{width}");
@@ -76,7 +78,7 @@ fn a_picture_with_no_pieces_is_refused() {
 
 #[test]
 fn every_built_in_profile_survives_being_written() {
-    for (name, _) in profile::BUILT_IN {
+    for (name, _) in crate::profile::puyo::BUILT_IN {
         let profile = Profile::built_in(name);
         let mut again = Profile::from_toml(&render(&profile)).unwrap();
         again.learned.clone_from(&profile.learned);
@@ -120,7 +122,7 @@ fn a_damaged_profile_says_what_to_mend() {
 fn misread(spoil: impl Fn(Frame) -> Frame) -> Vec<String> {
     let board: Board = "#....P/YY.#BP/RG#GBB/RRGGY#".parse().unwrap();
     let frame = spoil(picture(&board));
-    let reading = Profile::built_in("practice").eye().read(&frame).unwrap();
+    let reading = Profile::built_in("practice").frame_reader().read(&frame).unwrap();
     let (mut seen, truth) = (reading.field, Picture::from(&board));
     seen.0[2][11] = truth.get(2, 11);
     assert!(reading.pairs().iter().all(|pair| !pair.contains('?')), "{:?}", reading.pairs());
@@ -200,14 +202,15 @@ fn each_capture_card_gets_its_own_palette_and_a_blue_field_is_no_piece() {
         frame
     };
     let profile = learn(&layout(), &seen(&captured("RGBYP./GBYPRR/#YPRGB"))).unwrap();
-    let rows = profile.eye().read(&captured("B....B/BB#.YB")).unwrap().field.rows();
+    let rows = profile.frame_reader().read(&captured("B....B/BB#.YB")).unwrap().field.rows();
     assert_eq!(rows[8..], ["......", "......", "B....B", "BB#.YB"]);
 }
 
 #[test]
 fn a_game_that_ignores_the_keys_is_reported_and_not_guessed_at() {
     let deaf = Game::new(Options { drop_keys: 1.0, ..Options::plain(1) });
-    let error = probe(&mut Cabinet::new(deaf, &Skin::of(Look::Clean), 1), None, Keys::default())
-        .unwrap_err();
+    let error =
+        probe(&mut SimulatedGame::new(deaf, &Skin::of(Look::Clean), 1), None, Keys::default())
+            .unwrap_err();
     assert!(error.to_string().contains("input driver"), "{error}");
 }

@@ -1,28 +1,30 @@
 //! `--batch`: one JSON request a line in, one JSON answer a line out.
 
 use super::failure::{Failure, Outcome, input, say};
-use super::files::{self, SMALL};
-use crate::text;
+use crate::files::text;
+use crate::files::{FileError, Line, Lines};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
+
+const FIX: &str = "write one JSON object a line, such as {\"board\": [\"RRG...\"]}";
 
 /// Answers each request as it comes. A bad line gets an error, and the run fails at its end.
 pub(super) fn serve<R: DeserializeOwned>(
     path: &Path,
     mut answer: impl FnMut(R) -> Outcome<Value>,
 ) -> Outcome {
-    let unreadable = |error| files::unreadable("batch file", path, &error);
-    let mut lines = Lines::new(files::open(path).map_err(unreadable)?).map_err(unreadable)?;
+    let unreadable = |cause| FileError::unreadable("batch file", path, cause);
+    let mut lines = Lines::open(path).map_err(unreadable)?;
     let (mut number, mut bad) = (0, 0);
-    while let Some(line) = lines.next().map_err(unreadable)? {
+    while let Some(line) = lines.next_line().map_err(unreadable)? {
         number += 1;
-        let line = line.map(|line| text::plain(&line));
-        if line.as_ref().is_some_and(|line| line.trim().is_empty()) {
-            continue;
-        }
-        match request(line.as_deref()).and_then(&mut answer) {
+        let request = match line {
+            Line::Text(line) if text::letters(&line).next().is_none() => continue,
+            Line::Text(line) => request(&text::plain(&line)),
+            Line::TooLong => Err(input(format!("it is over the limit of 1 MiB; {FIX}"))),
+        };
+        match request.and_then(&mut answer) {
             Ok(answer) => say(answer)?,
             Err(Failure::Input(cause)) => {
                 bad += 1;
@@ -38,9 +40,7 @@ pub(super) fn serve<R: DeserializeOwned>(
     }
 }
 
-fn request<R: DeserializeOwned>(line: Option<&str>) -> Outcome<R> {
-    const FIX: &str = "write one JSON object a line, such as {\"board\": [\"RRG...\"]}";
-    let line = line.ok_or_else(|| input(format!("it is over the limit of 1 MiB; {FIX}")))?;
+fn request<R: DeserializeOwned>(line: &str) -> Outcome<R> {
     match serde_json::from_str(line) {
         Ok(object @ Value::Object(_)) => {
             let mut keys = Vec::new();
@@ -78,48 +78,5 @@ fn explain(error: &serde_json::Error, keys: &[String]) -> String {
     match keys.iter().find(|key| (1..=2).contains(&strsim::osa_distance(key, missing))) {
         Some(key) => format!("unknown key `{}`; did you mean `{missing}`?", text::excerpt(key)),
         None => format!("{message}; add it"),
-    }
-}
-
-/// Lines in any usual encoding and line ending, each handed over as soon as it ends.
-struct Lines {
-    source: BufReader<Box<dyn Read>>,
-    encoding: &'static encoding_rs::Encoding,
-    after_return: bool,
-}
-
-impl Lines {
-    fn new(source: Box<dyn Read>) -> io::Result<Self> {
-        let mut source = BufReader::new(source);
-        let encoding = text::encoding(source.fill_buf()?);
-        Ok(Self { source, encoding, after_return: false })
-    }
-
-    /// `None` at the end of the input; `Some(None)` for a line over the limit.
-    fn next(&mut self) -> io::Result<Option<Option<String>>> {
-        let size = if self.encoding == encoding_rs::UTF_8 { 1 } else { 2 };
-        let (mut line, mut length) = (Vec::new(), 0);
-        loop {
-            let mut unit = [0; 2];
-            match self.source.read_exact(&mut unit[..size]) {
-                Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => return Err(error),
-                Err(_) if length == 0 => return Ok(None),
-                Err(_) => break,
-                Ok(()) => {}
-            }
-            let big = self.encoding == encoding_rs::UTF_16BE;
-            let code = if big { u16::from_be_bytes(unit) } else { u16::from_le_bytes(unit) };
-            match (std::mem::replace(&mut self.after_return, code == 13), code) {
-                (true, 10) => continue,
-                (_, 10 | 13) => break,
-                _ => length += size as u64,
-            }
-            if length <= SMALL {
-                line.extend(&unit[..size]);
-            }
-        }
-        Ok(Some(
-            (length <= SMALL).then(|| self.encoding.decode_without_bom_handling(&line).0.into()),
-        ))
     }
 }

@@ -5,17 +5,17 @@ use super::pad::play::{PadFlags, PadSession};
 use super::planning::Planning;
 use super::recorder::Recorder;
 use super::stop::{self, StopKey};
-use crate::calibrate::Profile;
-use crate::calibrate::keys::Keys;
-use crate::calibrate::pad::PadProfile;
 use crate::calibrate::probe::probe;
-use crate::calibrate::profile::GameName;
-use crate::live::lockstep::{Cabinet, Lockstep};
-use crate::live::pad::PadCabinet;
+use crate::devices::keys::Keys;
 use crate::live::{Bot, Player};
 use crate::planner::Planner;
+use crate::practice::lockstep::{Lockstep, SimulatedGame};
 use crate::practice::pad::game as orbs;
+use crate::practice::pad::simulated::SimulatedPad;
 use crate::practice::{Game, Look, Options, Skin};
+use crate::profile::Profile;
+use crate::profile::pad::PadProfile;
+use crate::profile::puyo::GameName;
 use clap::builder::RangedU64ValueParser as Ranged;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
@@ -75,7 +75,7 @@ fn pad(args: &Args, json: bool) -> Outcome {
         return session.play(&source, args.stop);
     }
     session.run(
-        &mut PadCabinet::new(orbs::Game::new(orbs::Options::plain(args.planning.seed))),
+        &mut SimulatedPad::new(orbs::Game::new(orbs::Options::plain(args.planning.seed))),
         |_| true,
     )
 }
@@ -85,7 +85,7 @@ fn puyo(args: &Args, json: bool) -> Outcome {
         (args.planning.seed, args.planning.colours.unwrap_or(4), Skin::of(args.look));
     let cabinet = || {
         let game = Game::new(Options { colours, handling: skin.handling, ..Options::plain(seed) });
-        Cabinet::new(game, &skin, seed)
+        SimulatedGame::new(game, &skin, seed)
     };
     let profile = match args.look {
         Look::Clean => Profile::built_in("practice"),

@@ -1,7 +1,8 @@
 //! `doctor`
 
 use super::failure::{self, Outcome, say};
-use super::{files, source::Where};
+use super::source::Where;
+use crate::files;
 use console::style;
 use serde_json::json;
 
@@ -53,7 +54,7 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
 }
 
 fn folders() -> Verdict {
-    let (profiles, sessions) = (files::config_folder("profiles"), files::sessions_folder());
+    let (profiles, sessions) = (files::folders::config("profiles"), files::folders::sessions());
     for folder in [&profiles, &sessions] {
         let existing = folder.ancestors().find(|folder| folder.exists()).unwrap_or(".".as_ref());
         if let Err(error) = tempfile::tempfile_in(existing) {
@@ -84,8 +85,8 @@ mod desktop {
     use crate::cli::failure::Failure;
     use crate::cli::source::Remembered;
     use crate::desktop::{self, Followed, GameKeys, Listed, Source, video};
-    use crate::live::ports::{CaptureError, everything};
-    use crate::text::excerpt;
+    use crate::devices::traits::{CaptureError, everything};
+    use crate::files::text::excerpt;
     use std::time::{Duration, Instant};
 
     /// A whole window that takes longer to capture leaves too few frames to play by.

@@ -1,7 +1,9 @@
 //! How a command fails: one message, and an exit status.
 
+use crate::files::{self, FileError, SaveError};
 use std::fmt::Display;
 use std::io;
+use std::path::Path;
 
 #[derive(Debug)]
 pub(super) enum Failure {
@@ -21,6 +23,34 @@ pub(super) fn input(cause: impl Display) -> Failure {
 
 pub(super) fn run(cause: impl Display) -> Failure {
     Failure::Run(cause.to_string())
+}
+
+/// Bad input, with the file that it is in.
+pub(super) fn in_file(what: &str, path: &Path, cause: impl Display) -> Failure {
+    input(format!("the {what} {}: {cause}", files::shown(path)))
+}
+
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Self {
+        input(error)
+    }
+}
+
+impl From<SaveError> for Failure {
+    fn from(error: SaveError) -> Self {
+        match error {
+            SaveError::NotAFile(_) | SaveError::IsInput(_) => {
+                input(format!("{error}; name a new file"))
+            }
+            SaveError::NotOurs(_) => {
+                input(format!("{error}; name a new file, or add --overwrite to replace it"))
+            }
+            SaveError::DanglingLink(_) => {
+                input(format!("{error}; name a new file, or add --overwrite to create that one"))
+            }
+            SaveError::Failed { .. } => run(format!("{error}; choose another path")),
+        }
+    }
 }
 
 /// Prints a line on stdout at once.

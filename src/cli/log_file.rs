@@ -1,19 +1,21 @@
 //! Makes the file that a session is logged to, never over another, and says where it is.
 
 use super::failure::{Outcome, input, note, say};
-use super::files;
+use crate::files;
 use serde::Serialize;
 use serde_json::json;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
 /// The log that was asked for, or a new one in the usual folder; its path; and the time, in RFC 3339.
 pub(super) fn open(log: Option<&Path>) -> Outcome<(File, PathBuf, String)> {
     let now = chrono::Local::now();
-    let usual = files::sessions_folder().join(format!("{}.jsonl", now.format("%Y-%m-%d-%H%M%S")));
-    let created =
-        log.map_or_else(|| create_unused(&usual), |path| Ok((create(path)?, path.into())));
+    let usual = files::folders::sessions().join(format!("{}.jsonl", now.format("%Y-%m-%d-%H%M%S")));
+    let created = log.map_or_else(
+        || files::log_file::create_unused(&usual),
+        |path| Ok((create(path)?, path.into())),
+    );
     let (file, path) = created.map_err(|error| {
         input(format!(
             "the log {} can't be made: {error}; name another with --log",
@@ -33,32 +35,11 @@ pub(super) fn sign_off(path: &Path, totals: &impl Serialize, summary: &str, json
     say(last)
 }
 
-/// A new file beside `path`'s namesakes: `game.jsonl`, then `game-2.jsonl`, and so on.
-fn create_unused(path: &Path) -> io::Result<(File, PathBuf)> {
-    fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
-    let mut candidate = path.to_path_buf();
-    for number in 2.. {
-        match File::create_new(&candidate) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            created => return created.map(|file| (file, candidate)),
-        }
-        let mut name = path.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("-{number}"));
-        if let Some(extension) = path.extension() {
-            name.extend([".".as_ref(), extension]);
-        }
-        candidate = path.with_file_name(name);
-    }
-    unreachable!("there is always another number")
-}
-
 /// Opens a file that was asked for. One that is already there is moved aside, not lost.
 pub(super) fn create(path: &Path) -> io::Result<File> {
-    if path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
-        let (_, aside) = create_unused(path)?;
-        fs::rename(path, &aside)?;
-        note(format!("The earlier {} is now {}.", files::shown(path), files::shown(&aside)));
+    let (file, earlier) = files::log_file::create(path)?;
+    if let Some(earlier) = earlier {
+        note(format!("The earlier {} is now {}.", files::shown(path), files::shown(&earlier)));
     }
-    fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
-    File::create(path)
+    Ok(file)
 }

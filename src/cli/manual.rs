@@ -1,7 +1,9 @@
 //! `man`
 
 use super::failure::{Outcome, note, say};
-use super::files;
+use crate::cli::overwrite::OverwriteFlag;
+use crate::files;
+use crate::files::{Format, Output};
 use clap::{Command, CommandFactory};
 use clap_mangen::Man;
 use std::path::PathBuf;
@@ -11,6 +13,8 @@ use std::path::PathBuf;
 pub(super) struct Args {
     /// Gets a page for each command. Without it, the main page is printed
     folder: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: OverwriteFlag,
 }
 
 /// The file name and text of a command's page, then those of the commands under it.
@@ -29,7 +33,12 @@ pub(super) fn run(args: &Args) -> Outcome {
     let Some(folder) = &args.folder else {
         return say(String::from_utf8_lossy(&pages[0].1).trim_end());
     };
-    pages.iter().try_for_each(|(name, text)| files::save(&folder.join(name), text))?;
+    // Every path is checked first, so that a refusal leaves no half-updated manual.
+    let output = |(name, _): &(String, _)| {
+        Output::new(&folder.join(name), Format::ManPage, args.overwrite.get())
+    };
+    let outputs = pages.iter().map(output).collect::<Result<Vec<_>, _>>()?;
+    outputs.iter().zip(&pages).try_for_each(|(output, (_, text))| output.save(text))?;
     note(format!("Saved {} pages in {}.", pages.len(), files::shown(folder)));
     Ok(())
 }

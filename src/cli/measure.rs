@@ -1,8 +1,8 @@
 //! What the benchmarks time that is no part of the library.
 
-use crate::calibrate::Profile;
-use crate::live::lockstep::Cabinet;
+use crate::practice::lockstep::SimulatedGame;
 use crate::practice::{Game, Look, Options, Skin};
+use crate::profile::Profile;
 use crate::puyo::Board;
 
 /// Reads a frame of the practice game, with this board on it, each time that it is called.
@@ -10,7 +10,8 @@ pub fn frame_reader(board: Board, analog: bool) -> impl FnMut() -> usize {
     let (look, name) =
         if analog { (Look::Analog, "practice-analog") } else { (Look::Clean, "practice") };
     let frame =
-        Cabinet::new(Game::new(Options::plain(1)).starting_on(board), &Skin::of(look), 1).frame();
-    let mut eye = Profile::built_in(name).eye();
+        SimulatedGame::new(Game::new(Options::plain(1)).starting_on(board), &Skin::of(look), 1)
+            .frame();
+    let mut eye = Profile::built_in(name).frame_reader();
     move || eye.watch(&frame).map_or(0, |reading| reading.field.filled())
 }

@@ -1,12 +1,13 @@
 //! The planner's flags, which every command that plans shares.
 
-use super::failure::Outcome;
-use super::files;
-use crate::calibrate::Profile;
+use super::failure::{self, Outcome};
+use crate::base::thread_pool::all_cores;
+use crate::files;
 use crate::planner::eval::weights::Weights;
 use crate::planner::form::{self, Form};
 use crate::planner::preset::{BUILT_IN, EvaluatorName};
 use crate::planner::{Budget, Preset, Settings};
+use crate::profile::Profile;
 use clap::builder::RangedU64ValueParser as Ranged;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -49,17 +50,13 @@ pub(super) struct Planning {
     pub colours: Option<usize>,
 }
 
-pub(super) fn all_cores() -> usize {
-    std::thread::available_parallelism().map_or(1, |cores| cores.get().min(64))
-}
-
 pub(super) fn load_preset(name: &str) -> Outcome<Preset> {
-    files::load_named("preset", name, &BUILT_IN, Preset::from_toml)
+    Ok(files::folders::load_named("preset", name, &BUILT_IN, Preset::from_toml)?)
 }
 
 pub(super) fn load_weights(path: &std::path::Path) -> Outcome<Weights> {
     let source = files::read("weights file", path, files::SMALL)?;
-    Weights::from_toml(&source).map_err(|error| files::fault("weights file", path, error))
+    Weights::from_toml(&source).map_err(|error| failure::in_file("weights file", path, error))
 }
 
 impl Planning {
@@ -72,7 +69,7 @@ impl Planning {
         let form = self
             .form
             .as_deref()
-            .map(|name| files::load_named("form", name, &form::BUILT_IN, Form::from_toml))
+            .map(|name| files::folders::load_named("form", name, &form::BUILT_IN, Form::from_toml))
             .transpose()?;
         Ok(Settings { preset, seed: self.seed, colours: self.colours.unwrap_or(4), weights, form })
     }

@@ -1,15 +1,17 @@
 //! `practice`
 
 use super::failure::{self, Outcome, input, note};
-use super::{files, log_file};
-use crate::calibrate::profile::{GameName, ms};
-use crate::desktop::Mischief;
+use super::log_file;
+use crate::base::clock::ms;
+use crate::desktop::FaultyWindow;
+use crate::files;
+use crate::files::text;
 use crate::pad::Size;
 use crate::practice::pad::game as orbs;
 use crate::practice::{Buttons, FRAME, Faults, Game, Look, Options, Painter, Skin};
+use crate::profile::puyo::GameName;
 use crate::puyo::Board;
 use crate::puyo::queue::Queue;
-use crate::text;
 use clap::builder::RangedU64ValueParser as Ranged;
 use std::fs::File;
 use std::io::Write;
@@ -76,7 +78,7 @@ fn opening(args: &Args) -> Outcome<(Board, Option<Queue>)> {
     let log = super::replay::load(path)?;
     let (turn, count) = (args.turn.unwrap_or(0), log.turns.len());
     let Some(turns @ [first, ..]) = log.turns.get(turn..) else {
-        return Err(files::fault(
+        return Err(failure::in_file(
             "log",
             path,
             format!("it has {count} turns; give a --turn below that"),
@@ -111,7 +113,7 @@ pub(super) fn run(args: &Args) -> Outcome {
             handling.spawn
         )));
     }
-    let mut window = Mischief::open(skin.size).map_err(failure::run)?;
+    let mut window = FaultyWindow::open(skin.size).map_err(failure::run)?;
     let mut truth = TruthFile::create(args.truth.as_deref())?;
     note(format!(
         "Seed {seed}. Left and Right move, Down drops, X and Z turn, Return starts a new game, Escape quits."

@@ -1,11 +1,12 @@
 //! `read`
 
-use super::failure::{Outcome, input};
-use super::{files, pad, pictures, show};
-use crate::calibrate::pad::PadProfile;
-use crate::calibrate::profile::{BUILT_IN, GameName};
-use crate::calibrate::{self, Profile};
-use crate::vision::{Eye, Layout, LayoutError, Reading, Rect};
+use super::failure::{self, Outcome, input};
+use super::{pad, pictures, show};
+use crate::files;
+use crate::profile::Profile;
+use crate::profile::pad::PadProfile;
+use crate::profile::puyo::{BUILT_IN, GameName};
+use crate::vision::{FrameReader, Layout, LayoutError, Reading, Rect};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -47,12 +48,12 @@ pub(super) fn load_any(name: &str) -> Outcome<AnyProfile> {
         }
         GameName::Pad => PadProfile::from_toml(source).map(AnyProfile::Pad),
     };
-    files::load_named(
+    Ok(files::folders::load_named(
         "profile",
         name,
-        &[&BUILT_IN[..], &[calibrate::pad::BUILT_IN]].concat(),
+        &[&BUILT_IN[..], &[crate::profile::pad::BUILT_IN]].concat(),
         parse,
-    )
+    )?)
 }
 
 /// A profile with all that following a game needs.
@@ -77,10 +78,10 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
 }
 
 fn read(args: &Args, profile: &Profile, path: &Path) -> Outcome<Reading> {
-    let frame = pictures::open(path)?;
+    let frame = files::picture::open(path)?;
     let layout = layout(args, &profile.screen, [frame.width(), frame.height()]);
-    let reading = layout.and_then(|layout| Eye::new(layout, &profile.colours).read(&frame));
-    reading.map_err(|error| files::fault("picture", path, error))
+    let reading = layout.and_then(|layout| FrameReader::new(layout, &profile.colours).read(&frame));
+    reading.map_err(|error| failure::in_file("picture", path, error))
 }
 
 fn layout(args: &Args, own: &Layout, size: [u32; 2]) -> Result<Layout, LayoutError> {

@@ -2,10 +2,10 @@
 
 use super::failure::{Outcome, note, say};
 use super::{log_file, show, watch};
-use crate::calibrate::Profile;
-use crate::calibrate::keys::Key;
+use crate::devices::keys::Key;
 use crate::live::{Hint, Report, Steering};
 use crate::planner::Settings;
+use crate::profile::Profile;
 use crate::puyo::Rules;
 use crate::session::{End, Header, LogWriter};
 use serde_json::json;

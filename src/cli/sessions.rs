@@ -1,12 +1,13 @@
 //! `sessions`
 
-use super::failure::{Failure, Outcome, note, say};
-use super::{files, show};
-use crate::calibrate::profile::GameName;
+use super::failure::{self, Failure, Outcome, note, say};
+use super::show;
+use crate::files;
+use crate::files::text;
+use crate::profile::puyo::GameName;
 use crate::review::{Played, best_chain};
 use crate::session::pad::PadLog;
 use crate::session::{Log, game_of};
-use crate::text;
 use serde::Serialize;
 use serde_json::json;
 use std::fs;
@@ -51,7 +52,7 @@ enum Totals {
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
-    let usual = files::sessions_folder();
+    let usual = files::folders::sessions();
     let places = match &args.places[..] {
         [] if usual.exists() => std::slice::from_ref(&usual),
         places => places,
@@ -97,7 +98,8 @@ fn logs_in(place: &Path) -> Outcome<Vec<PathBuf>> {
     if place.is_file() {
         return Ok(vec![place.into()]);
     }
-    let listed = fs::read_dir(place).map_err(|error| files::unreadable("folder", place, &error))?;
+    let listed = fs::read_dir(place)
+        .map_err(|error| files::FileError::unreadable("folder", place, error))?;
     let is_log = |path: &PathBuf| {
         path.is_file()
             && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jsonl"))
@@ -109,7 +111,7 @@ fn logs_in(place: &Path) -> Outcome<Vec<PathBuf>> {
 
 fn entry(path: &Path) -> Outcome<Entry> {
     let text = files::read("log", path, files::LOG)?;
-    let fault = |error| files::fault("log", path, error);
+    let fault = |error| failure::in_file("log", path, error);
     let (totals, started, whole) = if game_of(&text) == GameName::Pad {
         let log = PadLog::parse(&text).map_err(fault)?;
         let end = log.totals();

@@ -25,7 +25,7 @@ pub(super) struct Where {
 }
 
 fn seconds(typed: &str) -> Result<Duration, &'static str> {
-    let seconds = crate::text::plain(typed)
+    let seconds = crate::files::text::plain(typed)
         .trim()
         .parse()
         .ok()

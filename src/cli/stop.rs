@@ -1,7 +1,7 @@
 //! What ends a session early: Ctrl-C and like signals, the stop key, and a wait that goes on too long.
 
 use super::failure::{self, Outcome};
-use crate::calibrate::keys::Key;
+use crate::devices::keys::Key;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};

@@ -2,9 +2,9 @@
 
 use super::video::Video;
 use super::{GameKeys, Source};
-use crate::calibrate::keys::{Button, Keys};
 use crate::calibrate::probe::{Console, ProbeError};
-use crate::live::ports::{CaptureError, Keyboard, Screen, everything};
+use crate::devices::keys::{Button, Keys};
+use crate::devices::traits::{CaptureError, Keyboard, Screen, everything};
 use crate::vision::Frame;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::sleep;

@@ -3,8 +3,8 @@
 use super::Followed;
 use super::guard::Guard;
 use super::system::System;
-use crate::calibrate::keys::Key;
-use crate::live::ports::Keyboard;
+use crate::devices::keys::Key;
+use crate::devices::traits::Keyboard;
 use enigo::{Direction, Enigo, InputResult, Keyboard as _};
 
 /// Whatever is still held when this is dropped, enigo lets go.

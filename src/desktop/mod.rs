@@ -1,9 +1,9 @@
 //! The only code that touches the system's screen, keyboard, windows and videos.
 
 mod console;
+mod fault_injection;
 mod guard;
 mod keyboard;
-mod mischief;
 mod mouse;
 mod practice;
 mod screen;
@@ -16,9 +16,9 @@ mod viewer;
 mod window;
 
 pub(crate) use console::{LiveConsole, VideoConsole};
+pub(crate) use fault_injection::FaultyWindow;
 pub(crate) use guard::release_keys_if_abandoned;
 pub(crate) use keyboard::GameKeys;
-pub(crate) use mischief::Mischief;
 pub(crate) use mouse::RealTable;
 pub(crate) use practice::PracticeWindow;
 pub(crate) use source::{Source, Target};

@@ -3,8 +3,8 @@
 use super::guard::{Guard, MOUSE};
 use super::system::System;
 use super::{Source, keyboard};
+use crate::devices::traits::{CaptureError, Screen, Wanted};
 use crate::live::pad::Table;
-use crate::live::ports::{CaptureError, Screen, Wanted};
 use crate::vision::Frame;
 use enigo::{Button, Coordinate, Direction, Enigo, Mouse};
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -2,7 +2,8 @@
 
 use super::viewer;
 use crate::practice::pad::game::Mouse;
-use crate::practice::{Buttons, Canvas, TITLE};
+use crate::practice::{Buttons, TITLE};
+use crate::render::canvas::Canvas;
 use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, Window, WindowOptions};
 use std::cell::RefCell;
 use std::collections::HashSet;

@@ -2,8 +2,8 @@
 
 use super::system::System;
 use super::{Followed, Trouble};
-use crate::live::ports::{CaptureError, Screen, Wanted};
-use crate::text;
+use crate::devices::traits::{CaptureError, Screen, Wanted};
+use crate::files::text;
 use crate::vision::{Frame, Rect};
 use std::time::Instant;
 

@@ -3,7 +3,7 @@
 use super::screen::DesktopScreen;
 use super::video::Card;
 use super::{Followed, GameKeys};
-use crate::live::ports::{Desktop, Keyboard, Screen};
+use crate::devices::traits::{Desktop, Keyboard, Screen};
 use crate::vision::{Frame, Rect};
 use std::time::Duration;
 

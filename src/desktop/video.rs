@@ -1,7 +1,7 @@
 //! Video files and capture cards, through ffmpeg.
 
-use crate::live::ports::{CaptureError, Screen, Wanted};
-use crate::text;
+use crate::devices::traits::{CaptureError, Screen, Wanted};
+use crate::files::text;
 use crate::vision::Frame;
 use crossbeam_channel::{Receiver, RecvTimeoutError, TrySendError, bounded};
 use ffmpeg_sidecar::child::FfmpegChild;

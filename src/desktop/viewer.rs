@@ -2,7 +2,7 @@
 
 use super::Followed;
 use super::system::System;
-use crate::practice::Canvas;
+use crate::render::canvas::Canvas;
 use crate::vision::{Frame, Rect};
 use minifb::{Key, KeyRepeat, MouseButton, MouseMode, Window, WindowOptions};
 

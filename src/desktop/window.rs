@@ -1,7 +1,7 @@
 //! Finding a game's window, through xcap.
 
 use super::system::System;
-use crate::text;
+use crate::files::text;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;

@@ -1,10 +1,10 @@
 //! What the bot hears and says. Times count from the start of the session.
 
-use super::tracker::Finding;
-use crate::calibrate::keys::Button;
+use crate::devices::keys::Button;
 use crate::planner::{Budget, Plan, PlanError, Planner, Position};
 use crate::puyo::{Board, Chain, Pair, Placement};
 use crate::session::{Cause, End, Search, Timings, TurnRecord};
+use crate::tracker::board::Finding;
 use crate::vision::Reading;
 use std::fmt;
 use std::time::Duration;

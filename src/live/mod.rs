@@ -5,17 +5,14 @@
 
 mod bot;
 mod coach;
-mod finger;
-pub(crate) mod lockstep;
-mod messages;
+mod key_sender;
+pub(crate) mod messages;
 mod offline;
 pub(crate) mod pad;
-pub(crate) mod ports;
 mod route;
 #[cfg(test)]
 mod tests;
 pub(crate) mod threads;
-mod tracker;
 mod verify;
 
 pub(crate) use bot::Bot;

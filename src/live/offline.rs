@@ -2,17 +2,17 @@
 //! takes none of their time, so a run is the same on every machine.
 
 use super::messages::{Action, Advice, Command, Event, Player, Report};
-use crate::calibrate::Profile;
 use crate::planner::{Budget, Planner};
-use crate::vision::{Eye, Frame};
+use crate::profile::Profile;
+use crate::vision::{Frame, FrameReader};
 use std::time::Duration;
 
 pub(crate) struct Offline<P> {
     pub player: P,
     /// What the player has said since each was last emptied.
     pub reports: Vec<Report>,
-    pub(super) commands: Vec<Command>,
-    eye: Eye,
+    pub(crate) commands: Vec<Command>,
+    eye: FrameReader,
     planner: Planner,
     budget: Budget,
 }
@@ -23,7 +23,7 @@ impl<P: Player> Offline<P> {
             player,
             reports: Vec::new(),
             commands: Vec::new(),
-            eye: profile.eye(),
+            eye: profile.frame_reader(),
             planner,
             budget,
         }
@@ -37,7 +37,7 @@ impl<P: Player> Offline<P> {
         self.deliver(at, event);
     }
 
-    pub(super) fn deliver(&mut self, at: Duration, event: Event) {
+    pub(crate) fn deliver(&mut self, at: Duration, event: Event) {
         for action in self.player.handle(at, event) {
             match action {
                 Action::Think { job, position } => {

@@ -4,9 +4,10 @@
 //! followed twice, with the pair as high and as low as it may be, and must work both times.
 
 use super::messages::Tap;
-use crate::calibrate::Profile;
-use crate::calibrate::keys::Button;
-use crate::calibrate::profile::{Timing, Variant, ms};
+use crate::base::clock::ms;
+use crate::devices::keys::Button;
+use crate::profile::Profile;
+use crate::profile::puyo::{Timing, Variant};
 use crate::puyo::steer::{Pose, Step};
 use crate::puyo::{HEIGHT, Moves, Placement, Rules, VISIBLE, WIDTH};
 use std::time::Duration;
@@ -259,7 +260,7 @@ impl Guess {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Random;
+    use crate::base::random::Random;
 
     fn keys(profile: &Profile, heights: [usize; WIDTH], x: usize, rot: usize) -> Option<Vec<Tap>> {
         let steering = Steering::new(profile);

@@ -3,13 +3,14 @@
 //!
 //! When any of them ends, for whatever reason, all do, and the keys are let go.
 
-use super::finger::Finger;
+use super::key_sender::KeySender;
 use super::messages::{Action, Advice, Command, Event, Tap};
-use super::ports::{CaptureError, Desktop, Keyboard};
 use super::{Player, Report};
-use crate::calibrate::Profile;
-use crate::calibrate::keys::Button;
-use crate::calibrate::profile::ms;
+use crate::base::clock::ms;
+use crate::devices::keys::Button;
+use crate::devices::traits::{CaptureError, Desktop, Keyboard};
+use crate::profile::Profile;
+
 use crate::planner::{Budget, Planner, Position};
 use crossbeam_channel::{Receiver, Sender, TrySendError, bounded, select};
 use std::ops::ControlFlow;
@@ -144,7 +145,7 @@ fn capture(
     sights: &Sender<Timed>,
     stale: &Receiver<Timed>,
 ) -> Result<(), String> {
-    let (mut screen, mut eye) = (desktop.screen()?, profile.eye());
+    let (mut screen, mut eye) = (desktop.screen()?, profile.frame_reader());
     let (mut focused, mut ask_focus_at) = (false, Duration::ZERO);
     while !shared.is_stopping() {
         let at = shared.now();
@@ -209,7 +210,7 @@ fn input(
     commands: &Receiver<Command>,
     answers: &Sender<Timed>,
 ) -> Result<(), String> {
-    let mut finger = Finger::new(keyboard);
+    let mut finger = KeySender::new(keyboard);
     while !shared.is_stopping() {
         let command = commands.recv_timeout(FOCUS_EVERY);
         finger.mind_focus()?;

@@ -1,8 +1,8 @@
 //! Works out a log's turns again with today's code.
 
-use super::tracker::Tracker;
 use crate::planner::{Budget, Planner};
 use crate::session::{Log, TurnRecord};
+use crate::tracker::board::Tracker;
 
 /// The first turn that today's code sees otherwise, and how.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

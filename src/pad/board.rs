@@ -2,8 +2,8 @@
 
 use super::bits::{self, Lattice, Planes};
 use super::{Cell, Error, Orb, Route, Rules, Size};
-use crate::random::Random;
-use crate::text;
+use crate::base::random::Random;
+use crate::files::text;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::{fmt, str::FromStr};
 

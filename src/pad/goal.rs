@@ -2,7 +2,7 @@
 
 use super::shape::Shape;
 use super::{Error, Orb};
-use crate::text;
+use crate::files::text;
 use std::{fmt, str::FromStr};
 
 /// Something that a route must achieve, such as `row:R`, `four:B:2`, `colours:5` or `left:0`.

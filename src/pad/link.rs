@@ -1,7 +1,7 @@
 //! The links that players exchange: pad.dawnglare.com's, and serizawa.web5.jp's.
 
 use super::{Board, Error, Orb, Route, Size};
-use crate::text;
+use crate::files::text;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use std::str::FromStr;
 
@@ -197,9 +197,9 @@ impl<'de> Deserialize<'de> for Shared {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::random::Random;
     use crate::pad::Rules;
     use crate::pad::plain::{any_board, any_route};
-    use crate::random::Random;
 
     const PATT: &str = "RLGHRHDGHGLBRHDLGLRRDGBLGBBDGB";
     const DIGITS: &str = "031505415132054313004123122412";

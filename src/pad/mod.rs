@@ -19,15 +19,14 @@
 
 mod bits;
 mod board;
-pub(crate) mod draw;
 mod error;
 mod goal;
 pub(crate) mod link;
 mod orb;
 #[cfg(test)]
-mod plain;
+pub(crate) mod plain;
 mod request;
-mod route;
+pub(crate) mod route;
 mod rules;
 mod search;
 mod shape;

@@ -1,6 +1,6 @@
 //! What a cell can hold.
 
-use crate::text;
+use crate::files::text;
 use std::{fmt, str::FromStr};
 
 /// The content of a cell. Each kind matches only itself.

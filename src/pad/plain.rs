@@ -4,7 +4,7 @@
 use super::goal::Want;
 use super::route::stepped;
 use super::{Board, Cell, Most, Orb, Request, Route, Rules, Shape, Size};
-use crate::random::Random;
+use crate::base::random::Random;
 use std::cmp::Reverse;
 
 type Combo = (Orb, Vec<Cell>);
@@ -162,7 +162,7 @@ pub(super) fn any_cell(size: Size, random: &mut Random) -> Cell {
 }
 
 /// With diagonals and undone steps.
-pub(super) fn any_route(size: Size, random: &mut Random) -> Route {
+pub(crate) fn any_route(size: Size, random: &mut Random) -> Route {
     let (mut cells, moves) = (vec![any_cell(size, random)], 1 + random.below(30));
     while cells.len() <= moves {
         let next = stepped(cells[cells.len() - 1], random.below(8));

@@ -1,8 +1,8 @@
 //! What to seek and under which constraints. A preset file is a request in TOML.
 
 use super::{Cell, Goal, Orb, Rules};
-use crate::stored::{self, FormatError, require, within};
-use crate::text::named;
+use crate::files::text::typed_by_name;
+use crate::files::toml::{self, FormatError, require, within};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -21,7 +21,8 @@ pub(crate) const BUILT_IN: [(&str, &str); 8] =
     built_in!("combos", "easy", "rainbow", "rows", "fours", "box", "heal", "clear");
 
 /// What to get the most of, once the goals are met.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Most {
     /// Combos, each counted by its kind's priority.
@@ -33,7 +34,7 @@ pub enum Most {
     Nothing,
 }
 
-named!(Most, "aim", Combos = "combos", Orbs = "orbs", Nothing = "nothing");
+typed_by_name!(Most, "aim");
 
 /// Goals, constraints and limits. The default seeks the most combos, then the fewest moves.
 ///
@@ -105,7 +106,7 @@ impl Default for Request {
 impl Request {
     /// Reads the text of a preset file.
     pub fn from_toml(source: &str) -> Result<Self, FormatError> {
-        let request: Self = stored::parse(source, VERSION)?;
+        let request: Self = toml::parse(source, VERSION)?;
         request.check()?;
         Ok(request)
     }

@@ -1,14 +1,14 @@
 //! The path of one drag.
 
 use super::{Cell, Error};
-use crate::text;
+use crate::files::text;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use std::{fmt, str::FromStr};
 
 /// The steps in `x` and `y`, each beside its opposite, with the diagonals last.
-pub(super) const STEPS: [[isize; 2]; 8] =
+pub(crate) const STEPS: [[isize; 2]; 8] =
     [[0, -1], [0, 1], [1, 0], [-1, 0], [1, -1], [-1, 1], [1, 1], [-1, -1]];
-pub(super) const ARROWS: [char; 8] = ['↑', '↓', '→', '←', '↗', '↙', '↘', '↖'];
+pub(crate) const ARROWS: [char; 8] = ['↑', '↓', '→', '←', '↗', '↙', '↘', '↖'];
 
 /// The cells that the held orb visits, each a neighbour of the last, perhaps diagonally.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]

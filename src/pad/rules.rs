@@ -2,7 +2,7 @@
 
 use super::bits::{self, Lattice, Planes};
 use super::{Board, Cell, Orb};
-use crate::random::Random;
+use crate::base::random::Random;
 
 /// The rules that a leader or an enemy can change. The default is the plain game.
 #[derive(Clone, Debug, PartialEq, Eq)]

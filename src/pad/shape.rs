@@ -1,10 +1,11 @@
 //! The shapes of combo that the game rewards.
 
 use super::{Cell, Size};
-use crate::text::named;
+use crate::files::text::typed_by_name;
 use std::sync::LazyLock;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Shape {
     /// Holds every cell of a row, and perhaps more.
     Row,
@@ -18,17 +19,7 @@ pub(crate) enum Shape {
     Box,
 }
 
-named!(
-    Shape,
-    "shape",
-    Row = "row",
-    Column = "column",
-    Four = "four",
-    L = "l",
-    T = "t",
-    Cross = "cross",
-    Box = "box"
-);
+typed_by_name!(Shape, "shape");
 
 impl Shape {
     pub(crate) const ALL: [Self; 7] =

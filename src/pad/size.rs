@@ -1,7 +1,7 @@
 //! The sizes of board, and where each cell lies in a set of bits.
 
 use super::{Cell, Error};
-use crate::text;
+use crate::files::text;
 use std::{fmt, str::FromStr};
 
 /// 4x3, 5x4, 6x5 or 7x6.

@@ -2,8 +2,8 @@
 
 use super::plain::{self, any_board};
 use super::*;
-use crate::random::Random;
-use crate::testing::{seeded, shared};
+use crate::base::random::Random;
+use crate::base::testing::{seeded, shared};
 use proptest::prelude::*;
 
 fn board(rows: &str) -> Board {
@@ -96,8 +96,9 @@ fn skyfall_agrees_with_its_exact_chance() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_reference_s_optimal_routes_make_their_combos() {
-    for line in shared("pad/optimal.jsonl").iter().flat_map(|text| text.lines()) {
+    for line in shared("pad/optimal.jsonl").lines() {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();
         let board: Board = serde_json::from_value(case["board"].clone()).unwrap();
         let route: Route = serde_json::from_value(case["route"].clone()).unwrap();

@@ -1,7 +1,7 @@
 //! Forms: openings that players know, as templates to build on.
 
-use crate::puyo::{Board, Cell, VISIBLE, WIDTH, notation};
-use crate::stored::{self, FormatError, require};
+use crate::files::toml::{self, FormatError, require};
+use crate::puyo::{Board, Cell, VISIBLE, WIDTH};
 use serde::{Deserialize, Serialize};
 
 const VERSION: i64 = 1;
@@ -32,7 +32,7 @@ impl TryFrom<Vec<String>> for Form {
         require(rows.len() <= VISIBLE, "a form has at most 12 rows; remove some")?;
         let rows: Vec<String> = rows
             .iter()
-            .map(|row| notation::letters(row).collect::<String>().to_uppercase())
+            .map(|row| crate::files::text::letters(row).collect::<String>().to_uppercase())
             .collect();
         let mut letters = std::collections::BTreeMap::<u8, [u16; WIDTH]>::new();
         for (y, row) in rows.iter().rev().enumerate() {
@@ -42,7 +42,7 @@ impl TryFrom<Vec<String>> for Form {
                 sound,
                 &format!(
                     "the row `{}` is not 6 cells; write a letter or `.` for each",
-                    crate::text::excerpt(row)
+                    crate::files::text::excerpt(row)
                 ),
             )?;
             for (x, letter) in row.bytes().enumerate().filter(|cell| cell.1 != b'.') {
@@ -81,7 +81,7 @@ impl Form {
         struct File {
             rows: Form,
         }
-        Ok(stored::parse_body::<File>(source, VERSION)?.rows)
+        Ok(toml::parse_body::<File>(source, VERSION)?.rows)
     }
 
     /// How many of its cells are still empty; `None` if the board has gone against it.

@@ -15,37 +15,34 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod beam;
+pub(crate) mod beam;
 mod budget;
-mod caution;
+mod death_risk;
 pub(crate) mod eval;
 pub(crate) mod form;
-pub(crate) mod learn;
+mod garbage_safety;
 mod outlook;
-mod peril;
 pub(crate) mod preset;
 mod race;
 mod reward;
-pub(crate) mod selfplay;
-mod setting;
+pub(crate) mod setting;
 mod settings;
 #[cfg(test)]
 mod tests;
-pub(crate) mod tune;
 mod vote;
-mod workers;
+pub(crate) mod workers;
 
 pub use budget::Budget;
 pub use preset::Preset;
 pub(crate) use reward::Reward;
 pub(crate) use settings::Settings;
 
+use crate::base::random::Random;
 use crate::puyo::{Board, Chain, Moves, Pair, Placement, Rules};
-use crate::random::Random;
 use beam::Policy;
 use budget::Meter;
-use caution::Caution;
 use eval::Evaluator;
+use garbage_safety::GarbageSafety;
 pub(crate) use outlook::Outlook;
 use setting::Setting;
 use std::cmp::Reverse;
@@ -155,7 +152,7 @@ impl Planner {
         budget: Budget,
         enough: &dyn Fn() -> bool,
     ) -> Result<Plan, PlanError> {
-        let (rules, caution) = (position.rules, Caution::under(position.garbage));
+        let (rules, caution) = (position.rules, GarbageSafety::under(position.garbage));
         let mut meter = Meter::new(budget, self.settings.preset.nodes, enough);
         let mut candidates = candidates(position)?;
         meter.count(candidates.len() as u64);
@@ -184,7 +181,7 @@ impl Planner {
         candidates: &[Candidate],
         meter: &mut Meter,
     ) -> Vec<usize> {
-        let (preset, caution) = (&self.settings.preset, Caution::under(position.garbage));
+        let (preset, caution) = (&self.settings.preset, GarbageSafety::under(position.garbage));
         let (mut setting, cautious) =
             (Setting::seen(position, self.settings.colours), caution.rules(position.rules));
         if !cautious.is_dead(&candidates[0].after) {
@@ -196,7 +193,7 @@ impl Planner {
         let search = Search {
             policy: digging
                 .as_ref()
-                .map_or(policy, |evaluator| Caution::digging(policy, evaluator)),
+                .map_or(policy, |evaluator| GarbageSafety::digging(policy, evaluator)),
             candidates,
             next: &position.pairs[1..],
             garbage: position.garbage,

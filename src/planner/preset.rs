@@ -2,8 +2,8 @@
 
 use super::Reward;
 use super::beam::MAX_NODES;
-use crate::stored::{self, FormatError, require, within};
-use crate::text::named;
+use crate::files::text::typed_by_name;
+use crate::files::toml::{self, FormatError, require, within};
 use serde::{Deserialize, Serialize};
 
 const VERSION: i64 = 1;
@@ -16,7 +16,8 @@ pub(crate) const BUILT_IN: [(&str, &str); 5] = [
     ("max", include_str!("../../config/max.toml")),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum EvaluatorName {
     Links,
     Valley,
@@ -28,17 +29,7 @@ pub(crate) enum EvaluatorName {
     Long,
 }
 
-named!(
-    EvaluatorName,
-    "evaluator",
-    Links = "links",
-    Valley = "valley",
-    Trigger = "trigger",
-    Tidy = "tidy",
-    Linear = "linear",
-    Network = "network",
-    Long = "long"
-);
+typed_by_name!(EvaluatorName, "evaluator");
 
 /// How the planner searches.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -109,7 +100,7 @@ impl Preset {
 
     /// Reads the text of a preset file.
     pub fn from_toml(source: &str) -> Result<Self, FormatError> {
-        let preset: Self = stored::parse(source, VERSION)?;
+        let preset: Self = toml::parse(source, VERSION)?;
         preset.check()?;
         Ok(preset)
     }

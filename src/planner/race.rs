@@ -9,9 +9,9 @@ use super::beam::Beam;
 use super::budget::Meter;
 use super::preset::Race;
 use super::workers::Workers;
-use super::{Reward, Search, peril};
+use super::{Reward, Search, death_risk};
+use crate::base::random::Random;
 use crate::puyo::Board;
-use crate::random::Random;
 use std::ops::Range;
 
 /// The fewest and the most boards in the beam of one job: enough to fill the vectors, few enough to
@@ -163,7 +163,7 @@ fn charge_leaders(search: &Search, race: Race, running: &mut [Runner], workers: 
         }
         let perils = workers.map(due.len(), |job, _| {
             let after = &search.candidates[running[due[job]].candidate].after;
-            peril::of(after, search.next, search.policy.setting, search.seed)
+            death_risk::of(after, search.next, search.policy.setting, search.seed)
         });
         for (place, peril) in due.into_iter().zip(perils) {
             running[place].charge = Some(race.death_cost * peril);
@@ -221,7 +221,7 @@ fn roll_out(
             beam.disturb(&search.policy.setting.rules, |line, board| {
                 let mut random =
                     Random::stream(!search.seed, &[lines[line].1 as u64, depth as u64]);
-                board.rain(search.garbage, &mut random);
+                board.drop_random_garbage(search.garbage, &mut random);
             });
         }
         beam.advance(&search.policy, &pairs);

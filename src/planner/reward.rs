@@ -73,8 +73,8 @@ impl Reward {
     }
 
     pub(crate) fn check(self) -> Result<(), crate::FormatError> {
-        crate::stored::within("discount", self.discount, 0.5..=1.0)?;
-        crate::stored::within("aim", self.aim, 0..=19)?;
-        crate::stored::within("favour_length", self.favour_length, 0.0..=1.0)
+        crate::files::toml::within("discount", self.discount, 0.5..=1.0)?;
+        crate::files::toml::within("aim", self.aim, 0..=19)?;
+        crate::files::toml::within("favour_length", self.favour_length, 0.0..=1.0)
     }
 }

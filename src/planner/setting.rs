@@ -1,9 +1,9 @@
 //! What stays the same throughout one search.
 
 use super::Position;
+use crate::base::random::Random;
 use crate::puyo::lanes::Physics;
 use crate::puyo::{Cell, Colour, Pair, Rules, WIDTH};
-use crate::random::Random;
 use fearless_simd::Level;
 
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ pub(crate) struct Setting {
 impl Setting {
     pub(crate) fn new(rules: Rules, colours: Vec<Colour>, garbage: bool) -> Self {
         let physics = Physics { zone: rules.pop_rows(), garbage };
-        Self { rules, colours, physics, level: crate::simd::level() }
+        Self { rules, colours, physics, level: crate::base::simd::level() }
     }
 
     /// The colours on show are in play; if they are fewer than `colours`, others stand in for

@@ -33,7 +33,8 @@ impl From<Preset> for Settings {
 impl Settings {
     /// For settings that were read from a log.
     pub(crate) fn check(&self) -> Result<(), crate::FormatError> {
-        crate::stored::within("colours", self.colours, 3..=5).and_then(|()| self.preset.check())
+        crate::files::toml::within("colours", self.colours, 3..=5)
+            .and_then(|()| self.preset.check())
     }
 
     pub(super) fn evaluator(&self) -> Evaluator {

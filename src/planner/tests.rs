@@ -1,8 +1,9 @@
 use super::*;
+use crate::arena::self_play::{self, Protocol, play};
+use crate::arena::tune;
 use crate::puyo::queue::Queue;
 use crate::puyo::{Cell, plain};
 use proptest::prelude::*;
-use selfplay::{Protocol, play};
 use std::time::Duration;
 
 const PEER: Protocol =
@@ -28,7 +29,7 @@ fn best_chains(
     protocol: Protocol,
     nodes: u64,
     games: u16,
-) -> Vec<selfplay::Outcome> {
+) -> Vec<self_play::Outcome> {
     let (colours, mut planner) = (settings.colours, Planner::with(settings, 1));
     (0..games)
         .map(|seed| {
@@ -190,7 +191,7 @@ fn tuning_is_the_same_on_any_number_of_threads() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(150))]
+    #![proptest_config(crate::base::testing::seeded(150))]
 
     #[test]
     fn a_move_is_always_reachable_and_never_fatal_by_choice(

@@ -6,8 +6,8 @@ use super::beam::Beam;
 use super::budget::Meter;
 use super::preset::Vote;
 use super::workers::Workers;
+use crate::base::random::Random;
 use crate::puyo::{Chain, HEIGHT, Pair, WIDTH};
-use crate::random::Random;
 use std::cmp::Reverse;
 
 /// Pairs that each continuation advances between two looks at the budget.

@@ -1,9 +1,9 @@
 //! What an analog capture card does to a picture: blur, colour that bleeds to the right, grain,
 //! blotches of wrong colour, drifting brightness, and now and then a lost frame.
 
-use super::canvas::{Canvas, pack, unpack};
 use super::skin::CLASSIC_SIZE as SIZE;
-use crate::random::Random;
+use crate::base::random::Random;
+use crate::render::canvas::{Canvas, pack, unpack};
 
 const WIDTH: usize = SIZE[0];
 /// The colour error changes over this many pixels: about a cell, so averaging a cell keeps it.
@@ -45,7 +45,7 @@ impl Analog {
             }
             return &self.output;
         }
-        fearless_simd::dispatch!(crate::simd::level(), _ => self.distort(source));
+        fearless_simd::dispatch!(crate::base::simd::level(), _ => self.distort(source));
         &self.output
     }
 

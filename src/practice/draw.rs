@@ -1,15 +1,16 @@
 //! Draws the game.
 
 use super::analog::Analog;
-use super::canvas::{Area, Canvas, Ink, mix};
 use super::faults::Fault;
-use super::font;
 use super::game::{Buttons, FULL_ROW, Game, Options, POP, Phase, SETTLE};
 use super::scenery::{self, TEXT};
-use super::skin::{FLASH, Ghost, Side, Skin, Slide};
-use super::sprite::Sprite;
+use super::skin::{Ghost, Side, Skin, Slide};
+use crate::base::random::Random;
 use crate::puyo::{Cell, Pair, VISIBLE, WIDTH};
-use crate::random::Random;
+use crate::render::canvas::{Area, Canvas, Ink, mix};
+use crate::render::font;
+use crate::render::inks::FLASH;
+use crate::render::sprite::Sprite;
 use std::time::Duration;
 
 // The frames after a new pair by which the old NEXT has left, the new one starts to come, and is in.

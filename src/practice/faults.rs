@@ -1,9 +1,10 @@
 //! Things that go wrong beside a real game, caused on purpose.
 
-use crate::random::Random;
-use crate::text::named;
+use crate::base::random::Random;
+use crate::files::text::typed_by_name;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Fault {
     Pause,
     /// The game runs in fits and starts.
@@ -26,23 +27,7 @@ pub(crate) enum Fault {
     Focus,
 }
 
-named!(
-    Fault,
-    "fault",
-    Pause = "pause",
-    Lag = "lag",
-    Speed = "speed",
-    End = "end",
-    Banner = "banner",
-    Dim = "dim",
-    Wash = "wash",
-    Move = "move",
-    Resize = "resize",
-    Cover = "cover",
-    Minimise = "minimise",
-    Close = "close",
-    Focus = "focus"
-);
+typed_by_name!(Fault, "fault");
 
 /// Some of the faults.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,7 +49,7 @@ impl std::str::FromStr for Faults {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Self, String> {
-        crate::text::words(&crate::text::plain(typed).to_lowercase()).try_fold(
+        crate::files::text::words(&crate::files::text::plain(typed).to_lowercase()).try_fold(
             Self(0),
             |set, name| {
                 let more = match name {
@@ -73,7 +58,7 @@ impl std::str::FromStr for Faults {
                         1 << name
                             .replace("minimize", "minimise")
                             .parse::<Fault>()
-                            .map_err(|error| error + ", or all")?
+                            .map_err(|error| format!("{error}, or all"))?
                             as u16
                     }
                 };

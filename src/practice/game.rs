@@ -1,10 +1,10 @@
 //! The game's state, advanced one frame at a time.
 
 use super::faults::{Fault, Faults, Gremlin};
+use crate::base::random::Random;
 use crate::puyo::queue::Queue;
 use crate::puyo::steer::{Kicks, Pose, Step};
 use crate::puyo::{Board, Chain, HEIGHT, Pair, Placement, Rules, WIDTH};
-use crate::random::Random;
 use serde::Serialize;
 use std::time::Duration;
 
@@ -303,7 +303,7 @@ impl Game {
         self.score = self.score.saturating_add(std::mem::take(&mut self.pending));
         let before = self.board.heights();
         if std::mem::take(&mut self.garbage_due) {
-            self.board.rain(self.options.garbage, &mut self.random);
+            self.board.drop_random_garbage(self.options.garbage, &mut self.random);
         }
         if std::mem::take(&mut self.doomed) {
             self.board.drop_garbage(WIDTH * HEIGHT, &mut self.random);

@@ -1,21 +1,17 @@
 //! A small Puyo game of our own. It is drawn to pixels and driven by keys, and a bot that plays it
-//! gets nothing else. `pad` is the same for Puzzle & Dragons, and `diagram` draws boards for people.
+//! gets nothing else. `pad` is the same for Puzzle & Dragons.
 
 mod analog;
-mod canvas;
-pub(crate) mod diagram;
 mod draw;
 mod faults;
-mod font;
 mod game;
+pub(crate) mod lockstep;
 pub(crate) mod pad;
 mod scenery;
 mod skin;
-mod sprite;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use canvas::Canvas;
 pub(crate) use draw::Painter;
 pub(crate) use faults::{Fault, Faults};
 pub(crate) use game::{Buttons, FRAME, Game, Options, Truth};

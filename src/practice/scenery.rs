@@ -1,10 +1,10 @@
 //! All that stays when the pieces are gone: walls, boxes, labels and the fields' patterns.
 
-use super::canvas::{Area, Canvas, Ink, mix, pack};
-use super::font;
 use super::skin::{Pattern, Side, Skin, hsv};
+use crate::base::random::Random;
 use crate::puyo::{VISIBLE, WIDTH};
-use crate::random::Random;
+use crate::render::canvas::{Area, Canvas, Ink, mix, pack};
+use crate::render::font;
 
 pub(super) const TEXT: Ink = [225, 228, 240];
 

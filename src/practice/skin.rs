@@ -1,12 +1,13 @@
 //! How the game looks and handles. A numbered skin is a game that the bot has never seen: its own
 //! layout, colours, art, timings and picture quality, all drawn from the number.
 
-use super::canvas::{Area, Ink, mix};
 use super::game::Handling;
-use super::sprite::{Shape, Style};
+use crate::base::random::Random;
+use crate::files::text;
 use crate::puyo::{VISIBLE, WIDTH};
-use crate::random::Random;
-use crate::text;
+use crate::render::canvas::{Area, Ink, mix};
+use crate::render::inks::{FLOOR, GARBAGE, PIECES, WALL};
+use crate::render::sprite::{Shape, Style};
 use palette::{FromColor, Hsv, Srgb};
 use std::{fmt, str::FromStr};
 
@@ -117,13 +118,6 @@ pub(crate) struct Skin {
 pub(super) const CLASSIC_SIZE: [usize; 2] = [400, 520];
 
 // The inks of the clean look, which diagrams have too.
-pub(super) const WALL: Ink = [58, 62, 84];
-pub(super) const FLOOR: Ink = [24, 26, 38];
-pub(super) const GARBAGE: Ink = [190, 195, 205];
-pub(super) const PIECES: [Ink; 5] =
-    [[238, 62, 70], [70, 205, 90], [62, 122, 245], [248, 205, 50], [180, 90, 235]];
-/// A popping piece, in every look.
-pub(super) const FLASH: Ink = [250; 3];
 
 pub(super) fn hsv(hue: f32, saturation: f32, value: f32) -> Ink {
     Srgb::from_color(Hsv::new(hue, saturation, value)).into_format::<u8>().into()

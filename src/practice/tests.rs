@@ -41,7 +41,7 @@ fn a_wedged_pair_flips_on_the_second_press() {
 #[test]
 fn the_animation_ends_on_the_board_that_the_truth_gave() {
     let mut game = Game::new(Options { colours: 3, ..Options::plain(5) });
-    let mut random = crate::random::Random::new(2);
+    let mut random = crate::base::random::Random::new(2);
     let (mut truth, mut chains) = (None::<Truth>, 0);
     for _ in 0..40_000 {
         let [left, right, down, cw] = [0.3, 0.3, 0.3, 0.1].map(|share| random.chance(share));

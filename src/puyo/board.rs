@@ -1,7 +1,9 @@
 //! A field at rest, as three bit planes.
 
-use super::{Cell, Chain, Colour, HEIGHT, Pair, Placement, Rules, WIDTH, chain};
-use crate::random::Random;
+use super::{Cell, Colour, HEIGHT, Pair, Placement, WIDTH};
+
+/// A set of cells, as bits of each column with the floor in bit 0.
+pub(crate) type CellSet = [u16; WIDTH];
 
 /// A 6 by 13 field in which nothing floats.
 ///
@@ -60,52 +62,13 @@ impl Board {
         }
     }
 
-    /// Drops garbage as the games do: whole rows, then the rest in random columns.
-    pub(crate) fn drop_garbage(&mut self, pieces: usize, random: &mut Random) {
-        let mut columns: [usize; WIDTH] = std::array::from_fn(|x| x);
-        random.shuffle(&mut columns);
-        columns.into_iter().cycle().take(pieces).for_each(|x| self.push(x, Cell::Garbage));
-    }
-
-    /// The garbage that may follow a pair, where `rate` pieces fall for each hundred pairs. It
-    /// comes one to three pieces at a time, or more above a rate of 200.
-    pub(crate) fn rain(&mut self, rate: u32, random: &mut Random) {
-        let mean = (rate as usize).div_ceil(100).clamp(2, 30);
-        if random.chance(rate as f32 / 100.0 / mean as f32) {
-            self.drop_garbage(1 + random.below(2 * mean - 1), random);
-        }
-    }
-
     /// Drops a pair. Nothing pops (see [`Board::resolve`]), and reach is not checked (see
-    /// [`Rules::moves`]).
+    /// [`Rules::moves`](super::Rules::moves)).
     pub fn place(&mut self, pair: Pair, placement: Placement) {
         let axis = (placement.x(), pair.axis);
         let child = (placement.child_x(), pair.child);
         for (x, colour) in if placement.rot() == 2 { [child, axis] } else { [axis, child] } {
             self.push(x, Cell::Piece(colour));
         }
-    }
-
-    /// Pops and drops until nothing pops.
-    #[inline]
-    pub fn resolve(&mut self, rules: &Rules) -> Chain {
-        chain::resolve(crate::simd::level(), self, rules)
-    }
-
-    /// The cells that the first step of a chain would clear, as bits of each column.
-    pub(crate) fn popping(&self, rules: &Rules) -> [u16; WIDTH] {
-        chain::popping(self, rules)
-    }
-
-    /// The board once a pair has been placed and its chain has run.
-    pub(crate) fn after(
-        mut self,
-        pair: Pair,
-        placement: Placement,
-        rules: &Rules,
-    ) -> (Self, Chain) {
-        self.place(pair, placement);
-        let chain = self.resolve(rules);
-        (self, chain)
     }
 }

@@ -1,6 +1,7 @@
 //! Colours, cells and pairs.
 
-use super::{Error, notation};
+use super::Error;
+use crate::files::text;
 use std::{fmt, str::FromStr};
 
 /// The colour of a piece.
@@ -107,10 +108,10 @@ impl FromStr for Pair {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let colours: Option<Vec<_>> = notation::letters(text).map(Colour::from_letter).collect();
+        let colours: Option<Vec<_>> = text::letters(text).map(Colour::from_letter).collect();
         match colours.as_deref() {
             Some(&[axis, child]) => Ok(Self { axis, child }),
-            _ => Err(Error::Pair(crate::text::excerpt(text))),
+            _ => Err(Error::Pair(text::excerpt(text))),
         }
     }
 }
@@ -121,4 +122,4 @@ impl fmt::Display for Pair {
     }
 }
 
-crate::text::serde_as_text!(Pair);
+crate::files::text::serde_as_text!(Pair);

@@ -1,9 +1,10 @@
 //! Resolves one board, with its exact score. Each bit plane sits in one vector register.
 //!
-//! All colours are handled at once: the planes give the links between equal neighbours, and a
-//! group of four or more is one that has a piece with three links, or two linked pieces with two.
+//! All colours are handled at once: the planes give the connections between equal neighbours, and a
+//! group of four or more is one that has a piece with three connections, or two connected pieces with two.
 
-use super::{Board, Rules, WIDTH};
+use super::score::{colour_bonus, group_bonus, step_points};
+use super::{Board, CellSet, Pair, Placement, Rules, WIDTH};
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u16x8, u64x2};
 use serde::{Deserialize, Serialize};
 
@@ -17,22 +18,34 @@ pub struct Chain {
     pub score: u32,
 }
 
-const COLOUR_BONUS: [u32; 6] = [0, 0, 3, 6, 12, 24];
+impl Board {
+    /// Pops and drops until nothing pops.
+    #[inline]
+    pub fn resolve(&mut self, rules: &Rules) -> Chain {
+        resolve(crate::base::simd::level(), self, rules)
+    }
 
-fn chain_power(link: u32) -> u32 {
-    if link < 4 { 8 * (link - 1) } else { 32 * (link - 3) }
-}
+    /// The cells that the first step of a chain would clear, as bits of each column.
+    pub(crate) fn popping(&self, rules: &Rules) -> CellSet {
+        popping(self, rules)
+    }
 
-fn group_bonus(size: u32) -> u32 {
-    match size {
-        0..=4 => 0,
-        5..=10 => size - 3,
-        _ => 10,
+    /// The board once a pair has been placed and its chain has run. This is for looking ahead; a
+    /// turn that is really played goes through `Game`.
+    pub(crate) fn after(
+        mut self,
+        pair: Pair,
+        placement: Placement,
+        rules: &Rules,
+    ) -> (Self, Chain) {
+        self.place(pair, placement);
+        let chain = self.resolve(rules);
+        (self, chain)
     }
 }
 
 #[inline]
-pub(super) fn resolve(level: Level, board: &mut Board, rules: &Rules) -> Chain {
+fn resolve(level: Level, board: &mut Board, rules: &Rules) -> Chain {
     dispatch!(level, simd => run(simd, board, rules.pop_rows()))
 }
 
@@ -42,14 +55,14 @@ fn run<S: Simd>(simd: S, board: &mut Board, pop_rows: u16) -> Chain {
     let zone = u16x8::splat(simd, pop_rows);
     let mut chain = Chain::default();
     loop {
-        let links = Links::of(planes, zone);
-        let core = links.cores();
+        let connections = Connections::of(planes, zone);
+        let core = connections.cores();
         if bits(core) == 0 {
             break;
         }
-        let popped = core | links.spread(core);
+        let popped = core | connections.spread(core);
         chain.links += 1;
-        chain.score += step_score(&links, planes, popped, chain.links);
+        chain.score += step_score(&connections, planes, popped, chain.links);
         planes = fall(simd, planes, with_garbage(planes, popped, zone));
     }
     if chain.links > 0 {
@@ -59,12 +72,12 @@ fn run<S: Simd>(simd: S, board: &mut Board, pop_rows: u16) -> Chain {
 }
 
 /// The cells that the next step clears, as bits of each column.
-pub(super) fn popping(board: &Board, rules: &Rules) -> [u16; WIDTH] {
-    let gone = dispatch!(crate::simd::level(), simd => {
+fn popping(board: &Board, rules: &Rules) -> CellSet {
+    let gone = dispatch!(crate::base::simd::level(), simd => {
         let (planes, zone) = (load(simd, board), u16x8::splat(simd, rules.pop_rows()));
-        let links = Links::of(planes, zone);
-        let core = links.cores();
-        with_garbage(planes, core | links.spread(core), zone).to_array()
+        let connections = Connections::of(planes, zone);
+        let core = connections.cores();
+        with_garbage(planes, core | connections.spread(core), zone).to_array()
     });
     std::array::from_fn(|x| gone[x])
 }
@@ -82,14 +95,14 @@ fn with_garbage<S: Simd>([a, b, c]: [u16x8<S>; 3], popped: u16x8<S>, zone: u16x8
 }
 
 /// For each piece, whether its neighbour on that side has its colour.
-struct Links<S: Simd> {
+struct Connections<S: Simd> {
     up: u16x8<S>,
     down: u16x8<S>,
     left: u16x8<S>,
     right: u16x8<S>,
 }
 
-impl<S: Simd> Links<S> {
+impl<S: Simd> Connections<S> {
     #[inline(always)]
     fn of([a, b, c]: [u16x8<S>; 3], zone: u16x8<S>) -> Self {
         let coloured = (b | c) & zone;
@@ -98,7 +111,7 @@ impl<S: Simd> Links<S> {
         Self { up, down: up << 1, left: to_right(right), right }
     }
 
-    /// The pieces linked to any of `cells`.
+    /// The pieces connected to any of `cells`.
     #[inline(always)]
     fn spread(&self, cells: u16x8<S>) -> u16x8<S> {
         (self.up & (cells >> 1))
@@ -107,8 +120,8 @@ impl<S: Simd> Links<S> {
             | (self.left & to_right(cells))
     }
 
-    /// The pieces of popping groups that have two links or more. Every other piece of such a
-    /// group is linked to one of them.
+    /// The pieces of popping groups that have two connections or more. Every other piece of such a
+    /// group is connected to one of them.
     #[inline(always)]
     fn cores(&self) -> u16x8<S> {
         let (upright, level) = (self.up | self.down, self.left | self.right);
@@ -120,17 +133,17 @@ impl<S: Simd> Links<S> {
 
 #[inline(always)]
 fn step_score<S: Simd>(
-    links: &Links<S>,
+    connections: &Connections<S>,
     planes: [u16x8<S>; 3],
     popped: u16x8<S>,
-    link: u32,
+    step: u32,
 ) -> u32 {
     let mut rest = bits(popped);
     let count = rest.count_ones();
     let mut bonus = group_bonus(count);
     // Fewer than eight pieces can only be one group.
     if count >= 8 {
-        let (up, right) = (bits(links.up), bits(links.right));
+        let (up, right) = (bits(connections.up), bits(connections.right));
         let [a, b, c] = [bits(planes[0]), bits(planes[1]), bits(planes[2])];
         let mut colours = 0u32;
         bonus = 0;
@@ -150,9 +163,9 @@ fn step_score<S: Simd>(
             bonus += group_bonus(group.count_ones());
             rest &= !group;
         }
-        bonus += COLOUR_BONUS[colours.count_ones() as usize];
+        bonus += colour_bonus(colours.count_ones());
     }
-    10 * count * (chain_power(link) + bonus).clamp(1, 999)
+    step_points(step, count, bonus)
 }
 
 /// Takes `holes` out of each column and lets the rest drop.
@@ -244,13 +257,13 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(3000))]
+        #![proptest_config(crate::base::testing::seeded(3000))]
 
         #[test]
         fn every_level_equals_the_plain_twin(board in plain::boards(), hidden_pops: bool) {
             let rules = Rules { hidden_pops, ..Rules::TSU };
             let expected = plain::resolve(&board, &rules);
-            for level in crate::simd::levels() {
+            for level in crate::base::simd::levels() {
                 let mut after = board;
                 let chain = resolve(level, &mut after, &rules);
                 prop_assert_eq!((after, chain), (expected.after, expected.chain), "{:?}", level);

@@ -1,7 +1,7 @@
 //! The links that players exchange: puyop.com's, and ishikawapuyo's.
 
 use super::{Board, Cell, Colour, HEIGHT, Pair, Placement, Rules, WIDTH};
-use crate::text;
+use crate::files::text;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 const DIGITS: &str = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -271,7 +271,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(500))]
+        #![proptest_config(crate::base::testing::seeded(500))]
 
         #[test]
         fn a_game_survives_either_site_s_link(
@@ -292,8 +292,8 @@ mod tests {
         fn whatever_is_read_from_a_mangled_link_can_be_written_again(
             link in prop_oneof![
                 "(puyop.com/s/|İ/simu/p\\?)[~=]?[0-69aqZ.é]{0,5}(_[0189aqEZ]{0,4})?",
-                text::mangled("https://www.puyop.com/s/g00b09a6_1wc8i0"),
-                text::mangled("ishikawapuyo.net/simu/pn.html?~1.23.456006_21qg__u06"),
+                crate::base::testing::mangled("https://www.puyop.com/s/g00b09a6_1wc8i0"),
+                crate::base::testing::mangled("ishikawapuyo.net/simu/pn.html?~1.23.456006_21qg__u06"),
             ],
         ) {
             if let Ok(shared) = Shared::from_link(&link) {

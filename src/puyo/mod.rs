@@ -14,21 +14,28 @@ mod board;
 mod cell;
 mod chain;
 mod error;
+mod game;
+mod garbage;
 pub(crate) mod lanes;
 pub(crate) mod link;
-pub(crate) mod notation;
+mod notation;
 mod placement;
 #[cfg(test)]
 pub(crate) mod plain;
 pub(crate) mod queue;
+mod resolution;
 mod rules;
+mod score;
 pub(crate) mod steer;
 
 pub use board::Board;
+pub(crate) use board::CellSet;
 pub use cell::{Cell, Colour, Pair};
 pub use chain::Chain;
 pub use error::Error;
+pub(crate) use game::{Game, Turn};
 pub use placement::{Moves, Placement};
+pub(crate) use resolution::{CellNumbers, Resolution};
 pub use rules::Rules;
 pub(crate) use rules::StoredRules;
 

@@ -2,15 +2,11 @@
 
 use super::link::Shared;
 use super::{Board, Cell, Error, HEIGHT, WIDTH};
-use crate::text;
+use crate::files::text;
+use crate::files::text::letters;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::{fmt, str::FromStr};
 use unicode_normalization::UnicodeNormalization;
-
-/// The characters that count, with full-width letters made plain and spacing left out.
-pub(crate) fn letters(text: &str) -> impl Iterator<Item = char> + '_ {
-    text.nfkc().filter(|&c| !c.is_whitespace() && !text::is_invisible(c))
-}
 
 impl Board {
     /// Reads rows, top to bottom. Fewer than 13 rest on the floor. Letter case, spaces and blank
@@ -125,7 +121,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(300))]
+        #![proptest_config(crate::base::testing::seeded(300))]
 
         #[test]
         fn a_board_survives_a_round_trip(board in plain::boards()) {
@@ -135,7 +131,7 @@ mod tests {
 
         #[test]
         fn any_text_is_a_board_or_an_error(
-            text in prop_oneof!["[.RGrg#/ \n\rＸé…]{0,40}", text::mangled("R...../GB#..Y/PPRRGG")],
+            text in prop_oneof!["[.RGrg#/ \n\rＸé…]{0,40}", crate::base::testing::mangled("R...../GB#..Y/PPRRGG")],
         ) {
             if let Ok(board) = text.parse::<Board>() {
                 let pieces = letters(&text).filter(|c| !"./".contains(*c)).count();

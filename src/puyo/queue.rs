@@ -1,7 +1,7 @@
 //! Queues of pairs: as the real games deal them, and as files list them.
 
 use super::{Colour, Pair};
-use crate::text;
+use crate::files::text;
 
 /// The pairs of one game, repeated when used up.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,6 +60,11 @@ impl Queue {
         (!pairs.is_empty()).then_some(Self { id, pairs })
     }
 
+    /// The same pair on every turn.
+    pub(super) fn only(pair: Pair) -> Self {
+        Self { id: 0, pairs: vec![pair] }
+    }
+
     pub(crate) fn get(&self, turn: usize) -> Pair {
         self.pairs[turn % self.pairs.len()]
     }
@@ -96,8 +101,9 @@ mod tests {
     use std::collections::HashSet;
 
     #[test]
+    #[ignore = "needs ../shared"]
     fn dealing_matches_the_real_game() {
-        let Some(text) = crate::testing::shared("puyo/queues.txt") else { return };
+        let text = crate::base::testing::shared("puyo/queues.txt");
         for queue in Queue::parse_all(&text).unwrap().iter().take(50) {
             assert_eq!(&Queue::dealt(queue.id as u16, 4), queue);
         }
@@ -126,11 +132,11 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::testing::seeded(500))]
+        #![proptest_config(crate::base::testing::seeded(500))]
 
         #[test]
         fn whatever_is_read_from_a_mangled_file_can_be_played_and_written_again(
-            text in text::mangled("# two\n7 RG BB YR\n18,PP,GY\n"),
+            text in crate::base::testing::mangled("# two\n7 RG BB YR\n18,PP,GY\n"),
         ) {
             for queue in Queue::parse_all(&text).unwrap_or_default() {
                 let pairs: Vec<_> = queue.pairs.iter().map(Pair::to_string).collect();

@@ -44,7 +44,7 @@ impl Rules {
 
     /// For rules that were read from a log.
     pub(crate) fn check(&self) -> Result<(), crate::FormatError> {
-        use crate::stored::within;
+        use crate::files::toml::within;
         within("spawn", self.spawn, 0..=5)?;
         within("death_row", self.death_row, 1..=13)?;
         self.ceilings.iter().try_for_each(|&ceiling| within("ceilings", ceiling, 0..=12))

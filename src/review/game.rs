@@ -2,7 +2,8 @@
 
 use crate::planner::Position;
 use crate::puyo::link::Shared;
-use crate::puyo::{Board, Cell, Chain, Colour, Pair, Placement, Rules, WIDTH};
+use crate::puyo::{Board, Cell, Chain, Colour, Game, Pair, Placement, Rules, Turn, WIDTH};
+use crate::render::puyo_gif::ShownTurn;
 use crate::session::Log;
 
 /// One turn of a game.
@@ -44,18 +45,24 @@ impl Played {
         self.position.pairs[0]
     }
 
-    /// The board with the pair on it, before anything pops.
-    pub(crate) fn landed(&self) -> Board {
-        let mut board = self.position.board;
-        if let Some(placement) = self.placement {
-            board.place(self.pair(), placement);
-        }
-        board
+    /// What the move did; `None` if it was not seen.
+    pub(crate) fn outcome(&self) -> Option<Turn> {
+        self.placement.map(|placement| self.outcome_of(placement))
+    }
+
+    /// What any move would have done.
+    pub(crate) fn outcome_of(&self, placement: Placement) -> Turn {
+        Game::with_pair(self.position.rules, self.position.board, self.pair()).play(placement)
     }
 
     /// The chain that the move fired.
     pub(crate) fn chain(&self) -> Chain {
-        self.landed().resolve(&self.position.rules)
+        self.outcome().map(|turn| turn.chain()).unwrap_or_default()
+    }
+
+    pub(crate) fn shown(&self) -> ShownTurn<'_> {
+        let Position { board, ref pairs, .. } = self.position;
+        ShownTurn { number: self.turn, board, next: &pairs[1..], turn: self.outcome() }
     }
 }
 

@@ -2,9 +2,9 @@
 //! unit; and quick games from it and from the planner's move, which give points but are noisy.
 
 use super::Played;
+use crate::files::text::typed_by_name;
 use crate::planner::{Budget, Plan, PlanError, Planner, Position};
 use crate::puyo::{Chain, Placement};
-use crate::text::named;
 
 /// The share of the chain to come that a move loses, on average, for each place down the order.
 const LOSS_A_PLACE: f32 = 0.0025;
@@ -17,7 +17,10 @@ const PLAIN: f32 = 0.3;
 /// Points. Where even the best move promises less, shares are of this much.
 const LEAST_STAKE: u32 = 2000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Mark {
     /// The planner's own move.
     Best,
@@ -27,15 +30,7 @@ pub(crate) enum Mark {
     Blunder,
 }
 
-named!(
-    Mark,
-    "grade",
-    Best = "best",
-    Good = "good",
-    Inaccuracy = "inaccuracy",
-    Mistake = "mistake",
-    Blunder = "blunder"
-);
+typed_by_name!(Mark, "grade");
 
 impl Mark {
     pub(crate) const ALL: [Self; 5] =

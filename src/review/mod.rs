@@ -4,6 +4,7 @@
 
 mod game;
 mod grade;
+pub(crate) mod page;
 #[cfg(test)]
 mod tests;
 

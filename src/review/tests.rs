@@ -90,7 +90,7 @@ fn burying(position: &Position) -> Option<Placement> {
 /// one bad move: the first that can be had from a seeded turn on. `None` if there is none.
 fn planted(seed: u16, pairs: usize, budget: Budget) -> Option<(Vec<Played>, usize)> {
     let queue = Queue::dealt(seed, 4);
-    let from = 10 + crate::random::Random::new(seed.into()).below(pairs / 3);
+    let from = 10 + crate::base::random::Random::new(seed.into()).below(pairs / 3);
     let mut planner = Planner::new(Preset::named("fast").unwrap(), 1);
     // Not the reviewer's seed, or every other move would be its own and cost nothing.
     planner.set_seed(1000 + u64::from(seed));

@@ -4,9 +4,9 @@ use super::record::{FORMAT, VERSION};
 use super::store::Lines;
 use super::{LogOf, Timings};
 use crate::FormatError;
-use crate::calibrate::pad::PadProfile;
-use crate::calibrate::profile::GameName;
 use crate::pad::{Board, Request, Route};
+use crate::profile::pad::PadProfile;
+use crate::profile::puyo::GameName;
 use serde::{Deserialize, Serialize};
 
 pub(crate) type PadLog = LogOf<PadHeader>;

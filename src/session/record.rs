@@ -1,10 +1,12 @@
 //! The lines of a log.
 
-use crate::calibrate::Profile;
-use crate::calibrate::keys::Button;
+use crate::devices::keys::Button;
+use crate::files::text::typed_by_name;
 use crate::planner::{Position, Settings};
+use crate::profile::Profile;
 use crate::puyo::{Board, Chain, Moves, Pair, Placement, Rules};
-use crate::text::named;
+use crate::tracker::board::Finding;
+use crate::tracker::{Landing, Observation, Resync};
 use crate::vision::turn::Signal;
 use serde::{Deserialize, Serialize};
 
@@ -37,29 +39,9 @@ impl Header {
     }
 }
 
-/// Why the board was not as predicted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Resync {
-    /// The last pair came down somewhere else.
-    Misdrop,
-    Garbage,
-    /// There was no prediction: play began here, or someone else placed the last pair.
-    Joined,
-    /// The picture steadily showed something that no placement or garbage explains.
-    Unexplained,
-}
-
-named!(
-    Resync,
-    "resync",
-    Misdrop = "misdrop",
-    Garbage = "garbage",
-    Joined = "joined",
-    Unexplained = "unexplained"
-);
-
 /// How a pair was noticed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Cause {
     Background,
     Change,
@@ -68,14 +50,7 @@ pub(crate) enum Cause {
     Sighted,
 }
 
-named!(
-    Cause,
-    "signal",
-    Background = "background",
-    Change = "change",
-    Spawn = "spawn",
-    Sighted = "sighted"
-);
+typed_by_name!(Cause, "signal");
 
 impl From<Signal> for Cause {
     fn from(signal: Signal) -> Self {
@@ -85,15 +60,6 @@ impl From<Signal> for Cause {
             Signal::Spawn => Self::Spawn,
         }
     }
-}
-
-/// Where a pair was found to have come down, and the chain that it fired.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Landing {
-    #[serde(flatten)]
-    pub placement: Placement,
-    #[serde(flatten)]
-    pub chain: Chain,
 }
 
 /// What the planner was asked, and how much search it did.
@@ -133,37 +99,6 @@ pub(crate) struct Timings {
     pub search_ms: u64,
 }
 
-/// The circumstances of a look at the field.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Look {
-    /// How long the vote has run.
-    pub watched_ms: u64,
-    /// An answer is needed now.
-    pub late: bool,
-    /// The first and last column that the falling pair may be in, and the lowest row.
-    pub pair_columns: [usize; 2],
-    pub pair_floor: usize,
-}
-
-/// All that the tracker was given when it settled on a board, so that it can be run again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Glance {
-    /// Nothing was known of the board.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub afresh: bool,
-    /// The pair that had fallen since the glance before, and where it was meant to go.
-    pub flight: Option<(Pair, Option<Placement>)>,
-    #[serde(flatten)]
-    pub look: Look,
-    pub frames: usize,
-    /// The rows as voted, unless they are the turn's `read`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub read: Option<Vec<String>>,
-    /// The same with `?` where the lead wasn't safe, if there is such a cell.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub safe: Option<Vec<String>>,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TurnRecord {
     /// Counts from 0.
@@ -189,7 +124,7 @@ pub(crate) struct TurnRecord {
     pub timings: Timings,
     /// Since the turn before. The last is this turn's; others are of pairs that weren't played.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub glances: Vec<Glance>,
+    pub glances: Vec<Observation>,
     /// Why play stood still since the turn before.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub waits: Vec<String>,
@@ -221,6 +156,17 @@ pub(crate) struct End {
 }
 
 impl End {
+    /// Adds what the tracker found at the start of a turn.
+    pub(crate) fn count(&mut self, finding: &Finding) {
+        if let Some(resync) = finding.resync {
+            tracing::debug!(%resync, read = finding.read.rows().join("/"), predicted = ?finding.predicted, "resync");
+            self.resyncs += usize::from(resync != Resync::Joined);
+            self.misdrops += usize::from(resync == Resync::Misdrop);
+            self.unexplained += usize::from(resync == Resync::Unexplained);
+        }
+        finding.last.inspect(|last| self.add(last.chain));
+    }
+
     pub(crate) fn add(&mut self, chain: Chain) {
         self.max_chain = self.max_chain.max(chain.links);
         self.score += u64::from(chain.score);

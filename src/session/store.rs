@@ -2,7 +2,7 @@
 
 use super::record::{End, FORMAT, Header, TurnRecord, VERSION};
 use crate::FormatError;
-use crate::calibrate::profile::GameName;
+use crate::profile::puyo::GameName;
 use crate::puyo::{HEIGHT, WIDTH};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
@@ -88,7 +88,7 @@ impl<H: Lines> LogOf<H> {
         let mut lines = (1..).zip(text.lines()).filter(|line| !line.1.trim().is_empty()).peekable();
         let damaged = |line, cause: &dyn ToString| LogError::Damaged {
             line,
-            cause: crate::text::excerpt(&cause.to_string()),
+            cause: crate::files::text::excerpt(&cause.to_string()),
         };
         let (number, first) = lines.next().ok_or(LogError::NotALog)?;
         let first: Value = serde_json::from_str(first).map_err(|_| LogError::NotALog)?;
@@ -99,7 +99,7 @@ impl<H: Lines> LogOf<H> {
         }
         let game = first["game"].as_str().unwrap_or("puyo");
         if game.parse() != Ok(H::GAME) {
-            return Err(LogError::OtherGame(crate::text::excerpt(game)));
+            return Err(LogError::OtherGame(crate::files::text::excerpt(game)));
         }
         let header: H = serde_json::from_value(first).map_err(|error| damaged(number, &error))?;
         header.check().map_err(|error| damaged(number, &error))?;
@@ -149,7 +149,7 @@ mod tests {
     use super::*;
     use crate::planner::{Budget, Planner};
     use crate::review::Played;
-    use crate::share::page;
+    use crate::review::page;
     use proptest::{prelude::*, sample::Index, sample::select};
 
     const FROZEN: &str = include_str!("../../tests/fixtures/session-v1.jsonl");
@@ -219,11 +219,11 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(400))]
+        #![proptest_config(crate::base::testing::seeded(400))]
 
         #[test]
         fn any_log_that_opens_can_be_shown_and_planned_on(
-            text in prop_oneof![altered(), crate::text::mangled(FROZEN)],
+            text in prop_oneof![altered(), crate::base::testing::mangled(FROZEN)],
         ) {
             let Ok(log) = Log::parse(&text) else { return Ok(()) };
             let game = Played::from_log(&log);

@@ -1,8 +1,8 @@
 //! A game's colours, and what one pixel is taken for.
 
 use super::backdrop::Backdrop;
+use crate::files::text;
 use crate::puyo::Colour;
-use crate::text;
 use palette::{FromColor, Hsv, Srgb};
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};

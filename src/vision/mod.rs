@@ -4,21 +4,21 @@
 
 pub(crate) mod backdrop;
 mod banner;
-mod census;
 pub(crate) mod colour;
-mod eye;
 pub(crate) mod falling;
+mod frame_reader;
 mod layout;
 pub(crate) mod orbs;
 pub(crate) mod patch;
 mod reader;
 mod reading;
 mod rect;
+mod sample_counts;
 mod tone;
 pub(crate) mod turn;
 pub(crate) mod vote;
 
-pub(crate) use eye::Eye;
+pub(crate) use frame_reader::FrameReader;
 pub(crate) use layout::{Layout, LayoutError};
 pub(crate) use reader::Reader;
 pub(crate) use reading::{Picture, Reading};

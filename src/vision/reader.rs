@@ -5,9 +5,9 @@
 //! garbage, pieces that an eye or a banner spoils) goes to the second, which counts the whole cell.
 //! Last, the rules rule out ghosts and banners.
 
-use super::census::Census;
 use super::colour::{Classifier, Palette, Pixel, Rgb};
 use super::patch::{Patch, SAMPLES, SIDE, patch};
+use super::sample_counts::Census;
 use super::tone::Tone;
 use super::{Frame, Layout, Picture, Reading, Rect, banner};
 use crate::puyo::{Cell, Colour, VISIBLE, WIDTH};

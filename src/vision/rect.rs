@@ -1,6 +1,6 @@
 //! Rectangles in the pixels of a window or picture.
 
-use crate::text;
+use crate::files::text;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::{fmt, str::FromStr};
 

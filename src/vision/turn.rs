@@ -3,8 +3,8 @@
 use super::Reading;
 use super::reading::pair_of;
 use super::vote::{Ballot, Voting};
+use crate::files::text::typed_by_name;
 use crate::puyo::{Cell, Pair, VISIBLE};
-use crate::text::named;
 use std::time::Duration;
 
 /// The background must show for this long: a glitched frame is shorter.
@@ -13,7 +13,8 @@ const SHORTEST_BLANK: Duration = Duration::from_millis(12);
 const SECOND_BOX_WAIT: Duration = Duration::from_millis(500);
 
 /// How a turn was seen to begin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Signal {
     /// The NEXT pair slid away and left its box's background. Equal pairs don't hide this.
     Background,
@@ -23,7 +24,7 @@ pub(crate) enum Signal {
     Spawn,
 }
 
-named!(Signal, "turn signal", Background = "background", Change = "change", Spawn = "spawn");
+typed_by_name!(Signal, "turn signal");
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Turn {

@@ -8,11 +8,11 @@ mod review;
 mod rules;
 mod sessions;
 mod share;
+mod training;
 mod typed;
 
 use assert_cmd::Command;
 use serde_json::Value;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// A folder that is both the working directory and the home of the commands run in it.
@@ -100,13 +100,10 @@ fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }
 
-/// A file of the reference data beside the checkout. Without it the test says that it is skipped.
-fn shared(name: &str) -> Option<PathBuf> {
+/// A file of the reference data beside the checkout. A test that calls this is marked
+/// `#[ignore = "needs ../shared"]`, and `scripts/test` runs it when that folder is there.
+fn shared(name: &str) -> PathBuf {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(name);
-    if !path.exists() {
-        // Written past the test harness, which hides what a passing test prints.
-        let note = format!("skipped: ../shared/{name} is not there\n");
-        std::io::stderr().write_all(note.as_bytes()).unwrap();
-    }
-    path.exists().then_some(path)
+    assert!(path.exists(), "../shared/{name} is not there");
+    path
 }

@@ -116,8 +116,9 @@ fn a_drawn_board_is_solved_as_a_screenshot_and_other_pictures_are_refused() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn real_screenshots_are_read_with_no_rectangle() {
-    let Some(labels) = shared("pictures/labels.jsonl") else { return };
+    let labels = shared("pictures/labels.jsonl");
     let all = crate::json_lines(&std::fs::read_to_string(&labels).unwrap());
     for label in all.iter().filter(|label| label["game"] == "pad") {
         let file = labels.with_file_name(label["file"].as_str().unwrap());

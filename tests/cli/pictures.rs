@@ -72,8 +72,9 @@ fn bad_pictures_rectangles_and_profiles_are_refused_and_nothing_is_lost() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_shipped_profiles_read_the_reference_pictures() {
-    let Some(labels) = shared("pictures/labels.jsonl") else { return };
+    let labels = shared("pictures/labels.jsonl");
     let (mut cells, mut wrong) = (0, Vec::new());
     for label in json_lines(&std::fs::read_to_string(&labels).unwrap()) {
         let profile = match label["game"].as_str() {
@@ -102,8 +103,9 @@ fn the_shipped_profiles_read_the_reference_pictures() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_reference_games_read_the_same_under_a_title_bar_and_between_bars() {
-    let Some(path) = shared("pictures/labels.jsonl") else { return };
+    let path = shared("pictures/labels.jsonl");
     let home = Home::new();
     for (game, profile) in [("amoebax", "amoebax"), ("puyovnes", "puyovnes-mednafen")] {
         let read = |picture: &image::RgbImage| {
@@ -126,8 +128,9 @@ fn the_reference_games_read_the_same_under_a_title_bar_and_between_bars() {
 /// Each picture is read with a profile made, with no labels, from its game's others of that size.
 /// Run with `--nocapture` for the figures.
 #[test]
+#[ignore = "needs ../shared"]
 fn setup_learns_each_reference_picture_from_the_others() {
-    let Some(path) = shared("pictures/labels.jsonl") else { return };
+    let path = shared("pictures/labels.jsonl");
     let mut labels = json_lines(&std::fs::read_to_string(&path).unwrap());
     labels.retain(|label| label["game"] != "pad");
     let file = |label: &Value| path.with_file_name(label["file"].as_str().unwrap());

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
 fn agrees(command: &str, file: &str, fields: &[&str]) {
-    let Some(path) = shared(file) else { return };
+    let path = shared(file);
     let cases = json_lines(&std::fs::read_to_string(&path).unwrap());
     let answers = Home::new().feed(command, &[&path], "").ok().lines();
     assert_eq!(answers.len(), cases.len());
@@ -16,11 +16,13 @@ fn agrees(command: &str, file: &str, fields: &[&str]) {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn every_reference_chain_agrees() {
     agrees("puyo resolve --batch", "puyo/chains.jsonl", &["chain", "score", "after"]);
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn every_reference_reach_agrees() {
     agrees("puyo moves --batch", "puyo/reach.jsonl", &["moves"]);
 }
@@ -114,8 +116,9 @@ fn the_top_moves_are_ranked_with_the_plan_first() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn every_reference_link_decodes_and_survives_a_round_trip() {
-    let Some(path) = shared("puyo/links.jsonl") else { return };
+    let path = shared("puyo/links.jsonl");
     let (home, cases) = (Home::new(), json_lines(&std::fs::read_to_string(path).unwrap()));
     let ask = |request: serde_json::Value| {
         home.feed("puyo link --batch -", &[], request.to_string()).ok().lines().remove(0)

@@ -10,9 +10,11 @@ mod motion;
 mod next;
 mod survey;
 
-use super::keys::{Button, Keys};
-use super::profile::{Timing, ms};
-use super::{LearnError, Profile};
+use super::LearnError;
+use crate::base::clock::ms;
+use crate::devices::keys::{Button, Keys};
+use crate::profile::Profile;
+use crate::profile::puyo::Timing;
 use crate::puyo::Colour;
 use crate::vision::colour::Palette;
 use crate::vision::{Frame, Layout, LayoutError};

@@ -2,12 +2,13 @@
 
 use super::survey::{SLIDE_LIMIT, Survey};
 use super::{Console, ProbeError};
-use crate::calibrate::Profile;
-use crate::calibrate::keys::Button;
-use crate::calibrate::profile::ms;
+use crate::base::clock::ms;
+use crate::devices::keys::Button;
+use crate::profile::Profile;
+
 use crate::puyo::steer::Pose;
 use crate::puyo::{Cell, Pair, VISIBLE, WIDTH};
-use crate::vision::Eye;
+use crate::vision::FrameReader;
 use crate::vision::falling::Sighting;
 use crate::vision::turn::{LastPair, Turn, TurnDetector};
 use std::time::Duration;
@@ -54,7 +55,7 @@ impl Turning {
 struct Lab<'a, C> {
     console: &'a mut C,
     survey: &'a mut Survey,
-    eye: Eye,
+    eye: FrameReader,
     detector: TurnDetector,
     /// Frames in a row that must agree.
     steady: usize,
@@ -77,7 +78,7 @@ pub(super) fn learn(
     profile: &mut Profile,
     hold: Duration,
 ) -> Result<Vec<String>, ProbeError> {
-    let (eye, detector) = (profile.eye(), profile.turn_detector());
+    let (eye, detector) = (profile.frame_reader(), profile.turn_detector());
     let mut lab = Lab {
         console,
         survey,

@@ -1,8 +1,8 @@
 //! Learns how NEXT moves: whether its box empties, and how long it takes to stand still again.
 
 use super::survey::{Preview, SLIDE_LIMIT};
-use crate::calibrate::Profile;
 use crate::calibrate::background::Shades;
+use crate::profile::Profile;
 use crate::vision::colour::{Classifier, Pixel, Rgb};
 use crate::vision::patch::{CORNERS, Patch, SAMPLES, distance};
 use crate::vision::turn::Signal;

@@ -2,8 +2,8 @@
 
 use super::{Console, ProbeError};
 use crate::calibrate::background::Shades;
-use crate::calibrate::keys::Button;
 use crate::calibrate::{Shot, Sightings, learn, pieces};
+use crate::devices::keys::Button;
 use crate::vision::colour::{Rgb, hue_gap};
 use crate::vision::patch::Patch;
 use crate::vision::{Frame, Layout};

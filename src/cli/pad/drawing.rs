@@ -1,9 +1,11 @@
 //! `--draw`: saves the route as a picture or a film.
 
 use super::source::Source;
-use crate::cli::failure::{Outcome, input, run};
-use crate::cli::{files, pictures};
-use crate::pad::{Board, Route, Rules, draw};
+use crate::cli::failure::{Outcome, run};
+use crate::cli::overwrite::OverwriteFlag;
+use crate::files;
+use crate::files::{Format, Output};
+use crate::pad::{Board, Route, Rules};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy)]
@@ -13,11 +15,23 @@ enum Kind {
     Gif,
 }
 
+impl Kind {
+    fn format(self) -> Format {
+        match self {
+            Self::Svg => Format::Markup,
+            Self::Png => Format::Png,
+            Self::Gif => Format::Gif,
+        }
+    }
+}
+
 #[derive(clap::Args)]
 pub(super) struct Drawing {
     /// Save the route as FILE.svg or FILE.png, or the whole turn as FILE.gif. May be repeated
     #[arg(long, value_name = "FILE", value_parser = file, conflicts_with = "batch")]
     draw: Vec<(PathBuf, Kind)>,
+    #[command(flatten)]
+    overwrite: OverwriteFlag,
 }
 
 fn file(typed: &str) -> Result<(PathBuf, Kind), &'static str> {
@@ -31,26 +45,25 @@ fn file(typed: &str) -> Result<(PathBuf, Kind), &'static str> {
 }
 
 impl Drawing {
-    /// Fails if a drawing would replace the file that the board is read from.
+    /// Fails if a drawing would replace the input, or a file that rensaku did not write.
     pub(super) fn check(&self, source: &Source) -> Outcome {
         let source = Path::new(source.board.as_deref().unwrap_or_default());
-        match self.draw.iter().find(|(path, _)| files::is_same(path, source)) {
-            Some((path, _)) => Err(input(format!(
-                "{} is the input, which would be lost; give --draw the name of a new file",
-                files::shown(path)
-            ))),
-            None => Ok(()),
+        for (path, kind) in &self.draw {
+            Output::apart_from(source, path, kind.format(), self.overwrite.get())?;
         }
+        Ok(())
     }
 
     pub(super) fn save(&self, board: &Board, route: &Route, rules: &Rules) -> Outcome {
         for (path, kind) in &self.draw {
             let bytes = match kind {
-                Kind::Svg => draw::svg(board, route).into_bytes(),
-                Kind::Gif => draw::gif(board, route, rules).map_err(run)?,
-                Kind::Png => pictures::png(&draw::picture(board, route))?,
+                Kind::Svg => crate::render::pad::svg(board, route).into_bytes(),
+                Kind::Gif => crate::render::pad::gif(board, route, rules).map_err(run)?,
+                Kind::Png => {
+                    files::picture::png(&crate::render::pad::picture(board, route)).map_err(run)?
+                }
             };
-            files::save(path, &bytes)?;
+            Output::new(path, kind.format(), self.overwrite.get())?.save(&bytes)?;
         }
         Ok(())
     }

@@ -1,12 +1,12 @@
 //! What `play` and `demo` do for Puzzle & Dragons.
 
 use super::{seeking, show};
-use crate::calibrate::pad::PadProfile;
 use crate::cli::failure::{self, Outcome, input, note, say};
 use crate::cli::planning::Planning;
 use crate::cli::{log_file, stop};
 use crate::live::pad::{self, News, Table};
 use crate::pad::{Goal, Solver};
+use crate::profile::pad::PadProfile;
 use crate::session::LogWriter;
 use crate::session::pad::{Drag, PadEnd, PadHeader};
 use clap::builder::RangedU64ValueParser as Ranged;
@@ -117,11 +117,11 @@ impl PadSession<'_> {
         let (shows, mut window) = (self.plan.hint && has_display(), None::<(HintWindow, u32)>);
         self.run(&mut table, |drag| {
             if let Some(drag) = drag.filter(|_| shows) {
-                let picture = crate::pad::draw::picture(&drag.board, &drag.route);
+                let picture = crate::render::pad::picture(&drag.board, &drag.route);
                 let height = WIDTH * picture.height() / picture.width();
                 let small =
                     image::imageops::resize(&picture, WIDTH, height, image::imageops::Triangle);
-                let canvas = crate::practice::Canvas::from_frame(&small);
+                let canvas = crate::render::canvas::Canvas::from_frame(&small);
                 let open = || {
                     HintWindow::open(&canvas, source.window())
                         .inspect_err(|cause| note(format!("warning: {cause}")))

@@ -1,8 +1,9 @@
 //! `pad read`, which is also `read --game pad`.
 
 use super::show;
-use crate::cli::failure::Outcome;
-use crate::cli::{files, pictures};
+use crate::cli::failure::{self, Outcome};
+use crate::cli::pictures;
+use crate::files;
 use crate::vision::Rect;
 use crate::vision::orbs::{self, Grid, Reading};
 use serde_json::json;
@@ -20,7 +21,7 @@ pub(in crate::cli) struct Args {
 
 /// The board in a picture file: in `field`, or wherever it is found.
 pub(in crate::cli) fn picture(path: &Path, field: Option<Rect>) -> Outcome<(Grid, Reading)> {
-    let frame = pictures::open(path)?;
+    let frame = files::picture::open(path)?;
     let (width, height) = frame.dimensions();
     let grid = match field {
         Some(field) if field.fits([width, height]) => Ok(Grid::in_rect(&frame, field)),
@@ -33,7 +34,7 @@ pub(in crate::cli) fn picture(path: &Path, field: Option<Rect>) -> Outcome<(Grid
                 .into()
         }),
     };
-    let grid = grid.map_err(|cause| files::fault("picture", path, cause))?;
+    let grid = grid.map_err(|cause| failure::in_file("picture", path, cause))?;
     Ok((grid, orbs::read(&frame, &grid)))
 }
 

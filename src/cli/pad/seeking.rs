@@ -1,9 +1,9 @@
 //! The flags that make a [`Request`]: a preset, and what is changed in it.
 
 use crate::cli::failure::{Outcome, input};
-use crate::cli::files;
+use crate::files;
+use crate::files::text;
 use crate::pad::{BUILT_IN, Cell, Goal, Most, Orb, Request};
-use crate::text;
 use serde_json::{Map, Value, json};
 
 #[derive(clap::Args)]
@@ -119,7 +119,8 @@ impl Seeking {
 
 /// A preset, by name or file, with more goals.
 pub(super) fn preset_wanting(preset: &str, want: &[Goal]) -> Outcome<Request> {
-    let mut request = files::load_named("pad-preset", preset, &BUILT_IN, Request::from_toml)?;
+    let mut request =
+        files::folders::load_named("pad-preset", preset, &BUILT_IN, Request::from_toml)?;
     request.want.extend(want.iter().cloned());
     Ok(request)
 }

@@ -1,8 +1,8 @@
 //! Boards, routes and waves as people see them in a terminal.
 
 use crate::cli::show::{beside, titled};
-use crate::pad::draw::{self, Mark};
 use crate::pad::{Board, Cell, Orb, Outcome, Route, Shape};
+use crate::render::pad::{Mark, legs};
 use console::{Style, Term, measure_text_width};
 
 /// An orb's letter between two marks, on its colour where the terminal has colours.
@@ -52,7 +52,7 @@ pub(in crate::cli) fn route(board: &Board, route: &Route) -> String {
             }
         }
     };
-    let legs = draw::legs(board, route).into_iter().map(|leg| {
+    let legs = legs(board, route).into_iter().map(|leg| {
         let title = match leg.moves.into_inner() {
             (first, last) if first == last => format!("move {first}"),
             (first, last) => format!("moves {first} to {last}"),

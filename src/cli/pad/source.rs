@@ -1,12 +1,11 @@
 //! Where a command's board and route come from: arguments, a link, a file, a screenshot or a batch.
 
 use super::read;
-use crate::cli::failure::{Outcome, input, note};
-use crate::cli::files;
+use crate::cli::failure::{self, Outcome, input, note};
+use crate::files;
 use crate::pad::link::{Shared, is_link};
 use crate::pad::{Error, Route};
 use crate::vision::Rect;
-use image::ImageFormat;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -48,15 +47,6 @@ pub(super) fn routed(shared: Shared, route: Option<Route>) -> Outcome<Shared> {
     Ok(shared)
 }
 
-fn is_picture(path: &Path) -> bool {
-    // Only a plain file is looked into: reading from a pipe would use its bytes up.
-    let start = if path.is_file() { files::head("file", path, 16).ok() } else { None };
-    // A board that starts with blue and mortal poison starts as a BMP file does.
-    ImageFormat::from_path(path).is_ok()
-        || image::guess_format(&start.unwrap_or_default())
-            .is_ok_and(|format| format.reading_enabled() && format != ImageFormat::Bmp)
-}
-
 /// A file may have comment lines, which start with `#`.
 fn from_file(text: &str) -> Result<Shared, Error> {
     let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
@@ -69,7 +59,7 @@ impl Source {
         let path = Path::new(given);
         // Rows come first: a last one such as `...HDR` ends as a picture's name does.
         let typed = given.parse::<Shared>();
-        if typed.is_err() && is_picture(path) {
+        if typed.is_err() && files::picture::is_picture(path) {
             let (_, reading) = read::picture(path, self.field)?;
             if reading.board().is_none() {
                 note(format!(
@@ -93,7 +83,7 @@ impl Source {
                     || !given.is_empty() && path.exists() =>
             {
                 from_file(&files::read("board file", path, files::SMALL)?)
-                    .map_err(|fault| files::fault("board file", path, fault))
+                    .map_err(|fault| failure::in_file("board file", path, fault))
             }
             Err(fault) => Err(input(fault)),
         }

@@ -1,8 +1,11 @@
 //! `pad train`
 
-use crate::cli::failure::{Outcome, input, say};
-use crate::cli::planning::all_cores;
-use crate::cli::{files, show};
+use crate::base::thread_pool::all_cores;
+use crate::cli::failure::{self, Outcome, input, say};
+use crate::cli::overwrite::OverwriteFlag;
+use crate::cli::show;
+use crate::files;
+use crate::files::{Format, Output};
 use crate::pad::Size;
 use crate::pad::train::{self, Course};
 use clap::builder::RangedU64ValueParser as Ranged;
@@ -35,15 +38,14 @@ pub(in crate::cli) struct Args {
     /// Threads to solve on. The result doesn't depend on them [default: all cores]
     #[arg(long, value_name = "N", value_parser = Ranged::<usize>::new().range(1..=64))]
     threads: Option<usize>,
+    #[command(flatten)]
+    overwrite: OverwriteFlag,
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
     let &Args { size, boards, beam_width: width, rate, seed, .. } = args;
-    crate::stored::within("rate", rate, 0.0..=0.1).map_err(input)?;
-    if files::holds_other_than(train::MAGIC, &args.out)? {
-        let cause = "it holds something else, which would be lost; choose another --out";
-        return Err(files::fault("file", &args.out, cause));
-    }
+    crate::files::toml::within("rate", rate, 0.0..=0.1).map_err(input)?;
+    let output = Output::new(&args.out, Format::Own(train::MAGIC), args.overwrite.get())?;
     let course =
         Course { size, boards, width, rate, seed, threads: args.threads.unwrap_or_else(all_cores) };
     let start =
@@ -56,6 +58,6 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     });
     bar.finish_and_clear();
     let from = args.from.as_deref().unwrap_or(&args.out);
-    files::save(&args.out, &trained.map_err(|error| files::fault("network", from, error))?)?;
+    output.save(&trained.map_err(|error| failure::in_file("network", from, error))?)?;
     if json { say(last) } else { say(format!("Saved {}.", files::shown(&args.out))) }
 }

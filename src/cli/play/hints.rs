@@ -3,8 +3,8 @@
 use crate::cli::failure::note;
 use crate::desktop::{self, Followed, HintWindow};
 use crate::live::{Hint, Report};
-use crate::practice::diagram::{Painter, Scene, chain_order};
-use crate::puyo::Rules;
+use crate::puyo::{Game, Rules};
+use crate::render::diagram::{Painter, Scene};
 use std::time::{Duration, Instant};
 
 /// The side of a cell, in pixels.
@@ -51,8 +51,7 @@ fn waiting() -> Scene {
 
 fn scene(hint: &Hint, rules: &Rules) -> Scene {
     let &Hint { board, ref pairs, placement, fires, expected } = hint;
-    let mut placed = board;
-    placed.place(pairs[0], placement);
+    let turn = Game::with_pair(*rules, board, pairs[0]).play(placement);
     let outlook = match fires.links {
         0 => [
             format!("Building: {} chain", expected.links),
@@ -60,7 +59,7 @@ fn scene(hint: &Hint, rules: &Rules) -> Scene {
         ],
         links => [format!("Fires: {links} chain"), format!("{} points", fires.score)],
     };
-    let (ghost, links) = (Some((pairs[0], placement)), chain_order(placed, rules));
+    let (ghost, links) = (Some((pairs[0], placement)), turn.resolution.pop_order());
     Scene {
         board,
         ghost,

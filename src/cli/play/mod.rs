@@ -1,7 +1,7 @@
 //! `play`
 
 mod hints;
-mod reel;
+mod recent_frames;
 mod session;
 
 pub(super) use session::{Session, coach, watch_video};
@@ -12,10 +12,10 @@ use super::planning::Planning;
 use super::read::{self, AnyProfile};
 use super::source::{Remembered, Where};
 use super::stop::StopKey;
-use crate::calibrate::Profile;
-use crate::calibrate::pad::PadProfile;
-use crate::calibrate::profile::GameName;
 use crate::desktop::Source;
+use crate::profile::Profile;
+use crate::profile::pad::PadProfile;
+use crate::profile::puyo::GameName;
 use crate::vision::turn::Signal;
 use clap::builder::RangedU64ValueParser as Ranged;
 use std::path::PathBuf;

@@ -1,16 +1,16 @@
 //! A session of Puyo: the bot's or the coach's, live or on a video.
 
 use super::hints::Hints;
-use super::reel::Reel;
-use crate::calibrate::Profile;
+use super::recent_frames::RecentFrames;
 use crate::cli::failure::{self, Outcome, input};
-use crate::cli::planning::{self, Planning};
+use crate::cli::planning::Planning;
 use crate::cli::recorder::Recorder;
 use crate::cli::stop::{self, Patience, StopKey};
 use crate::desktop::video::Video;
 use crate::desktop::{Source, Target};
 use crate::live::{Bot, Coach, Offline, Player, Report, threads};
 use crate::planner::{Budget, Planner, Settings};
+use crate::profile::Profile;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::Ordering;
@@ -51,10 +51,10 @@ impl Session<'_> {
     fn run(self, mut player: impl Player, source: &Source) -> Outcome {
         let mut recorder = self.recorder()?;
         recorder.stops_by(self.stop.key);
-        let reel = self.record_frames.then(|| Reel::beside(recorder.path()));
+        let reel = self.record_frames.then(|| RecentFrames::beside(recorder.path()));
         let mut hints = self.hint.then(|| Hints::open(source.window(), recorder.rules())).flatten();
         // The game and the capture need a core too, or keys get lost.
-        let threads = self.planning.threads_or((planning::all_cores() - 1).max(1));
+        let threads = self.planning.threads_or((crate::base::thread_pool::all_cores() - 1).max(1));
         let planning = (Planner::with(self.settings, threads), self.planning.budget());
         let (mut outcome, mut patience) = (Ok(()), Patience::new(self.pairs));
         let watch = |report: Option<Report>| {
@@ -83,7 +83,7 @@ impl Session<'_> {
         // A file that is no video should not cost the user a log.
         let first = video.frame().map_err(input)?;
         let mut recorder = self.recorder()?;
-        let reel = self.record_frames.then(|| Reel::beside(recorder.path()));
+        let reel = self.record_frames.then(|| RecentFrames::beside(recorder.path()));
         let planning =
             (Planner::with(self.settings, self.planning.threads()), self.planning.budget());
         let mut coach = coach(self.profile, self.pairs, planning);

@@ -1,11 +1,13 @@
 //! What `puyo tune` and `puyo train` share: a long run whose state is kept beside its output, so
 //! that the same command resumes it.
 
+use crate::base::random::fingerprint;
 use crate::cli::failure::{self, Outcome, note, say};
-use crate::cli::{files, planning, show};
+use crate::cli::{planning, show};
+use crate::files;
+use crate::files::{Output, Overwrite};
 use crate::planner::Workers;
 use crate::planner::eval::weights::Weights;
-use crate::random::fingerprint;
 use clap::builder::RangedU64ValueParser as Ranged;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -64,7 +66,7 @@ impl RunArgs {
         let mut run = if checkpoint.exists() {
             resume(&checkpoint, |saved| saved.from == from && is_ours(&saved.state))?
         } else if self.out.metadata().is_ok_and(|file| file.len() > 0) {
-            return Err(files::fault(
+            return Err(failure::in_file(
                 "file",
                 &self.out,
                 "it is already there; choose another --out, or delete it",
@@ -72,18 +74,19 @@ impl RunArgs {
         } else {
             start(given)?
         };
-        let mut workers = Workers::new(self.threads.unwrap_or_else(planning::all_cores));
+        let mut workers =
+            Workers::new(self.threads.unwrap_or_else(crate::base::thread_pool::all_cores));
         let (done, steps) = run.progress();
         let bar = show::progress(steps, done);
         for step in done + 1..=steps {
             let figures = run.step(&mut workers);
             if step % SAVE_EVERY == 1 || step == steps {
-                files::save(
-                    &checkpoint,
+                Output::updating(&checkpoint, Overwrite::OursOnly)?.save(
                     &serde_json::to_vec(&Stored { version: VERSION, from, state: &run })
                         .map_err(failure::run)?,
                 )?;
-                files::save(&self.out, run.result().to_toml().as_bytes())?;
+                Output::updating(&self.out, Overwrite::OursOnly)?
+                    .save(run.result().to_toml().as_bytes())?;
             }
             bar.inc(1);
             bar.set_message(
@@ -99,7 +102,8 @@ impl RunArgs {
             }
         }
         bar.finish_and_clear();
-        files::save(&self.out, run.result().to_toml().as_bytes())?;
+        Output::updating(&self.out, Overwrite::OursOnly)?
+            .save(run.result().to_toml().as_bytes())?;
         if json {
             Ok(())
         } else {
@@ -114,7 +118,7 @@ fn resume<R: Run>(path: &Path, is_ours: impl Fn(&Stored<R>) -> bool) -> Outcome<
             note(format!("Resuming from {}.", files::shown(path)));
             Ok(saved.state)
         }
-        _ => Err(files::fault(
+        _ => Err(failure::in_file(
             "checkpoint",
             path,
             "it is damaged or from a run with other flags; repeat those flags, choose another --out, or delete it",

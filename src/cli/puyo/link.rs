@@ -2,12 +2,14 @@
 
 use super::source::Source;
 use crate::cli::failure::{Outcome, input, say};
-use crate::cli::replay::{export::Target, turns::Turns};
+use crate::cli::overwrite::OverwriteFlag;
+use crate::cli::replay::{export, turns::Turns};
 use crate::cli::{batch, show};
+use crate::files::Format;
+use crate::files::text;
 use crate::puyo::Placement;
 use crate::puyo::link::{Shared, Site, Step, is_link};
 use crate::review::Played;
-use crate::text;
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -24,6 +26,8 @@ pub(in crate::cli) struct Args {
     gif: Option<PathBuf>,
     #[command(flatten)]
     turns: Turns,
+    #[command(flatten)]
+    overwrite: OverwriteFlag,
 }
 
 fn step(typed: &str) -> Result<Step, String> {
@@ -70,9 +74,11 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     }
     let mut shared = args.source.shared()?;
     shared.moves.extend(&args.moves);
-    if let Some(target) = Target::film(args.gif.as_deref(), args.source.path())? {
+    if let Some(target) =
+        export::output(args.gif.as_deref(), Format::Gif, args.source.path(), args.overwrite)?
+    {
         let game = Played::from_link(&shared, 3);
-        target.save_film_of(&game[args.turns.of(&game)?])?;
+        export::save_gif(&target, &game[args.turns.of(&game)?])?;
     }
     let decoding = args.source.board.as_deref().is_some_and(is_link) && args.moves.is_empty();
     if json {

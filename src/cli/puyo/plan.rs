@@ -4,10 +4,10 @@ use super::source::Source;
 use crate::cli::failure::{Outcome, input, say};
 use crate::cli::planning::Planning;
 use crate::cli::{batch, show};
+use crate::files::text;
 use crate::planner::{Outlook, Plan, Planner, Position};
 use crate::puyo::link::Shared;
 use crate::puyo::{Pair, Placement};
-use crate::text;
 use serde_json::{Value, json};
 
 #[derive(clap::Args)]

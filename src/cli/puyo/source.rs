@@ -1,7 +1,8 @@
 //! Where a command's board comes from: an argument, a file, a screenshot, or a batch of requests.
 
-use crate::cli::failure::{Outcome, input, note};
-use crate::cli::{files, pictures, read};
+use crate::cli::failure::{self, Outcome, input, note};
+use crate::cli::read;
+use crate::files;
 use crate::puyo::link::{Shared, Step};
 use crate::puyo::{Board, Cell, Pair, Rules};
 use crate::vision::{Picture, Reading};
@@ -58,7 +59,7 @@ impl Source {
             Some(profile) => {
                 let path = self.path();
                 at_rest(&look(path, profile)?)
-                    .map_err(|cause| files::fault("picture", path, cause))?
+                    .map_err(|cause| failure::in_file("picture", path, cause))?
             }
             None => self.written()?,
         };
@@ -87,7 +88,7 @@ impl Source {
         };
         if image::ImageFormat::from_path(path).is_ok() {
             let fix = "to read a screenshot, name its game's profile, as in --profile practice";
-            return Err(files::fault("picture", path, fix));
+            return Err(failure::in_file("picture", path, fix));
         }
         let named_like_a_file =
             path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"));
@@ -96,14 +97,14 @@ impl Source {
             return Err(input(fault));
         }
         parse(&files::read("board file", path, files::SMALL)?)
-            .map_err(|fault| files::fault("board file", path, fault))
+            .map_err(|fault| failure::in_file("board file", path, fault))
     }
 }
 
 /// What a screenshot shows.
 fn look(path: &Path, profile: &str) -> Outcome<Reading> {
-    let (profile, frame) = (read::load_profile(profile)?, pictures::open(path)?);
-    profile.eye().read(&frame).map_err(|error| files::fault("picture", path, error))
+    let (profile, frame) = (read::load_profile(profile)?, files::picture::open(path)?);
+    profile.frame_reader().read(&frame).map_err(|error| failure::in_file("picture", path, error))
 }
 
 /// The pieces that rest on the floor, and the pairs to come if the first of them can be told.

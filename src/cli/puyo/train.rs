@@ -1,10 +1,10 @@
 //! `puyo train`
 
 use super::checkpoint::{Run, RunArgs};
+use crate::arena::train::{Course, Teacher, Training};
 use crate::cli::failure::{Outcome, input};
 use crate::planner::eval::network::{self, BANK};
 use crate::planner::eval::weights::Weights;
-use crate::planner::learn::{Course, Teacher, Training};
 use crate::planner::{Reward, Workers};
 use clap::builder::RangedU64ValueParser as Ranged;
 
@@ -57,7 +57,7 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     let &Args { ref run, generations, samples, depth, width, discount, favour_length, rate, units } =
         args;
     let reward = Reward { discount, favour_length, aim: 0 };
-    reward.check().and(crate::stored::within("rate", rate, 0.0..=0.1)).map_err(input)?;
+    reward.check().and(crate::files::toml::within("rate", rate, 0.0..=0.1)).map_err(input)?;
     let unusable = |fault| input(format!("{fault}; change --units"));
     units.map_or(Ok(()), network::check_units).map_err(unusable)?;
     let course = Course {

@@ -1,10 +1,10 @@
 //! `puyo tune`
 
 use super::checkpoint::{Run, RunArgs};
+use crate::arena::tune::Tuning;
 use crate::cli::failure::{Outcome, input};
 use crate::planner::Workers;
 use crate::planner::eval::weights::{LINEAR, Weights};
-use crate::planner::tune::Tuning;
 use clap::builder::RangedU64ValueParser as Ranged;
 
 #[derive(clap::Args)]

@@ -1,63 +1,41 @@
 //! Saves a game as a page or a film, for `replay`, `review` and the `puyo` commands.
 
 use crate::cli::failure::{Outcome, input, note};
-use crate::cli::{files, pad, watch};
+use crate::cli::overwrite::OverwriteFlag;
+use crate::cli::{pad, watch};
+use crate::files;
+use crate::files::{Format, Output};
+use crate::render::puyo_gif;
 use crate::review::Played;
+use crate::review::page::Heading;
 use crate::session::Log;
 use crate::session::pad::PadLog;
-use crate::share::film;
-use crate::share::page::{self, Heading};
 use std::path::Path;
 
-/// A path that may be written to.
-pub(in crate::cli) struct Target<'a> {
-    flag: &'static str,
-    path: &'a Path,
+/// The output for a flag's path, if the flag was given. `source` is what the command reads.
+pub(in crate::cli) fn output(
+    path: Option<&Path>,
+    format: Format,
+    source: &Path,
+    overwrite: OverwriteFlag,
+) -> Outcome<Option<Output>> {
+    Ok(path.map(|path| Output::apart_from(source, path, format, overwrite.get())).transpose()?)
 }
 
-impl<'a> Target<'a> {
-    /// For `--html`. `source` is what the command reads.
-    pub(in crate::cli) fn page(path: Option<&'a Path>, source: &Path) -> Outcome<Option<Self>> {
-        path.map(|path| Self { flag: "html", path }.checked(page::SIGNATURE, source)).transpose()
-    }
+pub(in crate::cli) fn save(output: &Output, content: &[u8]) -> Outcome {
+    output.save(content)?;
+    note(format!("Saved {}.", files::shown(output.path())));
+    Ok(())
+}
 
-    /// For `--gif`.
-    pub(in crate::cli) fn film(path: Option<&'a Path>, source: &Path) -> Outcome<Option<Self>> {
-        path.map(|path| Self { flag: "gif", path }.checked(film::SIGNATURE, source)).transpose()
-    }
-
-    /// Only a file of the same kind is replaced, so a slip on the command line loses no log.
-    fn checked(self, signature: &str, source: &Path) -> Outcome<Self> {
-        let refuse = |cause: &str| {
-            let (path, flag) = (files::shown(self.path), self.flag);
-            Err(input(format!("{path} {cause}; give --{flag} the name of a new file")))
-        };
-        if self.path.is_dir() || self.path == Path::new("-") {
-            refuse("is not a file")
-        } else if files::is_same(self.path, source) {
-            refuse("is the input, which would be lost")
-        } else if files::holds_other_than(signature.as_bytes(), self.path)? {
-            refuse("holds something else, which would be lost")
-        } else {
-            Ok(self)
-        }
-    }
-
-    pub(in crate::cli) fn save(&self, content: &[u8]) -> Outcome {
-        files::save(self.path, content)?;
-        note(format!("Saved {}.", files::shown(self.path)));
-        Ok(())
-    }
-
-    pub(in crate::cli) fn save_film_of(&self, game: &[Played]) -> Outcome {
-        match game.len() {
-            0 => Err(input("there is no move to film; give a game in which a pair is placed")),
-            turns if turns > film::MOST_TURNS => Err(input(format!(
-                "the game has {turns} turns, over a GIF's limit of {}; choose some, as in --turns 0-99",
-                film::MOST_TURNS
-            ))),
-            _ => self.save(&film::game(game)),
-        }
+pub(in crate::cli) fn save_gif(output: &Output, game: &[Played]) -> Outcome {
+    match game.len() {
+        0 => Err(input("there is no move to show; give a game in which a pair is placed")),
+        turns if turns > puyo_gif::MOST_TURNS => Err(input(format!(
+            "the game has {turns} turns, over a GIF's limit of {}; choose some, as in --turns 0-99",
+            puyo_gif::MOST_TURNS
+        ))),
+        _ => save(output, &puyo_gif::game(&game.iter().map(Played::shown).collect::<Vec<_>>())),
     }
 }
 

@@ -4,16 +4,18 @@ pub(super) mod export;
 pub(super) mod turns;
 
 use super::failure::{self, Outcome, say};
-use super::{files, pad, planning, show, watch};
-use crate::calibrate::profile::GameName;
+use super::{pad, show, watch};
+use crate::cli::overwrite::OverwriteFlag;
+use crate::files;
+use crate::files::Format;
 use crate::live::{self, Difference};
 use crate::pad::Solver;
+use crate::profile::puyo::GameName;
 use crate::review::Played;
+use crate::review::page;
 use crate::session::pad::PadLog;
 use crate::session::{Log, game_of};
-use crate::share::page;
 use console::{Key, Term};
-use export::Target;
 use serde_json::json;
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -33,12 +35,14 @@ pub(super) struct Args {
     gif: Option<PathBuf>,
     #[command(flatten)]
     turns: turns::Turns,
+    #[command(flatten)]
+    overwrite: OverwriteFlag,
 }
 
 #[cfg(feature = "desktop")]
 pub(super) fn load(path: &std::path::Path) -> Outcome<Log> {
     let text = files::read("log", path, files::LOG)?;
-    Log::parse(&text).map_err(|error| files::fault("log", path, error))
+    Log::parse(&text).map_err(|error| failure::in_file("log", path, error))
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
@@ -46,25 +50,25 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
         return Err(failure::input("--html and --gif name one file; give each its own"));
     }
     let text = files::read("log", &args.log, files::LOG)?;
-    let fault = |error| files::fault("log", &args.log, error);
+    let fault = |error| failure::in_file("log", &args.log, error);
     if game_of(&text) == GameName::Pad {
         return of_pad(args, &PadLog::parse(&text).map_err(fault)?, json);
     }
     let log = Log::parse(&text).map_err(fault)?;
     drop(text);
-    let page = Target::page(args.html.as_deref(), &args.log)?;
-    let film = Target::film(args.gif.as_deref(), &args.log)?;
+    let page = export::output(args.html.as_deref(), Format::Markup, &args.log, args.overwrite)?;
+    let film = export::output(args.gif.as_deref(), Format::Gif, &args.log, args.overwrite)?;
     let game = Played::from_log(&log);
     let chosen = args.turns.of(&game)?;
     let (game, records) = (&game[chosen.clone()], &log.turns[chosen]);
     if let Some(film) = &film {
-        film.save_film_of(game)?;
+        export::save_gif(film, game)?;
     }
     if let Some(page) = &page {
         let heading = export::heading(&args.log, &log);
-        page.save(page::puyo::page(&heading, game, records, None).as_bytes())?;
+        export::save(page, page::puyo::page(&heading, game, records, None).as_bytes())?;
     }
-    let (threads, whole) = (planning::all_cores(), log.end.is_some());
+    let (threads, whole) = (crate::base::thread_pool::all_cores(), log.end.is_some());
     conclude(args, records, whole, json, watch::turn, |done| live::verify(&log, threads, done))
 }
 
@@ -74,12 +78,15 @@ fn of_pad(args: &Args, log: &PadLog, json: bool) -> Outcome {
             "--gif and --turns are for logs of Puyo; for a route's GIF, give its board to `rensaku pad solve`",
         ));
     }
-    if let Some(target) = Target::page(args.html.as_deref(), &args.log)? {
+    if let Some(target) =
+        export::output(args.html.as_deref(), Format::Markup, &args.log, args.overwrite)?
+    {
         let heading = export::pad_heading(&args.log, log);
-        target.save(page::pad::page(&heading, &log.turns).as_bytes())?;
+        export::save(&target, page::pad::page(&heading, &log.turns).as_bytes())?;
     }
-    let verify =
-        |done: &dyn Fn()| live::pad::verify(log, &Solver::new(planning::all_cores()), done);
+    let verify = |done: &dyn Fn()| {
+        live::pad::verify(log, &Solver::new(crate::base::thread_pool::all_cores()), done)
+    };
     conclude(args, &log.turns, log.end.is_some(), json, pad::play::picture, verify)
 }
 

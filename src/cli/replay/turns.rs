@@ -1,8 +1,8 @@
 //! `--turns`: a stretch of a game.
 
 use crate::cli::failure::{Outcome, input};
+use crate::files::text;
 use crate::review::Played;
-use crate::text;
 use std::ops::{Range, RangeInclusive};
 
 #[derive(clap::Args)]

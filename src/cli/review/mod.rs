@@ -1,17 +1,21 @@
 //! `review`
 
 mod report;
+mod video;
 
-use super::failure::{Outcome, input};
+use super::failure::{self, Outcome, input};
 use super::planning::Planning;
-use super::replay::export::{self, Target};
+use super::replay::export;
 use super::replay::turns::Turns;
-use super::{files, show};
+use super::show;
+use crate::cli::overwrite::OverwriteFlag;
+use crate::files;
+use crate::files::{Format, Output};
 use crate::planner::Settings;
 use crate::puyo::link::{Shared, is_link};
+use crate::review::page::{self, Heading};
 use crate::review::{self, Options, Played};
 use crate::session::{Log, TurnRecord};
-use crate::share::page::{self, Heading};
 use clap::builder::RangedU64ValueParser as Ranged;
 use std::path::{Path, PathBuf};
 
@@ -35,6 +39,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "1|2|3", default_value_t = 2, value_parser = Ranged::<usize>::new().range(1..=3))]
     visible: usize,
     #[command(flatten)]
+    overwrite: OverwriteFlag,
+    #[command(flatten)]
     planning: Planning,
 }
 
@@ -48,7 +54,7 @@ struct Subject {
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
-    let target = Target::page(args.html.as_deref(), &args.game)?;
+    let target = export::output(args.html.as_deref(), Format::Markup, &args.game, args.overwrite)?;
     let Subject { game, records, heading, settings } = load(args)?;
     let chosen = args.turns.of(&game)?;
     let (game, records) = (&game[chosen.clone()], records.get(chosen).unwrap_or_default());
@@ -63,8 +69,8 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     let review = review::review(game, &options, || bar.inc(1));
     bar.finish_and_clear();
     // The page first: it is saved even if whoever reads the output has gone.
-    let page = |target: Target| {
-        target.save(page::puyo::page(&heading, game, records, Some(&review)).as_bytes())
+    let page = |target: Output| {
+        export::save(&target, page::puyo::page(&heading, game, records, Some(&review)).as_bytes())
     };
     let saved = target.map_or(Ok(()), page);
     saved.and(if json { report::json(game, &review) } else { report::text(game, &review) })
@@ -77,11 +83,16 @@ fn load(args: &Args) -> Outcome<Subject> {
         return Ok(linked(&Shared::from_link(&given).map_err(input)?, args, settings));
     }
     if let Some(profile) = &args.profile {
-        return Ok(logged(filmed(path, profile, &args.planning)?, path, &args.planning, settings));
+        return Ok(logged(
+            video::watch(path, profile, &args.planning)?.log,
+            path,
+            &args.planning,
+            settings,
+        ));
     }
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if ["mp4", "mkv", "webm", "mov", "avi", "flv", "ts"].contains(&ending.as_str()) {
-        return Err(files::fault(
+        return Err(failure::in_file(
             "video",
             path,
             "name its game's profile, as in --profile practice",
@@ -89,45 +100,12 @@ fn load(args: &Args) -> Outcome<Subject> {
     }
     let text = files::read("log", path, files::LOG)?;
     if text.trim().lines().nth(1).is_none() && !text.contains('{') && is_link(&text) {
-        let shared = Shared::from_link(&text).map_err(|error| files::fault("file", path, error))?;
+        let shared =
+            Shared::from_link(&text).map_err(|error| failure::in_file("file", path, error))?;
         return Ok(linked(&shared, args, settings));
     }
-    let log = Log::parse(&text).map_err(|error| files::fault("log", path, error))?;
+    let log = Log::parse(&text).map_err(|error| failure::in_file("log", path, error))?;
     Ok(logged(log, path, &args.planning, settings))
-}
-
-/// The log that hint mode would make of a video.
-#[cfg(feature = "desktop")]
-fn filmed(path: &Path, profile: &str, planning: &Planning) -> Outcome<Log> {
-    use super::{play, read};
-    use crate::live::{Player, Report, Steering};
-    use crate::planner::{Budget, Planner};
-    /// The advice only fills the page's list of candidates; the review thinks for itself.
-    const NODES: u64 = 20_000;
-    let profile = read::playable(read::load_profile(profile)?)?;
-    let mut video = crate::desktop::video::Video::open(path, Default::default()).map_err(input)?;
-    let settings = planning.settings_for(&profile)?;
-    let mut coach = play::coach(
-        &profile,
-        None,
-        (Planner::with(settings.clone(), planning.threads()), Budget::nodes(NODES)),
-    );
-    let mut turns = Vec::new();
-    play::watch_video(&mut coach, std::iter::from_fn(|| video.frame().transpose()), |report| {
-        if let Report::Turn(record, _) = report {
-            turns.push(*record);
-        }
-        Ok(())
-    })?;
-    let rules = Steering::new(&profile).rules();
-    let mut header = crate::session::Header::new(String::new(), profile, settings, rules);
-    header.hint = true;
-    Ok(Log { header, turns, end: Some(coach.player.totals()) })
-}
-
-#[cfg(not(feature = "desktop"))]
-fn filmed(_: &Path, _: &str, _: &Planning) -> Outcome<Log> {
-    Err(input("this build has no desktop support, which videos need; give a log or a link"))
 }
 
 fn linked(shared: &Shared, args: &Args, settings: Settings) -> Subject {

@@ -100,7 +100,10 @@ fn costly(played: &Played, grade: &Grade, line: &Shared) -> String {
         .iter()
         .filter_map(|step| Some(format!("{} to {}", show::pair(step.pair), step.placement?)));
     let boards = show::beside(&[
-        show::titled("played", show::changes(board, &played.landed())),
+        show::titled(
+            "played",
+            show::changes(board, &played.outcome().map_or(*board, |turn| turn.landed())),
+        ),
         show::titled("better", show::changes(board, &better)),
         show::titled("its line", show::changes(board, &line.last_landing(rules))),
         [String::new()].into_iter().chain(steps).collect(),

@@ -56,7 +56,7 @@ impl Asker {
                     "the input ended before setup had its answers; give them as flags, with --yes",
                 ));
             }
-            match parse(crate::text::plain(&String::from_utf8_lossy(&answer)).trim()) {
+            match parse(crate::files::text::plain(&String::from_utf8_lossy(&answer)).trim()) {
                 Ok(value) => return Ok(value),
                 Err(cause) => note(cause),
             }

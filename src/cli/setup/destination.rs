@@ -2,9 +2,9 @@
 
 use super::Asker;
 use crate::FormatError;
-use crate::calibrate::Profile;
 use crate::cli::failure::{self, Outcome, note, say};
-use crate::cli::files;
+use crate::files;
+use crate::profile::Profile;
 use std::path::{Path, PathBuf};
 
 pub(super) struct Destination<P = Profile> {
@@ -31,14 +31,14 @@ impl<P> Destination<P> {
         };
         let (path, name) = match out {
             Some(path) => (path.into(), files::shown(path)),
-            None => (files::config_folder("profiles").join(format!("{name}.toml")), name),
+            None => (files::folders::config("profiles").join(format!("{name}.toml")), name),
         };
         let source =
             path.is_file().then(|| files::read("profile", &path, files::SMALL)).transpose()?;
         let existing =
             source.filter(|source| !source.trim().is_empty()).map(|source| match parse(&source) {
                 Ok(profile) => Ok((source, profile)),
-                Err(error) => Err(files::fault(
+                Err(error) => Err(failure::in_file(
                     "profile",
                     &path,
                     format!("{error}. It was left alone: mend it, or choose another --out"),
@@ -70,6 +70,7 @@ impl<P> Destination<P> {
         if !asker.confirm(&format!("Save it as {}?", files::shown(&self.path)))? {
             return Err(failure::run(format!("nothing was saved; {fix}, and run setup again")));
         }
-        files::save(&self.path, text.as_bytes())
+        Ok(files::Output::updating(&self.path, files::Overwrite::OursOnly)?
+            .save(text.as_bytes())?)
     }
 }

@@ -1,14 +1,16 @@
 //! Setup beside a running game, or on a recording of one.
 
 use super::{Args, Asker, Destination, Learned, rectangles};
-use crate::calibrate::keys::Keys;
 use crate::calibrate::probe::{self, Console, ProbeError, Probed};
-use crate::calibrate::{Profile, known};
 use crate::cli::failure::{self, Failure, Outcome, input, note};
 use crate::cli::source::Remembered;
-use crate::cli::{files, pictures, stop};
+use crate::cli::stop;
 use crate::desktop::{self, Followed, Listed, LiveConsole, Source, VideoConsole};
-use crate::text;
+use crate::devices::keys::Keys;
+use crate::files;
+use crate::files::text;
+use crate::profile::Profile;
+use crate::profile::known;
 use crate::vision::{Frame, Layout};
 use std::time::Duration;
 
@@ -137,7 +139,7 @@ fn with_next(layout: Layout) -> Outcome<Layout> {
 
 /// The preview should not be of a frame in which NEXT is on the move.
 fn with_sample((profile, warnings): Probed, console: &mut impl Console, first: Frame) -> Learned {
-    let mut eye = profile.eye();
+    let mut eye = profile.frame_reader();
     let mut frames = (0..40).map_while(|_| Some(console.look().ok()?.1));
     let steady =
         frames.find(|frame| eye.watch(frame).is_ok_and(|reading| reading.first_pair().is_some()));
@@ -177,8 +179,12 @@ fn choose(asker: &Asker) -> Outcome<Listed> {
 
 /// Saves the window's picture, for the user to measure the rectangles in.
 fn offer_snapshot(frame: &Frame) {
-    let path = files::sessions_folder().with_file_name("setup.png");
-    if pictures::png(frame).and_then(|png| files::save(&path, &png)).is_ok() {
+    let path = files::folders::sessions().with_file_name("setup.png");
+    let output = files::Output::new(&path, files::Format::Png, files::Overwrite::OursOnly).ok();
+    if output
+        .zip(files::picture::png(frame).ok())
+        .is_some_and(|(output, png)| output.save(&png).is_ok())
+    {
         note(format!(
             "The window's picture is {}. Measure in it, from its top left corner.",
             files::shown(&path)

@@ -7,13 +7,15 @@ mod live;
 mod pad;
 mod rectangles;
 
-use super::failure::{Outcome, input, note, say};
+use super::failure::{self, Outcome, input, note, say};
+use super::show;
 use super::source::Where;
 use super::stop::StopKey;
-use super::{files, pictures, show};
-use crate::calibrate::keys::{Key, Keys};
-use crate::calibrate::profile::GameName;
-use crate::calibrate::{self, Profile, Shot, Sightings};
+use crate::calibrate::{self, Shot, Sightings};
+use crate::devices::keys::{Key, Keys};
+use crate::files;
+use crate::profile::Profile;
+use crate::profile::puyo::GameName;
 use crate::vision::{Frame, Layout, Rect};
 use ask::Asker;
 use destination::Destination;
@@ -84,10 +86,10 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     let Learned { profile, sample, mut warnings } = learned;
     let profile = amended(args, profile, destination.profile())?;
     let text = match &destination.existing {
-        None => calibrate::render(&profile),
+        None => crate::profile::document::render(&profile),
         Some((source, _)) => {
-            let (text, kept) = calibrate::updated(source, &profile, &given(args))
-                .map_err(|error| files::fault("profile", &destination.path, error))?;
+            let (text, kept) = crate::profile::document::updated(source, &profile, &given(args))
+                .map_err(|error| failure::in_file("profile", &destination.path, error))?;
             warnings.extend((!kept.is_empty()).then(|| {
                 format!(
                     "your own values of {} were kept; delete them to have them learned",
@@ -99,7 +101,7 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     };
     let profile = Profile::from_toml(&text).map_err(input)?;
     warnings.extend(calibrate::warnings(&profile.colours));
-    let reading = profile.eye().read(&sample).map_err(input)?;
+    let reading = profile.frame_reader().read(&sample).map_err(input)?;
     let preview =
         format!("It reads this, with `?` where it is unsure:\n{}", show::reading(&reading));
     destination.offer(&text, &preview, &warnings, "check the rectangles", &asker, json)?;
@@ -133,7 +135,8 @@ fn amended(args: &Args, mut profile: Profile, before: Option<&Profile>) -> Outco
     if !args.restart.is_empty() {
         profile.restart.clone_from(&args.restart);
     }
-    let edit = |profile: Profile, setting: &String| calibrate::edited(&profile, setting);
+    let edit =
+        |profile: Profile, setting: &String| crate::profile::document::edited(&profile, setting);
     args.set.iter().try_fold(profile, edit).map_err(input)
 }
 
@@ -173,13 +176,13 @@ fn from_pictures(args: &Args, asker: &Asker) -> Outcome<(Destination, Learned)> 
             .unwrap_or_else(|| first.file_stem().unwrap_or_default().to_string_lossy().into()),
         Profile::from_toml,
     )?;
-    let sample = pictures::open(first)?;
+    let sample = files::picture::open(first)?;
     let layout = rectangles::obtain(args, asker, &sample, destination.profile(), || {
         note(format!("Measure in {}, from its top left corner.", files::shown(first)))
     })?;
     let shot = |path: &Path| {
-        Shot::of(&pictures::open(path)?, &layout)
-            .map_err(|error| files::fault("picture", path, error))
+        Shot::of(&files::picture::open(path)?, &layout)
+            .map_err(|error| failure::in_file("picture", path, error))
     };
     let shots = args.image.iter().map(|path| shot(path)).collect::<Outcome<Vec<_>>>()?;
     let learned =

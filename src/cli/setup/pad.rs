@@ -1,10 +1,10 @@
 //! Setup for Puzzle & Dragons, which has only to find the board. It sends no input.
 
 use super::{Args, Asker, Destination};
-use crate::calibrate::pad::{PadProfile, Place};
 use crate::cli::failure::{Outcome, input, say};
 use crate::cli::pad::show;
-use crate::cli::{files, pictures};
+use crate::files;
+use crate::profile::pad::{PadProfile, Place};
 use crate::vision::Frame;
 use crate::vision::orbs::{self, Grid};
 use serde_json::json;
@@ -14,7 +14,7 @@ pub(super) fn run(args: &Args, asker: &Asker, json: bool) -> Outcome {
         return Err(input("--keys, --next and --video are for Puyo; leave them out"));
     }
     let (frame, window) = match args.image.first() {
-        Some(path) => (pictures::open(path)?, args.source.window.clone()),
+        Some(path) => (files::picture::open(path)?, args.source.window.clone()),
         None => snapshot(args, asker)?,
     };
     let destination = Destination::choose(

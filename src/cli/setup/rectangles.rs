@@ -2,8 +2,8 @@
 //! there, by two clicks on a picture, or typed.
 
 use super::{Args, Asker};
-use crate::calibrate::Profile;
 use crate::cli::failure::{Outcome, input};
+use crate::profile::Profile;
 use crate::puyo::{VISIBLE, WIDTH};
 use crate::vision::{Frame, Layout, Rect};
 

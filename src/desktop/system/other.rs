@@ -1,8 +1,8 @@
 //! Windows and macOS, through xcap.
 
 use super::Trouble;
-use crate::calibrate::keys::Key;
-use crate::live::ports::Wanted;
+use crate::devices::keys::Key;
+use crate::devices::traits::Wanted;
 use crate::vision::{Frame, Rect};
 use device_query::{DeviceQuery, DeviceState, Keycode};
 use std::cell::RefCell;

@@ -3,8 +3,8 @@
 
 use super::Trouble;
 use super::keyboard::keysym;
-use crate::calibrate::keys::Key;
-use crate::live::ports::Wanted;
+use crate::devices::keys::Key;
+use crate::devices::traits::Wanted;
 use crate::vision::{Frame, Rect};
 use std::time::{Duration, Instant};
 use x11rb::connection::Connection;

@@ -2,13 +2,14 @@
 
 use super::super::messages::{Action, Advice, Waiting};
 use super::super::route::Start;
-use super::super::tracker::Finding;
 use super::hand::Hand;
 use super::steer::Move;
 use super::{Bot, Phase};
 use crate::planner::{PlanError, Position};
 use crate::puyo::{Board, Moves, Pair};
-use crate::session::{Look, TurnRecord};
+use crate::session::TurnRecord;
+use crate::tracker::Look;
+use crate::tracker::board::Finding;
 use std::time::Duration;
 
 /// The planner gets at least this long, however high the stacks are.
@@ -59,7 +60,7 @@ impl Bot {
         };
         let Some(finding) = self.tracker.settle(&tally, look) else { return };
         self.garbage_rate += (finding.garbage as f32 - self.garbage_rate) / GARBAGE_MEMORY;
-        finding.count(&mut self.totals);
+        self.totals.count(&finding);
         let done = self.limit.is_some_and(|limit| self.totals.pairs >= limit);
         self.phase = if done { Phase::Done } else { Phase::Thinking(hand, Box::new(finding)) };
     }

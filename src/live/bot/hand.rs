@@ -1,7 +1,8 @@
 //! The pair in hand: one that a turn signal announced, or one that was found in mid-air.
 
-use crate::calibrate::Profile;
-use crate::calibrate::profile::ms;
+use crate::base::clock::ms;
+use crate::profile::Profile;
+
 use crate::puyo::steer::Pose;
 use crate::puyo::{Pair, VISIBLE};
 use crate::session::Cause;

@@ -13,9 +13,10 @@ mod steer;
 
 use super::messages::{Action, Command, Event, Player, Waiting};
 use super::route::{Start, Steering};
-use super::tracker::{Finding, Tracker};
-use crate::calibrate::Profile;
-use crate::calibrate::profile::ms;
+use crate::base::clock::ms;
+use crate::profile::Profile;
+use crate::tracker::board::{Finding, Tracker};
+
 use crate::puyo::{Pair, Rules};
 use crate::session::End;
 use crate::vision::Reading;

@@ -7,7 +7,7 @@ use super::super::messages::{Action, Command, Report, Tap, Waiting};
 use super::super::route::Start;
 use super::hand::Hand;
 use super::{Bot, Phase};
-use crate::calibrate::keys::Button;
+use crate::devices::keys::Button;
 use crate::puyo::steer::Pose;
 use crate::puyo::{Board, Cell, Placement, VISIBLE, WIDTH};
 use crate::session::{Press, TurnRecord};

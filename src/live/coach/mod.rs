@@ -3,23 +3,22 @@
 //! A turn is often known for certain only once its pair is well on its way, so the latest frames are
 //! kept, and the board is read from those in which the turn began.
 
-mod witness;
-
 use super::bot::decide::PAIRS_SHOWN;
 use super::messages::{Action, Advice, Event, Hint, Player, Report, Waiting};
 use super::route::Steering;
-use super::tracker::{Finding, Tracker};
-use crate::calibrate::Profile;
 use crate::planner::{PlanError, Position};
+use crate::profile::Profile;
 use crate::puyo::{Board, Pair, Placement, Rules, VISIBLE, WIDTH};
-use crate::session::{Cause, End, Glance, Look, TurnRecord};
+use crate::session::{Cause, End, TurnRecord};
+use crate::tracker::board::{Finding, Tracker};
+use crate::tracker::move_detector::MoveDetector;
+use crate::tracker::{Look, Observation};
 use crate::vision::falling::Sighting;
 use crate::vision::turn::{LastPair, TurnDetector};
 use crate::vision::vote::FieldVote;
 use crate::vision::{Picture, Reading};
 use std::collections::VecDeque;
 use std::time::Duration;
-use witness::Witness;
 
 /// How long frames are kept.
 const MEMORY: Duration = Duration::from_secs(3);
@@ -48,7 +47,7 @@ struct Turn {
     began: Duration,
     cause: Cause,
     finding: Finding,
-    glances: Vec<Glance>,
+    glances: Vec<Observation>,
     /// The falling pair, then those after it, as they become known.
     pairs: Vec<Pair>,
     /// The planner's job.
@@ -67,7 +66,7 @@ pub(crate) struct Coach {
     opening: Option<Opening>,
     /// The oldest first. The last is being played, while there is a witness.
     turns: VecDeque<Turn>,
-    witness: Option<Witness>,
+    witness: Option<MoveDetector>,
     /// A job for the turn to come, and its answer.
     ahead: Option<(u64, Position, Option<Answer>)>,
     /// What has hung in mid-air in the latest frames, and in how many.
@@ -239,8 +238,8 @@ impl Coach {
             if let Some(last) = self.turns.back_mut().filter(|last| last.played.is_none()) {
                 last.played = Some(finding.last.map(|landing| landing.placement));
             }
-            finding.count(&mut self.totals);
-            let mut witness = Witness::new(finding.board, opening.pair);
+            self.totals.count(&finding);
+            let mut witness = MoveDetector::new(finding.board, opening.pair);
             self.recent.iter().skip(place).for_each(|frame| witness.watch(&frame.1));
             let Opening { pair, cause, began, .. } = opening;
             let (glances, pairs) = (self.tracker.take_glances(), pair.into_iter().collect());

@@ -1,17 +1,15 @@
 //! Puzzle & Dragons, live. The game waits for its player, so one thread does it all in turn: see the
 //! board settle, find the route, drag it.
 
-mod cabinet;
 mod settle;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use cabinet::PadCabinet;
-
 use super::messages::Waiting;
-use super::ports::{CaptureError, Wanted, everything};
 use super::verify::Difference;
-use crate::calibrate::profile::ms;
+use crate::base::clock::ms;
+use crate::devices::traits::{CaptureError, Wanted, everything};
+
 use crate::pad::{Board, Orb, Route, Solver};
 use crate::session::Timings;
 use crate::session::pad::{Drag, PadHeader, PadLog};

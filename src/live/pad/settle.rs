@@ -1,7 +1,8 @@
 //! Waits for a board that stands still and is the player's to move.
 
-use crate::calibrate::pad::PadProfile;
-use crate::calibrate::profile::ms;
+use crate::base::clock::ms;
+use crate::profile::pad::PadProfile;
+
 use crate::pad::{Board, Orb, Rules};
 use crate::vision::orbs::{self, Grid, Reading};
 use crate::vision::{Frame, Rect};

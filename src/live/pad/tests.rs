@@ -1,13 +1,14 @@
 use super::*;
-use crate::calibrate::pad::PadProfile;
 use crate::pad::Request;
 use crate::practice::pad::game::{Game, Options};
+use crate::practice::pad::simulated::SimulatedPad;
+use crate::profile::pad::PadProfile;
 
-fn played(options: Options, profile: PadProfile, boards: usize) -> (PadLog, PadCabinet) {
+fn played(options: Options, profile: PadProfile, boards: usize) -> (PadLog, SimulatedPad) {
     let mut request = Request::default();
     (request.beam_width, request.max_moves) = (Some(300), Some(profile.timing.most_moves()));
     let (header, mut cabinet) =
-        (PadHeader::new(profile, request, None, false), PadCabinet::new(Game::new(options)));
+        (PadHeader::new(profile, request, None, false), SimulatedPad::new(Game::new(options)));
     let mut turns = Vec::new();
     let hear = |news: News| {
         match news {

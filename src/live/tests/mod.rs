@@ -5,14 +5,15 @@ mod hints;
 mod skins;
 mod title_bars;
 
-use super::lockstep::{Cabinet, Lockstep};
 use super::messages::Waiting;
 use super::*;
-use crate::calibrate::Profile;
 use crate::planner::{Budget, Planner, Preset, Settings};
+use crate::practice::lockstep::{Lockstep, SimulatedGame};
 use crate::practice::{Game, Look, Options, Skin, Truth};
+use crate::profile::Profile;
 use crate::puyo::queue::Queue;
-use crate::session::{Cause, Header, Log, Resync, TurnRecord};
+use crate::session::{Cause, Header, Log, TurnRecord};
+use crate::tracker::Resync;
 use crate::vision::turn::Signal;
 use crate::vision::{Frame, Picture};
 use std::time::Duration;
@@ -54,10 +55,10 @@ fn repetitive() -> Game {
 
 impl Match {
     fn new(profile: &Profile, game: Game, look: Look, pairs: usize) -> Self {
-        Self::on(profile, Cabinet::new(game, &Skin::of(look), 1), pairs)
+        Self::on(profile, SimulatedGame::new(game, &Skin::of(look), 1), pairs)
     }
 
-    fn on(profile: &Profile, cabinet: Cabinet, pairs: usize) -> Self {
+    fn on(profile: &Profile, cabinet: SimulatedGame, pairs: usize) -> Self {
         let colours = profile.colours.pieces().count().min(profile.rules.colours.unwrap_or(5));
         let settings = Settings {
             preset: Preset::named("fast").unwrap(),
@@ -247,14 +248,14 @@ fn a_misdrop_is_seen_at_the_next_turn() {
     // Someone leans on Left for a while, so no correction can help.
     let mut game = Match::clean(Options::plain(5), 30);
     game.run_until(|_, _| {}, |game| game.turns.len() == 5);
-    game.table.cabinet.set(crate::calibrate::keys::Button::Left, true);
+    game.table.cabinet.set(crate::devices::keys::Button::Left, true);
     let end = game.table.cabinet.now + Duration::from_millis(1500);
     while game.table.cabinet.now < end {
-        game.table.cabinet.set(crate::calibrate::keys::Button::Left, true);
+        game.table.cabinet.set(crate::devices::keys::Button::Left, true);
         let next = game.table.cabinet.now + Duration::from_millis(1);
         game.run_until(|_, _| {}, |game| game.table.cabinet.now >= next);
     }
-    game.table.cabinet.set(crate::calibrate::keys::Button::Left, false);
+    game.table.cabinet.set(crate::devices::keys::Button::Left, false);
     game.run_until(
         |_, _| {},
         |game| game.turns.len() == 12 && game.table.cabinet.truths.len() == 12,
@@ -319,11 +320,14 @@ fn the_analog_look_fools_single_frames_but_not_the_vote() {
     use crate::vision::vote::FieldVote;
     let board: Board = "GYRBGY/RBGYRB/".repeat(4).parse().unwrap();
     let profile = profile(Look::Analog);
-    let mut cabinet =
-        Cabinet::new(Game::new(Options::plain(1)).starting_on(board), &Skin::of(Look::Analog), 77);
+    let mut cabinet = SimulatedGame::new(
+        Game::new(Options::plain(1)).starting_on(board),
+        &Skin::of(Look::Analog),
+        77,
+    );
     cabinet.paused = true;
     let (mut eye, cells) =
-        (profile.eye(), || (0..WIDTH).flat_map(|x| (0..VISIBLE - 4).map(move |y| (x, y))));
+        (profile.frame_reader(), || (0..WIDTH).flat_map(|x| (0..VISIBLE - 4).map(move |y| (x, y))));
     let (
         mut single,
         mut wrong,

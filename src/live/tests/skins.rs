@@ -1,8 +1,8 @@
 //! Games that the bot has never seen, from setup to play.
 
 use super::*;
-use crate::calibrate::keys::Keys;
 use crate::calibrate::probe::probe;
+use crate::devices::keys::Keys;
 use crate::puyo::Board;
 
 /// Sets up on a skin with only the keys, and plays on in the same game. Returns how many pairs went
@@ -14,7 +14,8 @@ fn set_up_and_play(number: u32, board: Board, pairs: usize) -> Result<(usize, Du
         colours: 4 + usize::from(number.is_multiple_of(3)),
         ..Options::plain(number.into())
     };
-    let mut cabinet = Cabinet::new(Game::new(options).starting_on(board), &skin, number.into());
+    let mut cabinet =
+        SimulatedGame::new(Game::new(options).starting_on(board), &skin, number.into());
     let (profile, gaps) =
         probe(&mut cabinet, None, Keys::default()).map_err(|error| error.to_string())?;
     let (took, (field, next), found) = (cabinet.now, skin.rectangles(), profile.screen.field);

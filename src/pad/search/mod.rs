@@ -59,7 +59,7 @@ pub struct Solver {
 impl Solver {
     /// With one thread, it works on the caller's.
     pub fn new(threads: usize) -> Self {
-        Self { crew: Crew::new(threads), level: crate::simd::level(), table: exact::TABLE }
+        Self { crew: Crew::new(threads), level: crate::base::simd::level(), table: exact::TABLE }
     }
 
     /// With a `time`, it returns the best that it has found by then, and the beam widens to use

@@ -8,9 +8,9 @@
 
 use super::problem::Problem;
 use super::rack::{ROOM, Rack, Row, Settled, Word, load_planes, store};
+use crate::files::toml::{FormatError, require};
 use crate::pad::bits::{self, Planes};
 use crate::pad::{Orb, Size};
-use crate::stored::{FormatError, require};
 use fearless_simd::{Simd, dispatch, i16x16, prelude::*};
 use std::sync::OnceLock;
 
@@ -51,7 +51,7 @@ enum Set {
 /// The inputs that are a number.
 #[derive(Clone, Copy)]
 enum Number {
-    Finger,
+    KeySender,
     /// The finger again, for the kind that it holds.
     Held,
     Orbs,
@@ -109,7 +109,7 @@ impl Inputs {
         self.set(Set::AllLeft, bits::occupied(&sight.left))
             .chain(self.set(Set::Paired, paired))
             .chain([
-                self.number(Number::Finger, sight.at.into()),
+                self.number(Number::KeySender, sight.at.into()),
                 self.number(Number::MissingCombos, sight.missing.into()),
             ])
     }
@@ -183,7 +183,7 @@ impl Network {
                 }
             }
         }
-        let first = inputs.number(Number::Finger, 0);
+        let first = inputs.number(Number::KeySender, 0);
         for index in 0..inputs.count() - first {
             network.numbers[index / Inputs::NUMBER_ROWS][index % Inputs::NUMBER_ROWS] =
                 row(first + index);
@@ -301,7 +301,7 @@ impl<'a, W: Word> Rater<'a, W> {
             let shared = zero
                 .set::<W>(Set::AllLeft, self.shared[0].0[index].into())
                 .set::<W>(Set::Paired, self.shared[1].0[index].into())
-                .number(Number::Finger, at.into())
+                .number(Number::KeySender, at.into())
                 .number(Number::MissingCombos, self.combos.saturating_sub(combos));
             let mut total = zero.sums;
             for (_, count, [own, left]) in &self.kinds {

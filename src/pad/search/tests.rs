@@ -3,10 +3,10 @@
 use super::network::{Sight, decode};
 use super::rack::{Node, ROOM, Rack, Settled};
 use super::*;
+use crate::base::random::Random;
+use crate::base::testing::{seeded, shared};
 use crate::pad::plain::{self, any_board, any_cell};
 use crate::pad::{Most, Orb, Size};
-use crate::random::Random;
-use crate::testing::{seeded, shared};
 use proptest::prelude::*;
 
 const GOALS: [&str; 19] = [
@@ -127,7 +127,7 @@ proptest! {
 
 /// The exact search, with no route from the beam to fall back on.
 fn unaided(board: &Board, request: &Request, table: usize) -> problem::Rank {
-    let problem = Problem::new(board, request, crate::simd::level()).unwrap();
+    let problem = Problem::new(board, request, crate::base::simd::level()).unwrap();
     let (mut best, alone) = (problem.first_answer(), Crew::new(1));
     Exact::<u64>::new(&problem, &alone, Deadline::after(None)).search(table, &mut best).unwrap();
     best.rank
@@ -159,8 +159,9 @@ fn the_column_bound_keeps_the_shortest_route_to_every_combo() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_exact_search_matches_every_reference_optimum() {
-    for line in shared("pad/optimal.jsonl").iter().flat_map(|text| text.lines()) {
+    for line in shared("pad/optimal.jsonl").lines() {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();
         let board: Board = serde_json::from_value(case["board"].clone()).unwrap();
         let mut aims = vec![("combos", "combos", "moves")];
@@ -185,7 +186,7 @@ fn vectors_settle_and_rate_as_their_plain_twins_do() {
     boards.extend((0..300).map(|case| any_board(Size::ALL[case % 4], &mut random)));
     let files = Size::ALL.map(|size| decode(size, network::BUILT_IN[size.index()]).unwrap());
     let twins = Size::ALL.map(|size| train::Weights::from_stored(size, &files[size.index()]));
-    for (board, level) in boards.iter().zip(crate::simd::levels().into_iter().cycle()) {
+    for (board, level) in boards.iter().zip(crate::base::simd::levels().into_iter().cycle()) {
         let Ok(problem) = Problem::new(board, &request, level) else { continue };
         let at = problem.starts.trailing_zeros() as u8;
         let (mut rack, mut settled, mut rated) = (Rack::<u64>::new(), Settled::new(), [0; ROOM]);
@@ -212,7 +213,7 @@ fn the_answer_is_the_same_on_any_threads_and_vectors() {
             let solver = Solver { level, ..Solver::new(threads) };
             solver.solve(&dealt(Size::ALL[size], 1), &request(toml), None).unwrap()
         };
-        let answers: Vec<_> = (1..).zip(crate::simd::levels()).map(solve).collect();
+        let answers: Vec<_> = (1..).zip(crate::base::simd::levels()).map(solve).collect();
         assert!(answers.iter().all(|answer| *answer == answers[0]), "{toml}");
     }
 }

@@ -8,9 +8,9 @@ use super::network::{self, COMBO, Inputs, Network, ONE, Sight, UNITS};
 use super::passes;
 use super::problem::Problem;
 use super::rack::{Node, Word};
+use crate::base::random::Random;
+use crate::files::toml::FormatError;
 use crate::pad::{Board, Error, Orb, Request, Size};
-use crate::random::Random;
-use crate::stored::FormatError;
 
 pub(crate) use super::network::MAGIC;
 
@@ -167,7 +167,7 @@ fn play<W: Word>(
 ) -> Result<(Vec<Lesson>, i32), Error> {
     let mut random = Random::stream(course.seed, &[number as u64]);
     let request = Request::default();
-    let problem = Problem::new(&board(course, &mut random), &request, crate::simd::level())?;
+    let problem = Problem::new(&board(course, &mut random), &request, crate::base::simd::level())?;
     let (alone, unhurried) = (Crew::new(1), Deadline::after(None));
     let (mut best, mut layers) = (problem.first_answer(), Vec::new());
     let sample = |layer: &[Node<W>]| {

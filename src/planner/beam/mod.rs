@@ -13,7 +13,7 @@ use super::eval::{Evaluator, POINTS_PER_UNIT, Scratch, likeness};
 use super::form::Form;
 use super::reward::{Goal, Reward};
 use super::setting::Setting;
-use crate::puyo::lanes::{Cascade, MAX_LANES, PLANE_ROWS, Rack};
+use crate::puyo::lanes::{BoardBatch, Cascade, MAX_LANES, PLANE_ROWS};
 use crate::puyo::{Board, Chain, Pair, Placement, Rules};
 
 /// The most boards that the lines of one beam may keep between them.
@@ -21,9 +21,9 @@ pub(crate) const MAX_NODES: usize = 1024;
 const MAX_CHILDREN: usize = MAX_NODES * 22;
 
 /// Further rows: the codes of the axis and the child that each board is to take.
-type Parents = Rack<{ PLANE_ROWS + 2 }, { MAX_NODES + MAX_LANES }>;
+type Parents = BoardBatch<{ PLANE_ROWS + 2 }, { MAX_NODES + MAX_LANES }>;
 /// Further rows: the tag (parent and placement), and the hash.
-pub(crate) type Children = Rack<{ PLANE_ROWS + 2 }, { MAX_CHILDREN + MAX_LANES }>;
+pub(crate) type Children = BoardBatch<{ PLANE_ROWS + 2 }, { MAX_CHILDREN + MAX_LANES }>;
 const TAG: usize = PLANE_ROWS;
 const HASH: usize = PLANE_ROWS + 1;
 /// A tag holds the placement's index in this many low bits.
@@ -102,13 +102,13 @@ pub(crate) struct Beam {
 impl Beam {
     pub(crate) fn new() -> Self {
         Self {
-            parents: Rack::new(),
+            parents: BoardBatch::new(),
             nodes: Vec::with_capacity(MAX_NODES),
             fired: Vec::with_capacity(MAX_NODES),
             depth: 0,
             placed: 0,
             unit: 0.0,
-            children: Rack::new(),
+            children: BoardBatch::new(),
             values: vec![0; MAX_CHILDREN + MAX_LANES],
             cascade: Cascade::new(),
             scratch: Scratch::new(),

@@ -25,7 +25,7 @@ fn valley(board: &Board, rules: &Rules) -> usize {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(60))]
+    #![proptest_config(crate::base::testing::seeded(60))]
 
     #[test]
     fn one_layer_equals_the_plain_rules_on_every_level(
@@ -39,7 +39,7 @@ proptest! {
             .collect();
         let pairs: Vec<_> = lines.iter().map(|line| line.1).collect();
         let mut beam = Beam::new();
-        for level in crate::simd::levels() {
+        for level in crate::base::simd::levels() {
             let setting = Setting { level, ..Setting::new(rules, Colour::ALL.to_vec(), true) };
             beam.reset(lines.len());
             lines.iter().enumerate().for_each(|(line, (board, _))| beam.seed(board, line, 0));

@@ -63,9 +63,9 @@ fn cost<S: Simd>(fields: &Fields<S>, form: &Form) -> Lanes<S> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::random::Random;
     use crate::planner::form::BUILT_IN;
     use crate::puyo::{Board, Cell};
-    use crate::random::Random;
 
     #[test]
     fn every_level_equals_the_plain_count() {
@@ -76,8 +76,9 @@ mod tests {
                 .for_each(|_| board.push(random.below(WIDTH), random.pick(&Cell::ALL[1..])));
             rack.push(&board);
         }
-        for (level, (_, source)) in
-            crate::simd::levels().into_iter().flat_map(|level| BUILT_IN.map(|form| (level, form)))
+        for (level, (_, source)) in crate::base::simd::levels()
+            .into_iter()
+            .flat_map(|level| BUILT_IN.map(|form| (level, form)))
         {
             let (form, mut values) = (Form::from_toml(source).unwrap(), vec![20_000; 3100]);
             favour(level, &form, &rack, true, &mut values);

@@ -1,8 +1,8 @@
 //! An evaluator that is a weighted sum of the features. Its values rank boards, but are not points.
 
 use super::features::{Block, COUNT, GROUPS, Group};
+use crate::files::text;
 use crate::puyo::lanes::{self, MAX_LANES};
-use crate::text;
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -278,7 +278,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(40))]
+        #![proptest_config(crate::base::testing::seeded(40))]
 
         #[test]
         fn every_scope_and_level_equals_trying_each_drop(
@@ -292,7 +292,7 @@ mod tests {
             for scope in [Scope::OnePiece, Scope::OnePieceTidy, Scope::Latent] {
                 let mut results = Vec::new();
                 let setting = Setting::new(rules, Colour::ALL.to_vec(), true);
-                for level in crate::simd::levels() {
+                for level in crate::base::simd::levels() {
                     triggers.search(&Setting { level, ..setting.clone() }, &rack, 0..rack.len, scope);
                     results.push(triggers.found.clone());
                 }

@@ -2,7 +2,7 @@
 
 use super::linear::Linear;
 use super::network::Layers;
-use crate::stored::{self, FormatError};
+use crate::files::toml::{self, FormatError};
 use serde::{Deserialize, Serialize};
 use std::fmt::Write;
 use std::sync::LazyLock;
@@ -24,7 +24,7 @@ impl Weights {
             network: Option<Layers>,
             linear: Option<Box<Linear>>,
         }
-        match stored::parse_body(source, VERSION)? {
+        match toml::parse_body(source, VERSION)? {
             File { network: Some(layers), linear: None } => Ok(Self::Network(layers)),
             File { network: None, linear: Some(linear) } => Ok(Self::Linear(linear)),
             _ => Err(FormatError::new(

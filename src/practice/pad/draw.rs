@@ -2,10 +2,10 @@
 
 use super::game::Game;
 use crate::pad::Size;
-use crate::pad::draw::Stage;
-use crate::practice::canvas::{Canvas, Ink, pack};
-use crate::practice::font;
 use crate::practice::scenery::TEXT;
+use crate::render::canvas::{Canvas, Ink, pack};
+use crate::render::font;
+use crate::render::pad::Stage;
 use crate::vision::Rect;
 use crate::vision::orbs::Grid;
 

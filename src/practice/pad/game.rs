@@ -1,9 +1,9 @@
 //! The game's state, advanced by the clock and the mouse.
 
 use super::draw::grid;
-use crate::pad::draw::{Moment, Point, middle};
+use crate::base::random::Random;
 use crate::pad::{Board, Cell, Route, Rules, Size, Wave};
-use crate::random::Random;
+use crate::render::pad::{Moment, Point, middle};
 use serde::Serialize;
 use std::time::Duration;
 

@@ -3,5 +3,6 @@
 
 pub(crate) mod draw;
 pub(crate) mod game;
+pub(crate) mod simulated;
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,7 @@
 //! Runs many chains at once. Boards leave as their chains end and the rest close ranks, so the
 //! vectors stay full although chains differ in length.
 
-use super::{Cells, Fields, Lanes, MAX_LANES, Mask, PLANE_ROWS, Physics, Rack};
+use super::{BoardBatch, Cells, Fields, Lanes, MAX_LANES, Mask, PLANE_ROWS, Physics};
 use super::{before, count, load, only, splat, total};
 use crate::puyo::WIDTH;
 use fearless_simd::{Simd, prelude::*};
@@ -59,14 +59,14 @@ impl<S: Simd> Progress<S> {
 const HOLES: usize = PLANE_ROWS;
 const PROGRESS: usize = HOLES + WIDTH;
 /// Small enough to stay in the first-level cache.
-type Pending = Rack<{ PROGRESS + 3 }, { 384 + MAX_LANES }>;
+type Pending = BoardBatch<{ PROGRESS + 3 }, { 384 + MAX_LANES }>;
 
 /// Boards in mid-chain, each about to lose its holes.
 pub(crate) struct Cascade(Pending);
 
 impl Cascade {
     pub(crate) fn new() -> Self {
-        Self(Rack::new())
+        Self(BoardBatch::new())
     }
 
     #[inline(always)]

@@ -8,14 +8,14 @@
 
 #![allow(clippy::needless_range_loop)]
 
+mod board_batch;
 mod cascade;
 mod fields;
-mod rack;
 mod reach;
 
+pub(crate) use board_batch::{BoardBatch, PLANE_ROWS};
 pub(crate) use cascade::{Cascade, Progress, Tally};
 pub(crate) use fields::{Fields, Links, Physics, total};
-pub(crate) use rack::{PLANE_ROWS, Rack};
 pub(crate) use reach::Reach;
 
 use super::WIDTH;

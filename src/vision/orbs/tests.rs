@@ -1,9 +1,10 @@
 //! Our own pictures and real screenshots, as they are and as screens and chat programs spoil them.
 
 use super::*;
-use crate::pad::{Route, draw};
-use crate::random::Random;
-use crate::testing::shared;
+use crate::base::random::Random;
+use crate::base::testing::shared;
+use crate::pad::Route;
+use crate::render::pad;
 use image::codecs::jpeg::JpegEncoder;
 use image::imageops::{self, FilterType};
 use image::{DynamicImage, Rgba};
@@ -95,7 +96,7 @@ fn misreadings(frame: &Frame, grid: &Grid, board: &Board) -> Vec<String> {
 }
 
 fn drawn(board: &Board) -> (Frame, Grid) {
-    let picture = scaled(&draw::picture(board, &Route::default()), [0.6; 2]);
+    let picture = scaled(&pad::picture(board, &Route::default()), [0.6; 2]);
     let rect = Rect::new(8, 200, picture.width(), picture.height());
     (framed(&picture, [8, 200, 8, 40], 30), Grid { rect, size: board.size() })
 }
@@ -112,7 +113,7 @@ fn screenshots() -> Vec<(Frame, Option<(Grid, Board)>)> {
         });
         (image::open(format!("{root}/../shared/pictures/{file}")).unwrap().into_rgba8(), truth)
     };
-    shared("pictures/labels.jsonl").iter().flat_map(|text| text.lines()).map(open).collect()
+    shared("pictures/labels.jsonl").lines().map(open).collect()
 }
 
 #[test]
@@ -123,6 +124,7 @@ fn our_own_board_reads_however_it_is_spoiled() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn real_screenshots_read_however_they_are_spoiled_and_other_games_hold_no_board() {
     let mut faults = Vec::new();
     for (index, (frame, truth)) in screenshots().into_iter().enumerate() {
@@ -141,6 +143,7 @@ fn real_screenshots_read_however_they_are_spoiled_and_other_games_hold_no_board(
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn a_real_board_filled_with_any_one_of_its_orbs_is_found() {
     let mut faults = Vec::new();
     for (frame, truth) in screenshots() {

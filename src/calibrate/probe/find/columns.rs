@@ -4,8 +4,9 @@
 use super::super::{Console, ProbeError};
 use super::blobs::{Blob, Mask};
 use super::still::{Camera, Still};
-use crate::calibrate::keys::Button;
-use crate::calibrate::profile::ms;
+use crate::base::clock::ms;
+use crate::devices::keys::Button;
+
 use crate::puyo::WIDTH;
 use std::ops::Range;
 use std::time::Duration;

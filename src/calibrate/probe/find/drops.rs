@@ -3,10 +3,11 @@
 use super::super::{Console, ProbeError};
 use super::columns::Columns;
 use super::still::{Camera, Still, gap};
+use crate::base::clock::ms;
 use crate::calibrate::background::Shades;
-use crate::calibrate::keys::Button;
 use crate::calibrate::pieces::main_shade;
-use crate::calibrate::profile::ms;
+use crate::devices::keys::Button;
+
 use crate::puyo::WIDTH;
 use crate::vision::Rect;
 use crate::vision::colour::{Rgb, hue_gap};

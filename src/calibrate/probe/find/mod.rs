@@ -11,7 +11,7 @@ mod rows;
 mod still;
 
 use super::{Console, ProbeError};
-use crate::calibrate::keys::Button;
+use crate::devices::keys::Button;
 use crate::vision::{Frame, Layout, Rect};
 use drops::Dropper;
 use std::time::Duration;

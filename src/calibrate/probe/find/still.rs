@@ -1,7 +1,7 @@
 //! Steady pictures of the whole window, no larger than is needed to search them.
 
 use super::super::{Console, ProbeError};
-use crate::calibrate::keys::Button;
+use crate::devices::keys::Button;
 use crate::vision::colour::Rgb;
 use crate::vision::{Frame, Rect};
 use std::time::Duration;

@@ -3,13 +3,14 @@
 mod results;
 mod summary;
 
-use crate::cli::failure::{Outcome, input, say};
+use crate::arena::self_play::{self, Protocol};
+use crate::base::random::Random;
+use crate::cli::failure::{self, Outcome, input, say};
 use crate::cli::planning::{self, Planning};
-use crate::cli::{files, show};
-use crate::planner::selfplay::{self, Protocol};
+use crate::cli::show;
+use crate::files;
 use crate::planner::{Budget, Planner, Preset, Settings};
 use crate::puyo::queue::Queue;
-use crate::random::Random;
 use clap::builder::RangedU64ValueParser as Ranged;
 use results::{Game, Journal};
 use serde_json::json;
@@ -124,7 +125,7 @@ fn queues(args: &Args, colours: usize) -> Outcome<Vec<Queue>> {
     let mut queues = match &args.queues {
         Some(path) => {
             let text = files::read("queue file", path, files::LARGE)?;
-            Queue::parse_all(&text).map_err(|error| files::fault("queue file", path, error))?
+            Queue::parse_all(&text).map_err(|error| failure::in_file("queue file", path, error))?
         }
         None => {
             let mut seeds: Vec<u16> = (0..=u16::MAX).collect();
@@ -154,7 +155,7 @@ fn rival(name: &str, queues: &[Queue]) -> Outcome<Rival> {
     }
     let games = results::read(path, queues)?;
     if games.is_empty() {
-        return Err(files::fault(
+        return Err(failure::in_file(
             "results file",
             path,
             "it has none of these queues; give the same --queues and --colours",
@@ -215,7 +216,7 @@ fn play(planner: &mut Planner, player: &Player, queue: &Queue, threads: usize) -
         _ => cpu_time::ProcessTime::now().as_duration(),
     };
     let began = cpu();
-    let outcome = selfplay::play(planner, queue, &player.protocol, player.budget);
+    let outcome = self_play::play(planner, queue, &player.protocol, player.budget);
     let micros = (cpu() - began).as_micros() as usize / outcome.pairs.max(1);
     Game {
         id: queue.id,

@@ -1,11 +1,11 @@
 //! Files of results: one game a line, as `puyo bench --json` prints them.
 
 use super::Player;
-use crate::cli::failure::{Outcome, run};
-use crate::cli::files;
+use crate::base::random;
+use crate::cli::failure::{self, Outcome, run};
+use crate::files;
+use crate::files::text;
 use crate::puyo::queue::Queue;
-use crate::random;
-use crate::text;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::fs::File;
@@ -54,7 +54,7 @@ fn entries(path: &Path, text: &str) -> Outcome<(Vec<Entry>, bool)> {
     let mut entries = Vec::new();
     let mut lines = (1..).zip(text.lines()).filter(|line| !line.1.trim().is_empty()).peekable();
     while let Some((number, line)) = lines.next() {
-        let fault = |cause: String| files::fault(WHAT, path, format!("line {number}: {cause}"));
+        let fault = |cause: String| failure::in_file(WHAT, path, format!("line {number}: {cause}"));
         let not_a_game = |error| fault(format!("{error}; give what `puyo bench --json` prints"));
         let value: Value = match serde_json::from_str(line) {
             Err(error) if error.is_eof() && lines.peek().is_none() && line.starts_with("{\"") => {
@@ -106,13 +106,14 @@ impl Journal {
         let (entries, cut) = entries(path, &text)?;
         if entries.iter().any(|entry| entry.player.as_ref() != Some(&player)) {
             let cause = "it holds games played with other flags; repeat those, or name a new file";
-            return Err(files::fault(WHAT, path, cause));
+            return Err(failure::in_file(WHAT, path, cause));
         }
         // Saved anew as plain UTF-8 that ends in a whole line, so that lines can be added.
         let whole: Vec<_> = text.trim_end().lines().map(|line| format!("{line}\n")).collect();
-        files::save(path, whole[..whole.len() - usize::from(cut)].concat().as_bytes())?;
+        files::Output::updating(path, files::Overwrite::OursOnly)?
+            .save(whole[..whole.len() - usize::from(cut)].concat().as_bytes())?;
         let file = File::options().append(true).open(path);
-        let file = file.map_err(|error| files::unreadable(WHAT, path, &error))?;
+        let file = file.map_err(|error| files::FileError::unreadable(WHAT, path, error))?;
         Ok(Self { path: path.into(), file, player, entries })
     }
 

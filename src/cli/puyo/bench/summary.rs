@@ -206,7 +206,7 @@ impl Comparison {
 
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}, on the same queues:", crate::text::printable(&self.name))?;
+        writeln!(f, "{}, on the same queues:", crate::files::text::printable(&self.name))?;
         for (name, value) in self.summary.rows() {
             writeln!(f, "{name:<16} {value}")?;
         }

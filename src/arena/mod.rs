@@ -1,0 +1,5 @@
+//! Whole games with no screen: measuring the planner, and making its weights.
+
+pub(crate) mod self_play;
+pub(crate) mod train;
+pub(crate) mod tune;

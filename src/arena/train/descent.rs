@@ -1,0 +1,282 @@
+//! Fits the network to lessons, by gradient descent (Adam).
+
+#![allow(clippy::needless_range_loop)]
+
+use super::lessons::{FAMILY, Family};
+use crate::base::adam::{Adam, Tuning};
+use crate::base::random::Random;
+use crate::planner::eval::features::{self, COUNT, Features};
+use crate::planner::eval::network::{self, BANK, Layers, OUTPUT_POINTS, SECOND, shape};
+use fearless_simd::dispatch;
+use serde::{Deserialize, Serialize};
+
+/// How much a family's common error counts, beside its members' errors against each other.
+const COMMON_WEIGHT: f32 = 0.25;
+/// Errors beyond this, in outputs, pull no harder: a few hopeless boards must not set the fit.
+const ERROR_CLIP: f32 = 0.5;
+/// Layers stay within this, which the network's fixed point has room for.
+const WEIGHT_CLIP: f32 = 4.0;
+const ADAM: Tuning = Tuning { forgetting: 0.005, epsilon: 1e-7, weight_decay: 0.003 };
+
+/// The weights that each unit of the first layer brings, and those that are there besides.
+const PER_UNIT: usize = COUNT + 1 + SECOND;
+const BESIDES: usize = 2 * SECOND + 1;
+
+/// All weights in one list, layer by layer and row by row, with Adam's running moments.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Student {
+    weights: Vec<f32>,
+    #[serde(flatten)]
+    adam: Adam,
+}
+
+/// What each layer gave for one board. A last 1 is the input of the next layer's biases.
+#[derive(Clone)]
+struct Pass {
+    input: [f32; COUNT + 1],
+    first: Vec<f32>,
+    second: [f32; SECOND + 1],
+    output: f32,
+}
+
+impl Pass {
+    fn new(units: usize) -> Self {
+        Self { input: [1.0; _], first: vec![1.0; units + 1], second: [1.0; _], output: 0.0 }
+    }
+}
+
+fn random_layers(units: usize, random: &mut Random) -> Layers {
+    Layers(shape(units).map(|(inputs, outputs)| {
+        let size = if outputs == 1 { 0.05 } else { (3.0 / inputs as f32).sqrt() };
+        let mut row = || (0..outputs).map(|_| size * (2.0 * random.unit() - 1.0)).collect();
+        (0..=inputs).map(|_| row()).collect()
+    }))
+}
+
+/// The same network with more units in its first layer, which count for nothing until it learns.
+pub(super) fn widened(layers: &Layers, units: usize, random: &mut Random) -> Layers {
+    let (had, Layers([fresh, ..])) = (layers.units(), random_layers(units, random));
+    let Layers([mut first, mut second, last]) = layers.clone();
+    first.iter_mut().zip(fresh).for_each(|(row, fresh)| row.extend(fresh.iter().skip(had)));
+    second.splice(had..had, (had..units).map(|_| vec![0.0; SECOND]));
+    Layers([first, second, last])
+}
+
+impl Student {
+    pub(super) fn random(units: usize, random: &mut Random) -> Self {
+        Self::starting_from(&random_layers(units, random))
+    }
+
+    pub(super) fn starting_from(weights: &Layers) -> Self {
+        let weights: Vec<_> = weights.0.iter().flatten().flatten().copied().collect();
+        Self { adam: Adam::new(weights.len(), 1e-3), weights }
+    }
+
+    pub(super) fn is_whole(&self) -> bool {
+        let count = self.units() * PER_UNIT + BESIDES;
+        network::check_units(self.units()).is_ok()
+            && self.weights.len() == count
+            && self.adam.fits(count)
+    }
+
+    /// The units in the first layer.
+    pub(super) fn units(&self) -> usize {
+        self.weights.len() / PER_UNIT
+    }
+
+    /// Where the second and the last layer start in the list.
+    fn starts(&self) -> [usize; 2] {
+        [(COUNT + 1) * self.units(), self.weights.len() - (SECOND + 1)]
+    }
+
+    pub(super) fn weights(&self) -> Layers {
+        let mut all = self.weights.iter().copied();
+        Layers(shape(self.units()).map(|(inputs, outputs)| {
+            (0..=inputs).map(|_| all.by_ref().take(outputs).collect()).collect()
+        }))
+    }
+
+    /// One step on a batch. Returns the mean squared error between rivals, in points squared.
+    pub(super) fn learn(&mut self, batch: &[&Family], rate: f32) -> f32 {
+        dispatch!(crate::base::simd::level(), _ => self.learn_inline(batch, rate))
+    }
+
+    #[inline(always)]
+    fn learn_inline(&mut self, batch: &[&Family], rate: f32) -> f32 {
+        let scales: Vec<f32> = features::typical().map(f32::recip).collect();
+        let mut gradient = vec![0.0; self.weights.len()];
+        let (mut loss, boards) = (0.0, (batch.len() * FAMILY) as f32);
+        let mut passes = vec![Pass::new(self.units()); FAMILY];
+        for family in batch {
+            let mut errors = [0.0; FAMILY];
+            for member in 0..FAMILY {
+                self.forward(&family.features[member], &scales, &mut passes[member]);
+                errors[member] = passes[member].output - family.worths[member] / OUTPUT_POINTS;
+            }
+            let common = errors.iter().sum::<f32>() / FAMILY as f32;
+            for (pass, error) in passes.iter().zip(errors) {
+                let own = error - common;
+                loss += own * own;
+                let pull = own.clamp(-ERROR_CLIP, ERROR_CLIP) + COMMON_WEIGHT * common;
+                self.backward(pass, pull / boards, &mut gradient);
+            }
+        }
+        self.adam.step(ADAM, &mut self.weights, &gradient, rate);
+        self.weights
+            .iter_mut()
+            .for_each(|weight| *weight = weight.clamp(-WEIGHT_CLIP, WEIGHT_CLIP));
+        loss / boards * OUTPUT_POINTS * OUTPUT_POINTS
+    }
+
+    #[inline(always)]
+    fn forward(&self, features: &Features, scales: &[f32], pass: &mut Pass) {
+        for index in 0..COUNT {
+            pass.input[index] = f32::from(features[index]) * scales[index] - 1.0;
+        }
+        let (units, [second, last]) = (self.units(), self.starts());
+        for start in (0..units).step_by(BANK) {
+            let bank = activate::<BANK>(&pass.input, &self.weights[start..], units);
+            pass.first[start..][..BANK].copy_from_slice(&bank);
+        }
+        let hidden = activate::<SECOND>(&pass.first, &self.weights[second..], SECOND);
+        pass.second[..SECOND].copy_from_slice(&hidden);
+        let terms = pass.second.iter().zip(&self.weights[last..]);
+        pass.output = terms.map(|(input, weight)| input * weight).sum();
+    }
+
+    #[inline(always)]
+    fn backward(&self, pass: &Pass, pull: f32, gradient: &mut [f32]) {
+        let (units, [second, last]) = (self.units(), self.starts());
+        let mut second_pulls = [0.0; SECOND];
+        for unit in 0..SECOND {
+            let onward = pull * self.weights[last + unit];
+            second_pulls[unit] = if pass.second[unit] > 0.0 { onward } else { 0.0 };
+        }
+        for start in (0..units).step_by(BANK) {
+            let mut pulls = [0.0; BANK];
+            for unit in 0..BANK {
+                let row = &self.weights[second + (start + unit) * SECOND..][..SECOND];
+                let sum: f32 = row.iter().zip(&second_pulls).map(|(w, pull)| w * pull).sum();
+                pulls[unit] = if pass.first[start + unit] > 0.0 { sum } else { 0.0 };
+            }
+            accumulate(&pass.input, pulls, &mut gradient[start..], units);
+        }
+        accumulate(&pass.first, second_pulls, &mut gradient[second..], SECOND);
+        accumulate(&pass.second, [pull], &mut gradient[last..], 1);
+    }
+}
+
+/// Each input's weights start a `stride` after the last's.
+#[inline(always)]
+fn activate<const OUTPUTS: usize>(
+    inputs: &[f32],
+    weights: &[f32],
+    stride: usize,
+) -> [f32; OUTPUTS] {
+    let mut sums = [0.0f32; OUTPUTS];
+    for (index, input) in inputs.iter().enumerate() {
+        let row = &weights[index * stride..][..OUTPUTS];
+        for unit in 0..OUTPUTS {
+            sums[unit] += input * row[unit];
+        }
+    }
+    for sum in &mut sums {
+        *sum = sum.max(0.0);
+    }
+    sums
+}
+
+#[inline(always)]
+fn accumulate<const OUTPUTS: usize>(
+    inputs: &[f32],
+    pulls: [f32; OUTPUTS],
+    gradient: &mut [f32],
+    stride: usize,
+) {
+    for (index, input) in inputs.iter().enumerate() {
+        let row = &mut gradient[index * stride..][..OUTPUTS];
+        let mut sums = [0.0; OUTPUTS];
+        sums.copy_from_slice(row);
+        for unit in 0..OUTPUTS {
+            sums[unit] += input * pulls[unit];
+        }
+        row.copy_from_slice(&sums);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::planner::beam::{Beam, Policy};
+    use crate::planner::eval::network::Network;
+    use crate::planner::eval::weights::{LONG, NETWORK, Weights};
+    use crate::planner::eval::{Evaluator, POINTS_PER_UNIT};
+    use crate::planner::setting::Setting;
+    use crate::puyo::{Colour, Rules, plain};
+    use proptest::prelude::*;
+
+    fn output(student: &Student, features: &Features) -> f32 {
+        let scales: Vec<f32> = features::typical().map(f32::recip).collect();
+        let mut pass = Pass::new(student.units());
+        student.forward(features, &scales, &mut pass);
+        pass.output
+    }
+
+    #[test]
+    fn widening_changes_no_value_and_every_bank_then_learns() {
+        let mut random = Random::new(2);
+        let Weights::Network(narrow) = &*NETWORK else { unreachable!() };
+        let mut wide = Student::starting_from(&widened(narrow, 3 * BANK, &mut random));
+        assert!(wide.is_whole());
+        let features = [(); FAMILY].map(|_| [(); COUNT].map(|_| random.below(4) as u8));
+        for board in &features {
+            assert_eq!(output(&wide, board), output(&Student::starting_from(narrow), board));
+        }
+        wide.learn(&[&Family { features, worths: [0.0, 3e4, 6e4, 9e4] }], 0.01);
+        let Layers([_, second, _]) = wide.weights();
+        let heard = |bank: &[Vec<f32>]| bank.iter().flatten().any(|weight| weight.abs() > 1e-4);
+        assert_eq!(second.chunks_exact(BANK).map(heard).collect::<Vec<_>>(), [true; 3]);
+    }
+
+    #[test]
+    fn it_learns_a_worth_that_one_feature_gives_away() {
+        let mut random = Random::new(1);
+        let mut student = Student::random(2 * BANK, &mut random);
+        let mut family = || {
+            let features = [(); FAMILY].map(|_| [(); COUNT].map(|_| random.below(4) as u8));
+            Family { features, worths: features.map(|board| 8000.0 * f32::from(board[3])) }
+        };
+        let mut step = || {
+            let batch: Vec<_> = (0..16).map(|_| family()).collect();
+            student.learn(&batch.iter().collect::<Vec<_>>(), 0.01)
+        };
+        let errors: Vec<_> = (0..600).map(|_| step()).collect();
+        assert!(errors[599] < errors[0] / 50.0, "{} then {}", errors[0], errors[599]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::base::testing::seeded(30))]
+
+        #[test]
+        fn fixed_point_agrees_with_floating_point(boards in prop::collection::vec(plain::boards(), 1..50), long: bool) {
+            let Weights::Network(weights) = &**(if long { &LONG } else { &NETWORK }) else { unreachable!() };
+            let student = Student::starting_from(weights);
+            let evaluator = Evaluator::Network(Box::new(Network::new(weights)));
+            let mut beam = Beam::new();
+            let mut values = Vec::new();
+            for level in crate::base::simd::levels() {
+                let setting = Setting { level, ..Setting::new(Rules::TSU, Colour::ALL.to_vec(), true) };
+                beam.reset(1);
+                boards.iter().for_each(|board| beam.seed(&plain::resolve(board, &Rules::TSU).after, 0, 0));
+                beam.rate_seeds(&Policy::plain(&setting, &evaluator, 1, 0, None));
+                for (features, node) in beam.describe_seeds(&setting).iter().zip(beam.nodes()) {
+                    let exact = (output(&student, features) * OUTPUT_POINTS).max(0.0);
+                    let fixed = f32::from(node.value) * POINTS_PER_UNIT;
+                    prop_assert!((exact - fixed).abs() < 1500.0, "{exact} against {fixed}");
+                }
+                values.push(beam.nodes().iter().map(|node| node.value).collect::<Vec<_>>());
+            }
+            prop_assert!(values.iter().all(|level| *level == values[0]));
+        }
+    }
+}

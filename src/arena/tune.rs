@@ -1,0 +1,101 @@
+//! Tunes the linear evaluator by self-play, with SPSA: every weight is nudged one way and the
+//! other at once, both versions play the same queues, and the weights move toward the winner.
+//!
+//! A game here is one beam on a known queue. That is a hundred times cheaper than a planner's
+//! game, and tests the one thing that an evaluator does: choosing which boards to keep.
+
+use crate::base::random::Random;
+use crate::planner::Reward;
+use crate::planner::beam::{Beam, Policy};
+use crate::planner::eval::Evaluator;
+use crate::planner::eval::features::{self, COUNT};
+use crate::planner::eval::linear::{LARGEST_WEIGHT, Linear};
+use crate::planner::setting::Setting;
+use crate::planner::workers::Workers;
+use crate::puyo::{Board, Colour, Rules};
+use serde::{Deserialize, Serialize};
+
+/// Each version plays this many jobs of `GAMES` games in a step.
+const JOBS: usize = 4;
+const GAMES: usize = 24;
+const WIDTH: usize = 8;
+const PAIRS: usize = 42;
+/// A nudge, and the move for a gain of 10,000 points, in units of value for a typical feature.
+const NUDGE: f32 = 14.0;
+const STRIDE: f32 = 5.0;
+
+/// A run, as far as it has come.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Tuning {
+    pub seed: u64,
+    pub steps: usize,
+    pub step: usize,
+    weights: Vec<f32>,
+}
+
+fn rounded(weights: impl Fn(usize) -> f32) -> Linear {
+    Linear(std::array::from_fn(|feature| {
+        (weights(feature).round() as i16).clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT)
+    }))
+}
+
+impl Tuning {
+    pub(crate) fn new(seed: u64, steps: usize, start: &Linear) -> Self {
+        Self { seed, steps, step: 0, weights: start.0.map(f32::from).into() }
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        self.weights.len() == COUNT
+    }
+
+    pub(crate) fn weights(&self) -> Linear {
+        rounded(|feature| self.weights[feature])
+    }
+
+    /// Returns the mean score of the step's games.
+    pub(crate) fn advance(&mut self, workers: &mut Workers) -> f32 {
+        let (seed, step) = (self.seed, self.step as u64);
+        let mut random = Random::stream(seed, &[step]);
+        let direction: Vec<f32> =
+            features::typical().map(|size| random.pick(&[-1.0, 1.0]) / size.max(2.0)).collect();
+        let version = |sign: f32| {
+            Evaluator::Linear(Box::new(rounded(|f| self.weights[f] + sign * NUDGE * direction[f])))
+        };
+        let versions = [version(1.0), version(-1.0)];
+        let scores = workers.map(2 * JOBS, |job, beam| {
+            play(
+                &versions[job / JOBS],
+                &mut Random::stream(seed, &[step, (job % JOBS) as u64]),
+                beam,
+            )
+        });
+        let [plus, minus] = [&scores[..JOBS], &scores[JOBS..]]
+            .map(|scores| scores.iter().sum::<f32>() / JOBS as f32);
+        let stride = STRIDE
+            * (1.0 - 0.9 * self.step as f32 / self.steps as f32)
+            * ((plus - minus) / 10_000.0).clamp(-2.0, 2.0);
+        self.weights
+            .iter_mut()
+            .zip(direction)
+            .for_each(|(weight, direction)| *weight += stride * direction);
+        self.step += 1;
+        (plus + minus) / 2.0
+    }
+}
+
+/// The mean of some games' best scores.
+fn play(evaluator: &Evaluator, random: &mut Random, beam: &mut Beam) -> f32 {
+    let setting = Setting::new(Rules::TSU, Colour::ALL[..4].to_vec(), false);
+    let reward = Some(Reward { discount: 1.0, favour_length: 0.0, aim: 0 });
+    let policy = Policy::plain(&setting, evaluator, WIDTH, 2, reward);
+    beam.reset(GAMES);
+    (0..GAMES).for_each(|game| beam.seed(&Board::EMPTY, game, 0));
+    for _ in 0..PAIRS {
+        beam.advance(&policy, &[(); GAMES].map(|()| setting.random_pair(random)));
+    }
+    (0..GAMES)
+        .filter_map(|game| beam.fired(game))
+        .map(|fired| fired.chain.score as f32)
+        .sum::<f32>()
+        / GAMES as f32
+}

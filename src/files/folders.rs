@@ -1,0 +1,47 @@
+//! The user's own folders, and finding a profile, preset or form by its name.
+
+use super::read::{FileError, SMALL, load};
+use super::text;
+use std::error::Error;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn project() -> Option<directories::ProjectDirs> {
+    directories::ProjectDirs::from("", "", "rensaku")
+}
+
+/// Where the user's own files of a kind (`profiles`, `presets`, `pad-presets`, `forms`) are kept.
+pub(crate) fn config(kind: &str) -> PathBuf {
+    project().map_or_else(PathBuf::new, |folders| folders.config_dir().into()).join(kind)
+}
+
+/// Where session logs go by default.
+pub(crate) fn sessions() -> PathBuf {
+    project().map_or_else(PathBuf::new, |folders| folders.data_dir().into()).join("sessions")
+}
+
+/// Loads the user's own file of that name, else the built-in one, else the file at that path.
+/// `built_in` holds names and their text.
+pub(crate) fn load_named<T, E: Error + Send + Sync + 'static>(
+    what: &'static str,
+    name: &str,
+    built_in: &[(&str, &str)],
+    parse: impl Fn(&str) -> Result<T, E>,
+) -> Result<T, FileError> {
+    let folder = config(&format!("{what}s"));
+    let (own, path) = (folder.join(format!("{name}.toml")), Path::new(name));
+    let shipped = built_in.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    if own.is_file() {
+        load(what, &own, SMALL, parse)
+    } else if let Some((_, source)) = shipped {
+        parse(source).map_err(|cause| FileError::invalid(what, path, cause))
+    } else if path.exists() || name.contains(['/', '\\', '.']) {
+        load(what, path, SMALL, parse)
+    } else {
+        let saved = fs::read_dir(&folder).into_iter().flatten().flatten();
+        let saved =
+            saved.filter_map(|file| Some(text::printable(file.path().file_stem()?.to_str()?)));
+        let choices = built_in.iter().map(|(name, _)| name.to_string()).chain(saved).collect();
+        Err(FileError::UnknownName { what, name: text::excerpt(name), choices })
+    }
+}

@@ -1,0 +1,203 @@
+//! Runs the bot against the practice game in memory, a frame at a time on a simulated clock. The bot
+//! still gets only pixels and sends only keys.
+
+use crate::calibrate::probe::{Console, ProbeError};
+use crate::devices::keys::{Button, Key, Keys};
+use crate::live::messages::{Command, Event};
+use crate::live::{Bot, Offline, Report};
+use crate::planner::{Budget, Planner};
+use crate::practice::{Buttons, FRAME, Fault, Game, Painter, Skin, Truth};
+use crate::profile::Profile;
+use crate::vision::Frame;
+use std::collections::VecDeque;
+use std::time::Duration;
+
+/// The practice game with a screen and a keyboard, all in memory.
+pub(crate) struct SimulatedGame {
+    game: Game,
+    painter: Painter,
+    buttons: Buttons,
+    pub now: Duration,
+    /// What the game has locked since this was last emptied.
+    pub truths: Vec<Truth>,
+    /// A paused game keeps showing its last frame.
+    pub paused: bool,
+}
+
+impl SimulatedGame {
+    pub(crate) fn new(game: Game, skin: &Skin, seed: u64) -> Self {
+        let (painter, buttons) = (Painter::new(skin, seed), Buttons::default());
+        Self { game, painter, buttons, now: Duration::ZERO, truths: Vec::new(), paused: false }
+    }
+
+    pub(crate) fn set(&mut self, button: Button, is_down: bool) {
+        let Buttons { left, right, down, cw, ccw, .. } = &mut self.buttons;
+        *[left, right, down, cw, ccw][button as usize] = is_down;
+    }
+
+    /// By the practice game's own keys, which are the default ones.
+    fn press(&mut self, key: Key, is_down: bool) {
+        let buttons =
+            [Button::Left, Button::Right, Button::Down, Button::Clockwise, Button::Anticlockwise];
+        let wired = buttons.into_iter().filter(|&button| Keys::default().get(button) == Some(key));
+        wired.for_each(|button| self.set(button, is_down));
+    }
+
+    /// Runs one frame, unseen.
+    pub(crate) fn tick(&mut self) {
+        self.now += FRAME;
+        if !self.paused {
+            self.truths.extend(self.game.step(self.now, self.buttons));
+        }
+    }
+
+    /// Runs one frame, and returns its picture.
+    pub(crate) fn frame(&mut self) -> Frame {
+        self.tick();
+        self.painter.paint(&self.game).to_frame()
+    }
+}
+
+/// So that setup can learn a skin with no window.
+impl Console for SimulatedGame {
+    fn look(&mut self) -> Result<(Duration, Frame), ProbeError> {
+        let frame = self.frame();
+        Ok((self.now, frame))
+    }
+
+    fn set(&mut self, button: Button, down: bool) {
+        Self::set(self, button, down);
+    }
+
+    fn tap(&mut self, button: Button, hold: Duration) {
+        for down in [true, false] {
+            self.set(button, down);
+            let end = self.now + hold;
+            while self.now + FRAME / 2 < end {
+                self.tick();
+            }
+        }
+    }
+
+    fn say(&mut self, _: &str) {}
+}
+
+enum Due {
+    Key(Button, bool),
+    Start(bool),
+    Answer(Event),
+}
+
+pub(crate) struct Lockstep {
+    pub offline: Offline<Bot>,
+    pub cabinet: SimulatedGame,
+    pub focused: bool,
+    keys: Keys,
+    /// Whether the profile has the game's key for a new game.
+    restarts: bool,
+    /// What the input thread would do, in order of time.
+    schedule: VecDeque<(Duration, Due)>,
+}
+
+impl Lockstep {
+    pub(crate) fn new(
+        bot: Bot,
+        profile: &Profile,
+        planning: (Planner, Budget),
+        cabinet: SimulatedGame,
+    ) -> Self {
+        let (offline, restarts) =
+            (Offline::new(bot, profile, planning), profile.restart.contains(&Key::Return));
+        Self {
+            offline,
+            cabinet,
+            focused: true,
+            keys: profile.keys,
+            restarts,
+            schedule: VecDeque::new(),
+        }
+    }
+
+    fn has_focus(&self) -> bool {
+        self.focused
+            && !matches!(
+                self.cabinet.game.fault(),
+                Some(Fault::Focus | Fault::Minimise | Fault::Close)
+            )
+    }
+
+    /// Runs one frame, which `tamper` may spoil on its way to the bot.
+    pub(crate) fn step(&mut self, tamper: impl FnOnce(&mut Frame)) -> Vec<Report> {
+        while let Some((at, due)) =
+            self.schedule.pop_front_if(|(at, _)| *at <= self.cabinet.now + FRAME)
+        {
+            match due {
+                Due::Key(button, down) => {
+                    self.keys.get(button).into_iter().for_each(|key| self.cabinet.press(key, down))
+                }
+                Due::Start(down) => self.cabinet.buttons.start = down,
+                Due::Answer(event) => {
+                    self.offline.deliver(at, event);
+                    self.obey(at);
+                }
+            }
+        }
+        if !self.has_focus() {
+            self.cabinet.buttons = Buttons::default();
+        }
+        let (mut frame, at) = (self.cabinet.frame(), self.cabinet.now);
+        tamper(&mut frame);
+        match self.cabinet.game.fault() {
+            Some(fault @ (Fault::Cover | Fault::Minimise | Fault::Close)) => {
+                self.offline
+                    .deliver(at, Event::Blind(format!("the window can't be seen ({fault})")));
+            }
+            Some(Fault::Resize) => self.offline.see(at, &between_bars(&frame), self.has_focus()),
+            _ => self.offline.see(at, &frame, self.has_focus()),
+        }
+        self.obey(at);
+        std::mem::take(&mut self.offline.reports)
+    }
+
+    fn obey(&mut self, now: Duration) {
+        for command in std::mem::take(&mut self.offline.commands) {
+            self.schedule.clear();
+            self.cabinet.buttons = Buttons::default();
+            let (job, presses) = match command {
+                Command::Restart if self.restarts && self.has_focus() => {
+                    self.schedule
+                        .extend([(now, Due::Start(true)), (now + 3 * FRAME, Due::Start(false))]);
+                    continue;
+                }
+                Command::Release | Command::Restart => continue,
+                Command::Drop { job } => (job, vec![(Button::Down, Duration::ZERO, None)]),
+                Command::Tap { job, taps } => {
+                    (job, taps.iter().map(|tap| (tap.button, tap.wait, Some(tap.hold))).collect())
+                }
+            };
+            let (mut at, mut times, focused) = (now, Vec::new(), self.has_focus());
+            for (button, wait, hold) in presses.into_iter().filter(|_| focused) {
+                at += wait;
+                times.push((button, at));
+                self.schedule.push_back((at, Due::Key(button, true)));
+                if let Some(hold) = hold {
+                    at += hold;
+                    self.schedule.push_back((at, Due::Key(button, false)));
+                }
+            }
+            self.schedule.push_back((at, Due::Answer(Event::Pressed { job, times })));
+        }
+    }
+}
+
+/// As a smaller window of another shape would show it.
+fn between_bars(frame: &Frame) -> Frame {
+    let (width, height) = (frame.width() * 4 / 5, frame.height() * 4 / 5);
+    let bar = width / 6;
+    Frame::from_fn(width + 2 * bar, height, |x, y| {
+        match x.checked_sub(bar).filter(|&x| x < width) {
+            Some(x) => *frame.get_pixel(x * frame.width() / width, y * frame.height() / height),
+            None => [0, 0, 0, 255].into(),
+        }
+    })
+}

@@ -1,0 +1,9 @@
+//! Profiles, which hold all that differs between games: their format, the built-in ones, and
+//! finding and merging them.
+
+pub(crate) mod document;
+pub(crate) mod known;
+pub(crate) mod pad;
+pub(crate) mod puyo;
+
+pub(crate) use puyo::Profile;

@@ -1,0 +1,9 @@
+//! Draws boards and routes as pixels, SVG and GIF, for both games.
+
+pub(crate) mod canvas;
+pub(crate) mod diagram;
+pub(crate) mod font;
+pub(crate) mod inks;
+pub(crate) mod pad;
+pub(crate) mod puyo_gif;
+pub(crate) mod sprite;

@@ -1,0 +1,45 @@
+//! A session as one HTML file that works offline. The game goes in as JSON, and the scripts beside
+//! this file show it. They know no rules but gravity: what pops is worked out here.
+
+pub(crate) mod pad;
+pub(crate) mod puyo;
+#[cfg(test)]
+mod tests;
+
+use serde::Serialize;
+
+/// The scripts that both games' pages hold, each after those that it imports.
+const PLAYER: [&str; 3] =
+    [include_str!("dom.js"), include_str!("plot.js"), include_str!("player.js")];
+
+/// What heads a page. It may be anyone's text, and is only ever shown as text.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Heading {
+    pub title: String,
+    /// Short facts for under the title: the file, the date, the totals.
+    pub facts: Vec<String>,
+}
+
+/// `script` is the game's own module, which reads `turns`.
+fn document(heading: &Heading, script: &str, turns: impl Serialize) -> String {
+    #[derive(Serialize)]
+    struct Data<'a, T> {
+        #[serde(flatten)]
+        heading: &'a Heading,
+        turns: T,
+    }
+    // Only a `<` can end a script element or open a comment in it, and JSON has one only in strings.
+    let data = serde_json::to_string(&Data { heading, turns })
+        .expect("a page's data is plain")
+        .replace('<', "\\u003c");
+    // The modules become one, since an inline script can't import another.
+    let lines = PLAYER.into_iter().chain([script]).flat_map(str::lines);
+    let script: Vec<_> = lines.filter(|line| !line.starts_with("import ")).collect();
+    let (markup, style) = (include_str!("page.html"), include_str!("page.css"));
+    format!(
+        "{markup}<style>\n{style}</style>\n\
+         <script id=\"data\" type=\"application/json\">{data}</script>\n\
+         <script type=\"module\">\n{}\n</script>\n",
+        script.join("\n")
+    )
+}

@@ -1,0 +1,104 @@
+//! The page of a Puyo game: from a log, with what was seen and planned, and with a review's grades.
+
+use super::Heading;
+use crate::puyo::link::{Shared, Step};
+use crate::puyo::{CellSet, Chain, Pair, Placement};
+use crate::review::{Mark, Played, Review, potential};
+use crate::session::{Timings, TurnRecord};
+use crate::tracker::Resync;
+use serde::Serialize;
+
+/// As `puyo.js` reads it. Boards are rows joined by `/`, which keeps a long game's page small.
+#[derive(Serialize)]
+struct Turn<'a> {
+    turn: usize,
+    board: String,
+    pairs: &'a [Pair],
+    potential: u32,
+    played: Option<Placement>,
+    /// The cells that each link of its chain clears.
+    pops: Vec<CellSet>,
+    score: u32,
+    logged: Option<Logged<'a>>,
+    graded: Option<Graded<'a>>,
+}
+
+#[derive(Serialize)]
+struct Logged<'a> {
+    seen: String,
+    predicted: Option<String>,
+    resync: Option<Resync>,
+    planned: Placement,
+    ranking: &'a [Placement],
+    expected: Chain,
+    nodes: u64,
+    timings: Timings,
+}
+
+#[derive(Serialize)]
+struct Graded<'a> {
+    mark: Mark,
+    loss: u32,
+    measured: bool,
+    rank: Option<usize>,
+    best: Placement,
+    /// Its place among the costliest moves, from 1.
+    worst: Option<usize>,
+    line: &'a [Step],
+    /// The field once the better line is played.
+    line_end: Option<String>,
+}
+
+/// `records` and the review's grades go with `game` turn by turn. A link's game has no records.
+pub(crate) fn page(
+    heading: &Heading,
+    game: &[Played],
+    records: &[TurnRecord],
+    review: Option<&Review>,
+) -> String {
+    let turns = game.iter().enumerate().map(|(index, played)| Turn {
+        turn: played.turn,
+        board: played.position.board.to_string(),
+        pairs: &played.position.pairs,
+        potential: potential(&played.position.board, &played.position.rules),
+        played: played.placement,
+        pops: played
+            .outcome()
+            .into_iter()
+            .flat_map(|turn| turn.resolution.steps)
+            .map(|step| step.cleared)
+            .collect(),
+        score: played.chain().score,
+        logged: records.get(index).map(logged),
+        graded: review.and_then(|review| graded(review, index, played)),
+    });
+    super::document(heading, include_str!("puyo.js"), turns.collect::<Vec<_>>())
+}
+
+fn logged(record: &TurnRecord) -> Logged<'_> {
+    Logged {
+        seen: record.read.join("/"),
+        predicted: record.predicted.map(|board| board.to_string()),
+        resync: record.resync,
+        planned: record.placement,
+        ranking: &record.search.ranking,
+        expected: record.search.expected,
+        nodes: record.search.nodes,
+        timings: record.timings,
+    }
+}
+
+fn graded<'a>(review: &'a Review, index: usize, played: &Played) -> Option<Graded<'a>> {
+    let (grade, lesson) = (review.grades[index]?, review.lesson(index));
+    let end = |line: &Shared| line.last_landing(&played.position.rules).to_string();
+    Some(Graded {
+        mark: grade.mark(),
+        loss: grade.loss,
+        measured: grade.measured,
+        rank: grade.rank,
+        best: grade.best,
+        worst: lesson.map(|(place, _)| place),
+        line: lesson.map_or(&[], |(_, line)| &line.moves),
+        line_end: lesson.map(|(_, line)| end(line)),
+    })
+}

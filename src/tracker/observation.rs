@@ -1,0 +1,60 @@
+//! What the tracker is given and what it concludes, in the form that logs store.
+
+use crate::files::text::typed_by_name;
+use crate::puyo::{Chain, Pair, Placement};
+use serde::{Deserialize, Serialize};
+
+/// Why the board was not as predicted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Resync {
+    /// The last pair came down somewhere else.
+    Misdrop,
+    Garbage,
+    /// There was no prediction: play began here, or someone else placed the last pair.
+    Joined,
+    /// The picture steadily showed something that no placement or garbage explains.
+    Unexplained,
+}
+
+typed_by_name!(Resync, "resync");
+
+/// Where a pair was found to have come down, and the chain that it fired.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Landing {
+    #[serde(flatten)]
+    pub placement: Placement,
+    #[serde(flatten)]
+    pub chain: Chain,
+}
+
+/// The circumstances of a look at the field.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Look {
+    /// How long the vote has run.
+    pub watched_ms: u64,
+    /// An answer is needed now.
+    pub late: bool,
+    /// The first and last column that the falling pair may be in, and the lowest row.
+    pub pair_columns: [usize; 2],
+    pub pair_floor: usize,
+}
+
+/// All that the tracker was given when it settled on a board, so that it can be run again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Observation {
+    /// Nothing was known of the board.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub afresh: bool,
+    /// The pair that had fallen since the glance before, and where it was meant to go.
+    pub flight: Option<(Pair, Option<Placement>)>,
+    #[serde(flatten)]
+    pub look: Look,
+    pub frames: usize,
+    /// The rows as voted, unless they are the turn's `read`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub read: Option<Vec<String>>,
+    /// The same with `?` where the lead wasn't safe, if there is such a cell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub safe: Option<Vec<String>>,
+}

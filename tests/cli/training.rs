@@ -1,0 +1,1 @@
+//! `puyo tune` and `puyo train`: their outputs, and resuming them.
