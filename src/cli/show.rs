@@ -58,7 +58,7 @@ pub(super) fn prospect(fires: Chain, expected: Chain) -> String {
 /// Rows of letters between walls, over the columns' numbers.
 pub(super) fn walled(rows: impl Iterator<Item = String>) -> Vec<String> {
     let mut lines: Vec<_> = rows.map(|row| format!("| {row}|")).collect();
-    lines.push("+-0-1-2-3-4-5-+".into());
+    lines.push("+-1-2-3-4-5-6-+".into());
     lines
 }
 

@@ -9,9 +9,12 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
 }
 
-/// Marks that editors and web pages leave in text, and that nobody sees.
+/// Marks that editors, web pages and emoji keyboards leave in text, and that nobody sees.
 pub(crate) fn is_invisible(c: char) -> bool {
-    matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{1a}')
+    matches!(
+        c,
+        '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0e}' | '\u{fe0f}' | '\u{1a}'
+    )
 }
 
 /// With full-width letters and odd spaces made plain, and invisible marks dropped.

@@ -19,6 +19,7 @@ mod garbage;
 pub(crate) mod lanes;
 pub(crate) mod link;
 mod notation;
+mod pasted;
 mod placement;
 #[cfg(test)]
 pub(crate) mod plain;
@@ -33,6 +34,7 @@ pub(crate) use board::CellSet;
 pub use cell::{Cell, Colour, Pair};
 pub use chain::Chain;
 pub use error::Error;
+pub(crate) use error::UrlError;
 pub(crate) use game::{Game, Turn};
 pub use placement::{Moves, Placement};
 pub(crate) use resolution::{CellNumbers, Resolution};

@@ -1,29 +1,27 @@
-//! The one text form of a board: rows of `.RGBYP#`, top to bottom.
+//! A board as text: rows of `.RGBYP#`, top to bottom.
 
-use super::link::Shared;
-use super::{Board, Cell, Error, HEIGHT, WIDTH};
-use crate::files::text;
-use crate::files::text::letters;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use std::{fmt, str::FromStr};
-use unicode_normalization::UnicodeNormalization;
+use super::{Board, Cell, Error, HEIGHT, WIDTH, pasted};
+use serde::{Serialize, Serializer};
+use std::fmt;
 
 impl Board {
-    /// Reads rows, top to bottom. Fewer than 13 rest on the floor. Letter case, spaces and blank
-    /// rows are ignored.
+    /// Reads rows, top to bottom. Fewer than 13 rest on the floor. Letter case and blank rows are
+    /// ignored. Cells may also be written as digits, kanji or emoji.
     pub fn from_rows<T: AsRef<str>>(rows: impl IntoIterator<Item = T>) -> Result<Self, Error> {
-        let rows: Vec<T> =
-            rows.into_iter().filter(|row| letters(row.as_ref()).next().is_some()).collect();
+        let rows: Vec<T> = rows.into_iter().collect();
+        Self::from_cells(&pasted::cells(&rows.iter().map(T::as_ref).collect::<Vec<_>>())?)
+    }
+
+    /// Stacks rows that are given from the top.
+    pub(super) fn from_cells(rows: &[[Cell; WIDTH]]) -> Result<Self, Error> {
         if rows.len() > HEIGHT {
             return Err(Error::TooManyRows(rows.len()));
         }
-        let cells = (1..).zip(&rows).map(|(row, text)| parse_row(row, text.as_ref()));
-        let cells = cells.collect::<Result<Vec<_>, _>>()?;
         let mut board = Self::EMPTY;
-        for (y, row) in cells.iter().rev().enumerate() {
+        for (y, row) in rows.iter().rev().enumerate() {
             for (column, &cell) in row.iter().enumerate().filter(|(_, c)| **c != Cell::Empty) {
                 if board.height(column) != y {
-                    return Err(Error::Floating { row: cells.len() - y, column });
+                    return Err(Error::Floating { row: rows.len() - y, column });
                 }
                 board.push(column, cell);
             }
@@ -35,30 +33,6 @@ impl Board {
     pub fn rows(&self) -> Vec<String> {
         let row = |y| (0..WIDTH).map(|x| self.get(x, y).letter()).collect();
         (0..HEIGHT).rev().map(row).collect()
-    }
-}
-
-fn parse_row(row: usize, text: &str) -> Result<[Cell; WIDTH], Error> {
-    let cells = letters(text)
-        .map(|letter| Cell::from_letter(letter).ok_or(Error::UnknownLetter { letter, row }))
-        .collect::<Result<Vec<_>, _>>()?;
-    let wrong = Error::RowLength { row, text: text::excerpt(text), cells: cells.len() };
-    cells.try_into().map_err(|_| wrong)
-}
-
-/// Rows are separated by `/` or line breaks. On a single line, spaces may separate them too.
-impl FromStr for Board {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let text: String = text.nfkc().collect();
-        let rows = text.split(['/', '\n', '\r']);
-        let spaced = text.split_whitespace().all(|word| letters(word).count() == WIDTH);
-        if spaced && !text.contains('/') {
-            Self::from_rows(text.split_whitespace())
-        } else {
-            Self::from_rows(rows)
-        }
     }
 }
 
@@ -79,13 +53,6 @@ impl fmt::Debug for Board {
 impl Serialize for Board {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.rows().serialize(serializer)
-    }
-}
-
-/// From an array of rows, from rows joined by `/`, or from a puyop.com or ishikawapuyo link.
-impl<'de> Deserialize<'de> for Board {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Shared::deserialize(deserializer).map(|shared| shared.board)
     }
 }
 
@@ -133,8 +100,10 @@ mod tests {
         fn any_text_is_a_board_or_an_error(
             text in prop_oneof!["[.RGrg#/ \n\rＸé…]{0,40}", crate::base::testing::mangled("R...../GB#..Y/PPRRGG")],
         ) {
-            if let Ok(board) = text.parse::<Board>() {
-                let pieces = letters(&text).filter(|c| !"./".contains(*c)).count();
+            if let Ok(board) = text.parse::<Board>()
+                && !text.contains(['"', '\'', '7'])
+            {
+                let pieces = crate::files::text::letters(&text).filter(|c| "RGBYP#".contains(c.to_ascii_uppercase())).count();
                 prop_assert_eq!(board.count(), pieces);
             }
         }

@@ -37,7 +37,7 @@ impl Placement {
         Unchecked { x: x as i64, rot: rot as i64 }.try_into()
     }
 
-    /// The axis's column.
+    /// The axis's column, from 0.
     pub fn x(self) -> usize {
         self.x.into()
     }
@@ -71,10 +71,11 @@ impl Placement {
     }
 }
 
+/// For people, who count columns from 1.
 impl fmt::Display for Placement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let side = ["above", "right", "below", "left"][self.rot()];
-        write!(f, "column {}, child {side}", self.x)
+        write!(f, "column {}, child {side}", self.x + 1)
     }
 }
 

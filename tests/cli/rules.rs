@@ -37,7 +37,7 @@ fn a_board_comes_from_an_argument_a_file_or_stdin() {
     home.write("c.txt", "\u{feff}g . . . . .\r\nr g g . . .\r\n\r\nr r r g . .\r\n");
     assert_eq!(home.run("puyo resolve --json c.txt").ok().lines(), clean);
     assert_eq!(home.feed("puyo resolve --json -", &[], home.read("c.txt")).ok().lines(), clean);
-    home.run("puyo resolve b.txt").refused("row 2, column 3 floats");
+    home.run("puyo resolve b.txt").refused("row 2, column 4 floats");
 }
 
 #[test]

@@ -105,7 +105,7 @@ fn costly(played: &Played, grade: &Grade, line: &Shared) -> String {
             show::changes(board, &played.outcome().map_or(*board, |turn| turn.landed())),
         ),
         show::titled("better", show::changes(board, &better)),
-        show::titled("its line", show::changes(board, &line.last_landing(rules))),
+        show::titled("its line", show::changes(board, &line.last_landing(*rules))),
         [String::new()].into_iter().chain(steps).collect(),
     ]);
     let (turn, mark, link) = (played.turn, grade.mark(), line.to_link(Site::Puyop));

@@ -97,7 +97,7 @@ function stage(turn, shown) {
 
 /** @param {Placement} placement */
 function words({ x, rot }) {
-  return `column ${x}, child ${["above", "right", "below", "left"][rot]}`;
+  return `column ${x + 1}, child ${["above", "right", "below", "left"][rot]}`;
 }
 
 /** @param {Chain} chain */

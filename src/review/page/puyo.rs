@@ -90,7 +90,7 @@ fn logged(record: &TurnRecord) -> Logged<'_> {
 
 fn graded<'a>(review: &'a Review, index: usize, played: &Played) -> Option<Graded<'a>> {
     let (grade, lesson) = (review.grades[index]?, review.lesson(index));
-    let end = |line: &Shared| line.last_landing(&played.position.rules).to_string();
+    let end = |line: &Shared| line.last_landing(played.position.rules).to_string();
     Some(Graded {
         mark: grade.mark(),
         loss: grade.loss,

@@ -58,16 +58,16 @@ fn a_visitor_steps_through_a_chain_and_tries_a_candidate_under_a_hostile_title()
     let acts = [right, right, right, right, right, "ArrowLeft", "Home", "End", "2", "2."];
     let Some(report) = visit(&page, &acts) else { return };
     let expected = [
-        "Turn 1: GB to column 2, child above | B...../GBb.../GGgBB.",
+        "Turn 1: GB to column 3, child above | B...../GBb.../GGgBB.",
         "Turn 1: link 1 of 2 | B...../gBB.../gggBB.",
         "Turn 1: link 2 of 2 | bbbbb.",
         "Turn 1: a 2-chain for 540 points | ......",
-        "Turn 2: GB to column 0, child above | b.GR../g.RR..",
+        "Turn 2: GB to column 1, child above | b.GR../g.RR..",
         "Turn 1: a 2-chain for 540 points | ......",
-        "Turn 0: RR to column 2, child right | ..rr..",
-        "Turn 3: GB to column 1, child left | b...../B.GR../GgRR..",
-        "Turn 2: GB to column 0, child above | b.GR../g.RR..",
-        "Turn 2: trying GB to column 0, child right | ..GR../gbRR..",
+        "Turn 0: RR to column 3, child right | ..rr..",
+        "Turn 3: GB to column 2, child left | b...../B.GR../GgRR..",
+        "Turn 2: GB to column 1, child above | b.GR../g.RR..",
+        "Turn 2: trying GB to column 1, child right | ..GR../gbRR..",
     ];
     assert_eq!(report["shown"], json!(expected));
     let seen = format!("..g.../{}..GR../..RR..", "....../".repeat(9));
