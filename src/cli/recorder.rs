@@ -3,6 +3,7 @@
 use super::failure::{Outcome, note, say};
 use super::{log_file, show, watch};
 use crate::devices::keys::Key;
+use crate::live::messages::Waiting;
 use crate::live::{Hint, Report, Steering};
 use crate::planner::Settings;
 use crate::profile::Profile;
@@ -61,6 +62,12 @@ impl Recorder {
     pub(super) fn report(&mut self, report: &Report) -> Outcome {
         if let Report::Turn(record, _) = report {
             self.log.turn(record);
+        }
+        if let Report::Waiting(Waiting::Lost(loss, totals)) = report {
+            // On a terminal the panel starts again below, so that this line stays.
+            self.panel.iter_mut().for_each(|panel| *panel = Default::default());
+            note(format!("The game is lost: {loss}. So far: {}.", watch::totals(totals)));
+            return Ok(());
         }
         let Some((panel, text)) = &mut self.panel else { return self.print(report) };
         match report {

@@ -48,7 +48,7 @@ pub(super) fn line(record: &TurnRecord) -> String {
 pub(super) fn totals(End { pairs, misdrops, resyncs, max_chain, score, .. }: &End) -> String {
     let score = show::number(*score as f64);
     format!(
-        "pairs {pairs}, misdrops {misdrops}, resyncs {resyncs}, longest chain {max_chain}, score {score}"
+        "pairs {pairs}, misdrops {misdrops}, resyncs {resyncs}, longest chain {max_chain}, score {score} by Tsu's rules"
     )
 }
 

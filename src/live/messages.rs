@@ -3,16 +3,21 @@
 use crate::devices::keys::Button;
 use crate::planner::{Budget, Plan, PlanError, Planner, Position};
 use crate::puyo::{Board, Chain, Pair, Placement};
-use crate::session::{Cause, End, Search, Timings, TurnRecord};
-use crate::tracker::board::Finding;
+use crate::session::{End, Search, Timings, TurnRecord};
+use crate::tracker::Cause;
+use crate::tracker::Finding;
+use crate::tracker::Loss;
 use crate::vision::Reading;
 use std::fmt;
 use std::time::Duration;
 
+/// The pairs that the planner is shown. A third is known only after NEXT has moved, which is too late
+/// to think ahead.
+pub(super) const PAIRS_SHOWN: usize = 2;
 /// Moves of a ranking that go in the log.
 const RANKS_LOGGED: usize = 5;
 
-/// Whoever takes in sights and decides: the bot, or the coach.
+/// The bot or the coach: takes in what is seen, and decides what to do.
 pub(crate) trait Player {
     /// Takes in something that happened at `at`, and says what to do.
     fn handle(&mut self, at: Duration, event: Event) -> Vec<Action>;
@@ -81,7 +86,7 @@ impl Advice {
                 planned_ms: since_began(now),
                 search_ms: took.as_millis() as u64,
             },
-            glances: Vec::new(),
+            observations: Vec::new(),
             waits: Vec::new(),
         }
     }
@@ -168,6 +173,8 @@ pub(crate) enum Waiting {
     Next,
     Focus,
     Window(String),
+    /// The game that was being played has just been lost. With the loss come the totals so far.
+    Lost(Loss, End),
     GameOver,
     Restarting,
 }
@@ -181,8 +188,9 @@ impl fmt::Display for Waiting {
             }
             Self::Focus => "the game's window doesn't have the focus; click it",
             Self::Window(cause) => cause,
+            Self::Lost(loss, _) => return write!(f, "the game is lost: {loss}"),
             Self::GameOver => "the field is full; start a new game",
-            Self::Restarting => "the game is lost, so the next is being started",
+            Self::Restarting => "the next game is being started",
         })
     }
 }

@@ -1,8 +1,9 @@
 //! Works out a log's turns again with today's code.
 
 use crate::planner::{Budget, Planner};
+use crate::puyo::Game;
 use crate::session::{Log, TurnRecord};
-use crate::tracker::board::Tracker;
+use crate::tracker::Tracker;
 
 /// The first turn that today's code sees otherwise, and how.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,10 +22,10 @@ pub(crate) fn verify(log: &Log, threads: usize, mut done: impl FnMut()) -> Resul
     let mut last: Option<&TurnRecord> = None;
     for record in &log.turns {
         let differs = |how: String| Difference { turn: record.turn, how };
-        let follows = record.glances.len() <= 1;
+        let follows = record.observations.len() <= 1;
         if let (Some(last), Some(logged), true) = (last, record.predicted, follows) {
             let sent = last.played.unwrap_or(last.placement);
-            let (predicted, _) = last.board.after(last.pair, sent, &rules);
+            let predicted = Game::with_pair(rules, last.board, last.pair).play(sent).after();
             if predicted != logged {
                 return Err(differs(format!(
                     "the rules predict {predicted}, and the log has {logged}"
@@ -36,8 +37,8 @@ pub(crate) fn verify(log: &Log, threads: usize, mut done: impl FnMut()) -> Resul
                 "the board is not the predicted one, and no resync is logged".into(),
             ));
         }
-        if !record.glances.is_empty() {
-            let found = tracker.repeat(&record.glances, &record.read);
+        if !record.observations.is_empty() {
+            let found = tracker.repeat(&record.observations, &record.read);
             let found = found.ok_or_else(|| differs("the tracker settles on no board".into()))?;
             if (found.board, found.resync) != (record.board, record.resync) {
                 let (found, logged) = ((found.board, found.resync), (record.board, record.resync));

@@ -7,5 +7,5 @@ pub(crate) mod pad;
 mod record;
 mod store;
 
-pub(crate) use record::{Cause, End, Header, Press, Search, Timings, TurnRecord};
+pub(crate) use record::{End, Header, Press, Search, Timings, TurnRecord};
 pub(crate) use store::{Log, LogOf, LogWriter, game_of};

@@ -1,13 +1,12 @@
 //! The lines of a log.
 
 use crate::devices::keys::Button;
-use crate::files::text::typed_by_name;
 use crate::planner::{Position, Settings};
 use crate::profile::Profile;
 use crate::puyo::{Board, Chain, Moves, Pair, Placement, Rules};
-use crate::tracker::board::Finding;
+use crate::tracker::Cause;
+use crate::tracker::Finding;
 use crate::tracker::{Landing, Observation, Resync};
-use crate::vision::turn::Signal;
 use serde::{Deserialize, Serialize};
 
 pub(super) const FORMAT: &str = "rensaku session";
@@ -36,29 +35,6 @@ impl Header {
         let rensaku = env!("CARGO_PKG_VERSION").into();
         let (format, version) = (FORMAT.into(), VERSION);
         Self { format, version, rensaku, started, profile, settings, rules, hint: false }
-    }
-}
-
-/// How a pair was noticed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
-#[strum(serialize_all = "lowercase")]
-pub(crate) enum Cause {
-    Background,
-    Change,
-    Spawn,
-    /// It was already falling.
-    Sighted,
-}
-
-typed_by_name!(Cause, "signal");
-
-impl From<Signal> for Cause {
-    fn from(signal: Signal) -> Self {
-        match signal {
-            Signal::Background => Self::Background,
-            Signal::Change => Self::Change,
-            Signal::Spawn => Self::Spawn,
-        }
     }
 }
 
@@ -123,14 +99,20 @@ pub(crate) struct TurnRecord {
     pub pressed: Vec<Press>,
     pub timings: Timings,
     /// Since the turn before. The last is this turn's; others are of pairs that weren't played.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub glances: Vec<Observation>,
+    #[serde(rename = "glances", default, skip_serializing_if = "Vec::is_empty")]
+    pub observations: Vec<Observation>,
     /// Why play stood still since the turn before.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub waits: Vec<String>,
 }
 
 impl TurnRecord {
+    /// The last observation's rows are this turn's `read`, so they are not stored twice.
+    pub(crate) fn set_observations(&mut self, observations: Vec<Observation>) {
+        self.observations = observations;
+        self.observations.last_mut().into_iter().for_each(|last| last.read = None);
+    }
+
     pub(crate) fn position(&self, rules: Rules) -> Position {
         let Search { pairs, allowed, garbage, .. } = &self.search;
         Position {
@@ -142,7 +124,7 @@ impl TurnRecord {
 }
 
 /// What a session came to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct End {
     pub pairs: usize,
     pub misdrops: usize,
@@ -153,6 +135,11 @@ pub(crate) struct End {
     pub max_chain: u32,
     /// By Tsu's scoring, whatever the game shows.
     pub score: u64,
+    /// The last game was lost.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lost: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub killed_by_garbage: bool,
 }
 
 impl End {

@@ -1,8 +1,15 @@
 //! Turns readings of the screen, and the rules, into the moves that were played. It knows nothing
 //! of planners, logs or threads.
 
-pub(crate) mod board;
-pub(crate) mod move_detector;
+mod board;
+mod garbage_rate;
+mod landing_detector;
+mod loss_detector;
+mod moves;
 mod observation;
 
-pub(crate) use observation::{Landing, Look, Observation, Resync};
+pub(crate) use board::{Finding, Tracker};
+pub(crate) use garbage_rate::GarbageRate;
+pub(crate) use loss_detector::{Loss, LossDetector};
+pub(crate) use moves::{MoveEvent, MoveTracker, TurnStart};
+pub(crate) use observation::{Cause, Landing, Look, Observation, Resync};

@@ -40,7 +40,7 @@ fn parse(text: &str) -> Result<Shared, String> {
     if text.trim().is_empty() {
         return Err("it is empty; write an empty field as `......`".into());
     }
-    text.parse()
+    text.parse().map_err(|error: crate::puyo::Error| error.to_string())
 }
 
 impl Source {

@@ -1,16 +1,13 @@
-//! What the bot does while no pair is its own: it says why, and starts a lost game anew.
+//! What the bot does while no pair is its own: it says why, reports a lost game, and starts the next.
 
 use super::super::messages::{Action, Command, Report, Waiting};
-use super::hand::Lookout;
-use super::{Bot, Phase};
-use crate::puyo::VISIBLE;
-use crate::vision::Picture;
+use super::falling_pair::MidAirDetector;
+use super::{Bot, GameState, Phase};
+use crate::tracker::Loss;
 use std::time::Duration;
 
 /// Idleness is reported after this long.
 const REPORT_AFTER: Duration = Duration::from_secs(5);
-/// A full field that deals no pair for this long is a lost game.
-const LOST_AFTER: Duration = Duration::from_secs(3);
 /// Between two tries at starting the next, besides a second for each key.
 const RESTART_EVERY: Duration = Duration::from_secs(4);
 /// Reasons that are kept for one turn of the log.
@@ -19,56 +16,63 @@ const WAITS_LOGGED: usize = 8;
 impl Bot {
     /// Turns may pass unseen from now on, so what is known of NEXT and the pair no longer holds.
     pub(super) fn lose_sight(&mut self, cause: String) {
-        self.let_go();
-        (self.falling, self.lookout) = (None, Lookout::default());
+        self.stop_steering();
+        (self.falling, self.mid_air_detector) = (None, MidAirDetector::default());
         self.detector = self.profile.turn_detector();
         self.active_at = self.now;
+        self.loss_detector.restart_wait(self.now);
         self.wait(Waiting::Window(cause));
     }
 
-    /// Notes a stack that has reached the spawn cell. Many games clear the field soon after.
-    pub(super) fn mind_top(&mut self, at: Duration, field: &Picture) {
-        let spawn = usize::from(self.profile.rules.spawn_column);
-        let known = (0..VISIBLE).filter(|&y| field.get(spawn, y).is_some()).count();
-        // A screen that hides a paused game may read as garbage, but not as pieces of two colours.
-        let colours = field.0.iter().flatten().filter_map(|cell| cell.as_ref()?.colour());
-        let played = colours.clone().any(|colour| Some(colour) != colours.clone().next());
-        let bare = self.tracker.expected().count() < 4 && known == VISIBLE;
-        if field.height(spawn) == VISIBLE && known > VISIBLE / 2 && (played || bare) {
-            self.topped_out.get_or_insert(at);
-        } else if self.topped_out.is_some_and(|since| at < since + LOST_AFTER / 10) {
-            self.topped_out = None;
+    /// Reports a lost game, or why no pair is being played.
+    pub(super) fn check_idleness(&mut self) {
+        if let Some(loss) =
+            self.loss_detector.loss(self.now).filter(|_| self.game == GameState::Playing)
+        {
+            self.lose_game(loss);
         }
-    }
-
-    pub(super) fn mind_idleness(&mut self) {
         let idle = match &self.phase {
             Phase::Watching => true,
             Phase::Moving(moving) => moving.is_overdue(self.now),
             _ => false,
         };
-        let lost =
-            self.topped_out.is_some_and(|since| self.now > since.max(self.active_at) + LOST_AFTER);
+        let game_over = self.loss_detector.shows_game_over(self.now);
         if !idle {
             self.active_at = self.now;
         } else if matches!(self.waiting, Some(Waiting::Window(_))) {
         } else if !self.focused {
             self.wait(Waiting::Focus);
-        } else if lost || self.now > self.active_at + REPORT_AFTER {
-            self.stand_idle(lost);
+        } else if game_over || self.now > self.active_at + REPORT_AFTER {
+            self.stand_idle(game_over);
         }
     }
 
-    fn stand_idle(&mut self, lost: bool) {
+    /// A run with a limit ends here, unless the profile has keys that start another game.
+    fn lose_game(&mut self, loss: Loss) {
+        self.stop_steering();
+        // No further turn will confirm the last move's chain.
+        self.totals.add(self.tracker.expected_chain());
+        self.tracker.forget();
+        (self.totals.lost, self.totals.killed_by_garbage) = (true, loss.by_garbage);
+        (self.game, self.falling) = (GameState::NotBegun, None);
+        self.wait(Waiting::Lost(loss, self.totals));
+        if self.limit.is_some() && self.profile.restart.is_empty() {
+            self.phase = Phase::Done;
+        }
+    }
+
+    fn stand_idle(&mut self, game_over: bool) {
         let pause = RESTART_EVERY + Duration::from_secs(self.profile.restart.len() as u64);
+        let just_restarted =
+            matches!(self.game, GameState::Restarted(at) if self.now <= at + pause);
         // The last pair has landed, and no other came to show it: the game is over or paused.
         if self.limit.is_some_and(|limit| self.totals.pairs >= limit) {
             self.phase = Phase::Done;
-        } else if lost && self.profile.restart.is_empty() {
+        } else if game_over && self.profile.restart.is_empty() {
             self.wait(Waiting::GameOver);
-        } else if lost && self.restarted.is_none_or(|at| self.now > at + pause) {
-            self.let_go();
-            (self.restarted, self.falling) = (Some(self.now), None);
+        } else if game_over && !just_restarted {
+            self.stop_steering();
+            (self.game, self.falling) = (GameState::Restarted(self.now), None);
             self.tracker.forget();
             self.actions.push(Action::Keys(Command::Restart));
             self.wait(Waiting::Restarting);

@@ -6,8 +6,8 @@
 //!                |_______________________________________________|
 //! ```
 
-pub(super) mod decide;
-mod hand;
+mod decide;
+mod falling_pair;
 mod idle;
 mod steer;
 
@@ -15,15 +15,15 @@ use super::messages::{Action, Command, Event, Player, Waiting};
 use super::route::{Start, Steering};
 use crate::base::clock::ms;
 use crate::profile::Profile;
-use crate::tracker::board::{Finding, Tracker};
+use crate::tracker::{Finding, GarbageRate, LossDetector, Tracker};
 
 use crate::puyo::{Pair, Rules};
 use crate::session::End;
 use crate::vision::Reading;
 use crate::vision::turn::{LastPair, Turn, TurnDetector};
 use crate::vision::vote::FieldVote;
-use decide::Thought;
-use hand::{Hand, Lookout};
+use decide::PlanRequest;
+use falling_pair::{FallingPair, MidAirDetector};
 use std::time::Duration;
 use steer::Move;
 
@@ -33,10 +33,19 @@ const REPEAT_COUNTS: Duration = Duration::from_millis(100);
 enum Phase {
     /// No pair is ours.
     Watching,
-    Reading(Hand),
-    Thinking(Hand, Box<Finding>),
+    Reading(FallingPair),
+    Thinking(FallingPair, Box<Finding>),
     Moving(Box<Move>),
     Done,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum GameState {
+    /// No pair has been played since the start, or since the last loss.
+    NotBegun,
+    Playing,
+    /// The keys that start the next game were pressed at this time.
+    Restarted(Duration),
 }
 
 pub(crate) struct Bot {
@@ -45,14 +54,14 @@ pub(crate) struct Bot {
     rules: Rules,
     tracker: Tracker,
     detector: TurnDetector,
-    lookout: Lookout,
+    mid_air_detector: MidAirDetector,
     vote: FieldVote,
     phase: Phase,
-    thought: Option<Thought>,
+    request: Option<PlanRequest>,
     /// The pair in play, if a signal told what it is.
     falling: Option<Pair>,
-    /// Pieces of garbage for each pair, lately.
-    garbage_rate: f32,
+    garbage_rate: GarbageRate,
+    loss_detector: LossDetector,
     limit: Option<usize>,
     totals: End,
     now: Duration,
@@ -64,9 +73,7 @@ pub(crate) struct Bot {
     waiting: Option<Waiting>,
     /// For the log: why it has waited since the last turn.
     waits: Vec<String>,
-    /// When the field was last seen full to the top, and the keys for a new game last pressed.
-    topped_out: Option<Duration>,
-    restarted: Option<Duration>,
+    game: GameState,
     jobs: u64,
     actions: Vec<Action>,
 }
@@ -104,12 +111,13 @@ impl Bot {
             rules,
             tracker: Tracker::new(rules),
             detector: profile.turn_detector(),
-            lookout: Lookout::default(),
+            mid_air_detector: MidAirDetector::default(),
             vote: FieldVote::new(profile.vote),
             phase: Phase::Watching,
-            thought: None,
+            request: None,
             falling: None,
-            garbage_rate: 0.0,
+            garbage_rate: GarbageRate::default(),
+            loss_detector: LossDetector::new(rules.spawn()),
             limit,
             totals: End::default(),
             now: Duration::ZERO,
@@ -118,8 +126,7 @@ impl Bot {
             focused: true,
             waiting: None,
             waits: Vec::new(),
-            topped_out: None,
-            restarted: None,
+            game: GameState::NotBegun,
             jobs: 0,
             actions: Vec::new(),
         }
@@ -131,7 +138,7 @@ impl Bot {
         {
             self.active_at = at;
         }
-        self.mind_top(at, &reading.field);
+        self.loss_detector.watch(at, &reading.field, &self.tracker.expected());
         self.focused = focused;
         let last = self.last_frame.as_ref();
         let repeated = last.is_some_and(|(then, last)| {
@@ -157,7 +164,7 @@ impl Bot {
             Phase::Moving(moving) if !moving.is_overdue(at) => moving.see(at, &reading.field),
             Phase::Moving(moving)
                 if moving.is_chaining(at, &reading.field, &self.tracker.expected()) => {}
-            Phase::Watching | Phase::Moving(_) => self.look_out(at, &reading),
+            Phase::Watching | Phase::Moving(_) => self.join_in_mid_air(at, &reading),
             Phase::Thinking(..) | Phase::Done => {}
         }
         self.last_frame = Some((at, reading));
@@ -165,16 +172,17 @@ impl Bot {
 
     fn begin(&mut self, turn: Turn) {
         tracing::debug!(signal = %turn.signal, pairs = ?turn.pairs, late = ?self.now - turn.at, "turn");
-        self.let_go();
+        self.loss_detector.restart_wait(self.now);
+        self.stop_steering();
         self.falling = turn.pairs.first().copied();
-        if let Some(hand) = Hand::dealt(turn, &self.profile, self.now) {
-            self.take(hand);
+        if let Some(current) = FallingPair::dealt(turn, &self.profile, self.now) {
+            self.take(current);
         }
     }
 
     /// Takes over a pair that is already falling, if there is one.
-    fn look_out(&mut self, at: Duration, reading: &Reading) {
-        let sighting = self.lookout.watch(at, &reading.field, self.profile.vote.lead);
+    fn join_in_mid_air(&mut self, at: Duration, reading: &Reading) {
+        let sighting = self.mid_air_detector.watch(at, &reading.field, self.profile.vote.lead);
         if let (Some(sighting), Some(next), true) = (sighting, self.detector.next(), self.focused) {
             // With NEXT as it was, it is the same pair or its equal, or else the debris of a chain.
             let unseen = self.detector.unseen_pair();
@@ -183,22 +191,22 @@ impl Bot {
                 return;
             }
             tracing::debug!(?sighting, "a pair is in mid-air");
-            let hand = Hand::sighted(sighting, self.falling, next, &self.profile, at);
-            self.let_go();
-            self.take(hand);
+            let current = FallingPair::sighted(sighting, self.falling, next, &self.profile, at);
+            self.stop_steering();
+            self.take(current);
         }
     }
 
-    fn take(&mut self, hand: Hand) {
+    fn take(&mut self, current: FallingPair) {
         if !self.is_done() {
             self.vote.restart();
-            self.lookout = Lookout::default();
-            self.phase = Phase::Reading(hand);
+            self.mid_air_detector = MidAirDetector::default();
+            self.phase = Phase::Reading(current);
         }
     }
 
-    /// Stops work on the pair in hand, whatever has become of it.
-    fn let_go(&mut self) {
+    /// Stops work on the falling pair, whatever has become of it.
+    fn stop_steering(&mut self) {
         match std::mem::replace(&mut self.phase, Phase::Watching) {
             Phase::Moving(mut moving) => {
                 self.actions.push(Action::Keys(Command::Release));
@@ -206,8 +214,8 @@ impl Bot {
                     self.report(&mut moving);
                 }
             }
-            Phase::Thinking(hand, finding) => {
-                self.tracker.launch(hand.pairs[0], None);
+            Phase::Thinking(current, finding) => {
+                self.tracker.expect_move(current.pairs[0], None);
                 tracing::debug!(board = %finding.board, "the pair was not played");
             }
             Phase::Done => self.phase = Phase::Done,
@@ -226,7 +234,7 @@ impl Bot {
         if let Phase::Moving(_) = self.phase {
             self.steer();
         }
-        self.mind_idleness();
+        self.check_idleness();
     }
 
     fn next_job(&mut self) -> u64 {
@@ -234,9 +242,13 @@ impl Bot {
         self.jobs
     }
 
-    /// Where the pair in hand is known to have been, as of now.
-    fn start(&self, hand: &Hand) -> Start {
-        Start { pose: hand.pose, ago: self.now.saturating_sub(hand.ready), may_turn: hand.may_turn }
+    /// Where the falling pair is known to have been, as of now.
+    fn start(&self, current: &FallingPair) -> Start {
+        Start {
+            pose: current.pose,
+            ago: self.now.saturating_sub(current.ready),
+            may_turn: current.may_turn,
+        }
     }
 
     fn row_time(&self) -> Duration {

@@ -5,8 +5,8 @@
 
 use super::super::messages::{Action, Command, Report, Tap, Waiting};
 use super::super::route::Start;
-use super::hand::Hand;
-use super::{Bot, Phase};
+use super::falling_pair::FallingPair;
+use super::{Bot, GameState, Phase};
 use crate::devices::keys::Button;
 use crate::puyo::steer::Pose;
 use crate::puyo::{Board, Cell, Placement, VISIBLE, WIDTH};
@@ -21,7 +21,7 @@ const FRAMES: usize = 2;
 /// A pair that hasn't shown by now is out of sight, and is dropped unchecked.
 const UNSEEN: Duration = Duration::from_millis(70);
 /// A pair that is still elsewhere by now missed a key; before, the picture may only be late.
-const ASTRAY: Duration = Duration::from_millis(240);
+const MISSED_KEY: Duration = Duration::from_millis(240);
 /// The longest that checking, and waiting for NEXT to stand still, may take.
 const CHECK_LIMIT: Duration = Duration::from_millis(700);
 const MOST_CORRECTIONS: u32 = 3;
@@ -48,7 +48,7 @@ enum Stage {
 }
 
 pub(super) struct Move {
-    hand: Hand,
+    current: FallingPair,
     record: TurnRecord,
     reported: bool,
     stage: Stage,
@@ -62,9 +62,9 @@ pub(super) struct Move {
 }
 
 impl Move {
-    pub(super) fn new(hand: Hand, record: TurnRecord) -> Self {
+    pub(super) fn new(current: FallingPair, record: TurnRecord) -> Self {
         Self {
-            hand,
+            current,
             record,
             reported: false,
             stage: Stage::Checking,
@@ -95,13 +95,19 @@ impl Move {
         !settled && now < self.since + SLOWEST_LINK * self.record.search.fires.links
     }
 
+    /// The field with the pair where it is meant to go, before anything pops.
+    fn landed(&self) -> Board {
+        let mut board = self.record.board;
+        board.place(self.record.pair, self.record.placement);
+        board
+    }
+
     pub(super) fn last_pair(&self) -> LastPair {
-        let mut placed = self.record.board;
-        placed.place(self.record.pair, self.record.placement);
         match self.stage {
             Stage::Steering { .. } | Stage::Checking => LastPair::Steered,
             Stage::Landed
-                if self.landing.is_some() && placed.height(self.hand.pose.x as usize) < VISIBLE =>
+                if self.landing.is_some()
+                    && self.landed().height(self.current.pose.x as usize) < VISIBLE =>
             {
                 LastPair::Landed
             }
@@ -156,9 +162,11 @@ impl Move {
 impl Bot {
     pub(super) fn start_moving(&mut self, mut moving: Move, taps: Vec<Tap>) {
         tracing::debug!(pair = %moving.record.pair, to = %moving.record.placement, taps = taps.len(), "move");
-        (self.waiting, self.topped_out, self.restarted) = (None, None, None);
-        self.thought = None;
-        self.tracker.launch(moving.record.pair, None);
+        (self.waiting, self.game) = (None, GameState::Playing);
+        (self.totals.lost, self.totals.killed_by_garbage) = (false, false);
+        self.loss_detector.moved(self.now, &moving.landed(), moving.record.search.fires.links > 0);
+        self.request = None;
+        self.tracker.expect_move(moving.record.pair, None);
         self.tap(&mut moving, taps);
         self.phase = Phase::Moving(Box::new(moving));
     }
@@ -186,7 +194,7 @@ impl Bot {
         };
         let press = |&(key, at): &(Button, Duration)| Press {
             key,
-            ms: at.saturating_sub(moving.hand.began).as_millis() as u64,
+            ms: at.saturating_sub(moving.current.began).as_millis() as u64,
         };
         let presses: Vec<_> = times.iter().map(press).collect();
         moving.record.pressed.extend(presses);
@@ -199,7 +207,7 @@ impl Bot {
         }
         self.phase = Phase::Moving(moving);
         if times.len() < wanted {
-            self.let_go();
+            self.stop_steering();
             self.wait(Waiting::Focus);
         }
     }
@@ -207,9 +215,9 @@ impl Bot {
     /// Counts and logs a move, once.
     pub(super) fn report(&mut self, moving: &mut Move) {
         if !std::mem::replace(&mut moving.reported, true) {
-            self.tracker.launch(moving.record.pair, Some(moving.record.placement));
+            self.tracker.expect_move(moving.record.pair, Some(moving.record.placement));
             self.totals.pairs += 1;
-            moving.record.glances = self.tracker.take_glances();
+            moving.record.set_observations(self.tracker.take_observations());
             moving.record.waits = std::mem::take(&mut self.waits);
             self.actions
                 .push(Action::Report(Report::Turn(Box::new(moving.record.clone()), self.totals)));
@@ -247,18 +255,22 @@ impl Bot {
             Some((pose, frames, _)) if moving.is_target(pose.placement()) => {
                 frames >= FRAMES || waited >= UNSEEN
             }
-            Some((pose, frames, at)) if waited >= ASTRAY && frames > self.profile.vote.lead => {
+            Some((pose, frames, at)) if waited >= MISSED_KEY && frames > self.profile.vote.lead => {
                 let start = Start {
                     pose,
                     ago: self.now.saturating_sub(at),
-                    may_turn: moving.hand.may_turn,
+                    may_turn: moving.current.may_turn,
                 };
                 let routes =
                     self.steering.routes(&self.tracker.heights(&moving.record.board), start);
                 let taps = routes
                     .to(moving.record.placement)
                     .filter(|_| moving.corrections < MOST_CORRECTIONS);
-                tracing::debug!(?pose, can_mend = taps.is_some(), "the pair is astray");
+                tracing::debug!(
+                    ?pose,
+                    can_mend = taps.is_some(),
+                    "the pair is not where it was sent"
+                );
                 if let Some(taps) = taps {
                     moving.corrections += 1;
                     return self.tap(moving, taps.to_vec());

@@ -6,10 +6,10 @@ use std::time::Duration;
 fn tracker(board: &str) -> Tracker {
     let mut tracker = Tracker {
         board: board.parse().ok(),
-        bare: board.parse().unwrap(),
+        before_garbage: board.parse().unwrap(),
         ..Tracker::new(Rules::TSU)
     };
-    tracker.launch("RG".parse().unwrap(), Some(Placement::new(0, 0).unwrap()));
+    tracker.expect_move("RG".parse().unwrap(), Some(Placement::new(0, 0).unwrap()));
     tracker
 }
 
@@ -69,7 +69,7 @@ fn a_banner_is_ignored_in_the_air_and_outwaited_over_the_stack() {
 fn text_that_passed_for_garbage_is_forgotten_a_turn_later() {
     let mut tracker = tracker(".BB...");
     assert_eq!(watch(&mut tracker, &["G...../RBB.##"]).1, Some(Resync::Garbage));
-    tracker.launch("YY".parse().unwrap(), Some(Placement::new(4, 0).unwrap()));
+    tracker.expect_move("YY".parse().unwrap(), Some(Placement::new(4, 0).unwrap()));
     assert_eq!(
         watch(&mut tracker, &["G...Y./RBB.Y#"]),
         ("G...Y./RBB.Y#".into(), Some(Resync::Garbage), 100)
@@ -102,7 +102,7 @@ fn the_hidden_row_is_known_by_prediction_and_suspected_after_garbage() {
 fn a_piece_that_comes_down_from_the_hidden_row_is_believed_at_once() {
     let wall = |top: &str, rows| format!("{top}{}", "/.....B/.....Y".repeat(rows));
     let mut tracker = tracker(&format!("{}/.....G/RRR.GG", wall(".....B/.....Y", 4)));
-    tracker.launch("GP".parse().unwrap(), Placement::new(3, 0).ok());
+    tracker.expect_move("GP".parse().unwrap(), Placement::new(3, 0).ok());
     tracker.suspect[5] = true;
     let after = format!("{}/.....B/RRRP.Y", wall(".....P", 4));
     assert_eq!(watch(&mut tracker, &[&after]), (after, Some(Resync::Unexplained), 100));

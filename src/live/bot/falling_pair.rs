@@ -1,18 +1,18 @@
-//! The pair in hand: one that a turn signal announced, or one that was found in mid-air.
+//! The pair that is being played. A turn signal announced it, or it was found in mid-air.
 
 use crate::base::clock::ms;
 use crate::profile::Profile;
 
 use crate::puyo::steer::Pose;
 use crate::puyo::{Pair, VISIBLE};
-use crate::session::Cause;
+use crate::tracker::Cause;
 use crate::vision::Picture;
 use crate::vision::falling::{Shape, Sighting};
 use crate::vision::turn::{Signal, Turn};
 use std::time::Duration;
 
 #[derive(Clone, Debug)]
-pub(super) struct Hand {
+pub(super) struct FallingPair {
     /// The falling pair, then those known to follow.
     pub pairs: Vec<Pair>,
     pub cause: Cause,
@@ -28,7 +28,7 @@ pub(super) struct Hand {
     pub stacked: Option<usize>,
 }
 
-impl Hand {
+impl FallingPair {
     pub(super) fn dealt(
         Turn { at, signal, pairs }: Turn,
         profile: &Profile,
@@ -59,7 +59,7 @@ impl Hand {
         profile: &Profile,
         at: Duration,
     ) -> Self {
-        let shown = seen.pair().expect("the lookout reports whole pairs");
+        let shown = seen.pair().expect("the detector reports whole pairs");
         let swapped = Pair { axis: shown.child, child: shown.axis };
         let lying = matches!(seen.shape, Shape::Level { .. });
         // Failing that, nobody is taken to have turned it.
@@ -83,16 +83,16 @@ impl Hand {
     }
 }
 
-/// Looks for a falling pair while none is in hand.
+/// Looks for a falling pair while none is being played.
 #[derive(Default)]
-pub(super) struct Lookout {
+pub(super) struct MidAirDetector {
     /// The first sighting of what is being followed, and the frames that have shown it since.
     following: Option<(Duration, Sighting, usize)>,
     /// Frames in a row that showed something else.
     misses: usize,
 }
 
-impl Lookout {
+impl MidAirDetector {
     /// Pieces that a pop has left hanging fall much sooner than this, and much faster.
     const SHORTEST_WATCH: Duration = Duration::from_millis(120);
 

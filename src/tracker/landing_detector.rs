@@ -8,8 +8,10 @@ use crate::vision::Picture;
 /// Frames in a row that must show a landing.
 const FRAMES: usize = 2;
 
-pub(crate) struct MoveDetector {
-    board: Board,
+#[derive(Clone)]
+pub(super) struct LandingDetector {
+    /// The field that the pair falls on.
+    pub board: Board,
     /// The falling pair, if it is known.
     pair: Option<Pair>,
     /// What the latest frames show, and how many do.
@@ -18,16 +20,16 @@ pub(crate) struct MoveDetector {
     pub landed: Option<(Pair, Placement)>,
 }
 
-impl MoveDetector {
-    pub(crate) fn new(board: Board, pair: Option<Pair>) -> Self {
+impl LandingDetector {
+    pub(super) fn new(board: Board, pair: Option<Pair>) -> Self {
         Self { board, pair, showing: None, landed: None }
     }
 
-    pub(crate) fn expect(&mut self, pair: Option<Pair>) {
+    pub(super) fn expect(&mut self, pair: Option<Pair>) {
         self.pair = pair;
     }
 
-    pub(crate) fn watch(&mut self, picture: &Picture) {
+    pub(super) fn watch(&mut self, picture: &Picture) {
         let frames = |seen| {
             self.showing.filter(|showing| showing.0 == seen).map_or(1, |showing| showing.1 + 1)
         };
@@ -69,9 +71,9 @@ mod tests {
     use super::*;
 
     fn landed(pair: &str, frames: &[&str]) -> Option<(usize, usize)> {
-        let mut witness = MoveDetector::new("BB..Y.".parse().unwrap(), pair.parse().ok());
-        frames.iter().for_each(|&frame| witness.watch(&frame.into()));
-        witness.landed.map(|(_, placement)| (placement.x(), placement.rot()))
+        let mut detector = LandingDetector::new("BB..Y.".parse().unwrap(), pair.parse().ok());
+        frames.iter().for_each(|&frame| detector.watch(&frame.into()));
+        detector.landed.map(|(_, placement)| (placement.x(), placement.rot()))
     }
 
     #[test]
