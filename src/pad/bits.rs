@@ -78,39 +78,43 @@ pub(crate) fn differing<B: Bits>(&[a, b, c, d]: &Planes<B>, by: u32) -> B {
 
 /// The cells that equal the one above them, and those that equal the one to their right.
 #[derive(Clone, Copy)]
-pub(crate) struct Links<B> {
+pub(crate) struct EqualNeighbours<B> {
     pub up: B,
     pub right: B,
 }
 
 /// The masks that keep shifts within the columns of one size of board.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Lattice<B = u64> {
+pub(crate) struct Masks<B = u64> {
     pub height: u32,
     pub all: B,
     /// The cells at least 1, 2 and 4 rows above the floor.
     pub raised: [B; 3],
 }
 
-impl<B: Bits> Lattice<B> {
+impl<B: Bits> Masks<B> {
     #[inline(always)]
-    pub(crate) fn links(&self, planes: &Planes<B>, among: B) -> Links<B> {
+    pub(crate) fn equal_neighbours(&self, planes: &Planes<B>, among: B) -> EqualNeighbours<B> {
         let (up, right) = (differing(planes, 1), differing(planes, self.height));
-        Links { up: among & !up & self.raised[0] >> 1, right: among & !right }
+        EqualNeighbours { up: among & !up & self.raised[0] >> 1, right: among & !right }
     }
 
     /// The cells in straight runs of three or more.
     #[inline(always)]
-    pub(crate) fn runs(&self, Links { up, right }: Links<B>) -> B {
+    pub(crate) fn runs(&self, EqualNeighbours { up, right }: EqualNeighbours<B>) -> B {
         let h = self.height;
         let (tall, wide) = (up & up >> 1, right & right >> h);
         tall | tall << 1 | tall << 2 | wide | wide << h | wide << (2 * h)
     }
 
-    /// The links that have both ends in `cells`.
+    /// The pairs of equal neighbours that lie wholly in `cells`.
     #[inline(always)]
-    pub(crate) fn within(&self, Links { up, right }: Links<B>, cells: B) -> Links<B> {
-        Links { up: up & cells & cells >> 1, right: right & cells & cells >> self.height }
+    pub(crate) fn within(
+        &self,
+        EqualNeighbours { up, right }: EqualNeighbours<B>,
+        cells: B,
+    ) -> EqualNeighbours<B> {
+        EqualNeighbours { up: up & cells & cells >> 1, right: right & cells & cells >> self.height }
     }
 
     /// Only the cells to `keep`, each column closed up toward the floor. An orb falls by 1, 2 and
@@ -136,10 +140,10 @@ impl<B: Bits> Lattice<B> {
     }
 }
 
-impl Lattice {
+impl Masks {
     pub(crate) fn of(size: Size) -> &'static Self {
-        static ALL: LazyLock<[Lattice; 4]> = LazyLock::new(|| {
-            Size::ALL.map(|size| Lattice {
+        static ALL: LazyLock<[Masks; 4]> = LazyLock::new(|| {
+            Size::ALL.map(|size| Masks {
                 height: size.height() as u32,
                 all: size.mask(|_| true),
                 raised: [1, 2, 4].map(|rows| size.mask(|[_, y]| y + rows < size.height())),
@@ -148,9 +152,13 @@ impl Lattice {
         &ALL[size.index()]
     }
 
-    /// All that `links` join to `cells`.
+    /// `cells`, and every cell that equal neighbours connect to them.
     #[inline(always)]
-    pub(crate) fn joined(&self, Links { up, right }: Links<u64>, mut cells: u64) -> u64 {
+    pub(crate) fn joined(
+        &self,
+        EqualNeighbours { up, right }: EqualNeighbours<u64>,
+        mut cells: u64,
+    ) -> u64 {
         let h = self.height;
         loop {
             let tall = cells | (cells & up) << 1 | cells >> 1 & up;

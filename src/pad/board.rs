@@ -1,11 +1,22 @@
-//! A board, and its one text form: rows of letters from the top.
+//! A board, and the text that it is written as: rows of letters from the top.
 
-use super::bits::{self, Lattice, Planes};
-use super::{Cell, Error, Orb, Route, Rules, Size};
-use crate::base::random::Random;
-use crate::files::text;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use std::{fmt, str::FromStr};
+use super::bits::{self, Masks, Planes};
+use super::{Cell, Error, Orb, Route, Size};
+use serde::{Serialize, Serializer};
+use std::fmt;
+
+impl Size {
+    /// Fails unless the size is one of the four sizes.
+    pub fn new(width: usize, height: usize) -> Result<Self, Error> {
+        let fits = |size: &Self| (size.width(), size.height()) == (width, height);
+        Self::ALL.into_iter().find(fits).ok_or(Error::Size { width, height })
+    }
+
+    /// Fails unless `cell`, which a message calls `what`, is on the board.
+    pub(crate) fn require(self, what: &'static str, cell: Cell) -> Result<(), Error> {
+        if self.holds(cell) { Ok(()) } else { Err(Error::OffBoard { what, cell, size: self }) }
+    }
+}
 
 /// The orbs on a board of one of the four sizes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,17 +33,7 @@ impl Board {
         board
     }
 
-    /// A board of the six colours with no match on it, as the game deals one.
-    pub(crate) fn dealt(size: Size, random: &mut Random) -> Self {
-        loop {
-            let board = Self::from_fn(size, |_| random.pick(&Orb::COLOURS));
-            if board.wave(&Rules::default(), true).is_none() {
-                return board;
-            }
-        }
-    }
-
-    /// Its columns and rows.
+    /// The board's columns and rows.
     pub fn size(&self) -> Size {
         self.size
     }
@@ -61,8 +62,8 @@ impl Board {
         self.size.cells().filter(|&cell| self.get(cell) == orb).count()
     }
 
-    pub(super) fn lattice(&self) -> &'static Lattice {
-        Lattice::of(self.size)
+    pub(super) fn masks(&self) -> &'static Masks {
+        Masks::of(self.size)
     }
 
     /// The board once the orb at the route's first cell has been carried along it.
@@ -80,55 +81,6 @@ impl Board {
     pub fn rows(&self) -> Vec<String> {
         let row = |y| (0..self.size.width()).map(|x| self.get([x, y]).letter()).collect();
         (0..self.size.height()).map(row).collect()
-    }
-
-    /// Reads rows, top to bottom, or one row that holds the whole board. Letter case, spaces,
-    /// commas and blank rows are ignored.
-    pub fn from_rows<T: AsRef<str>>(rows: impl IntoIterator<Item = T>) -> Result<Self, Error> {
-        let rows = rows.into_iter().map(|row| letters(row.as_ref()));
-        let mut rows: Vec<Vec<char>> = rows.filter(|row| !row.is_empty()).collect();
-        if let [whole] = &rows[..]
-            && let Some(size) = Size::ALL.iter().find(|size| size.area() == whole.len())
-        {
-            rows = whole.chunks(size.width()).map(<[char]>::to_vec).collect();
-        }
-        let orbs = orbs(&rows)?;
-        if rows.len() < 2 {
-            return Err(Error::Length(rows.first().map_or(0, Vec::len)));
-        }
-        let mut lengths: Vec<_> = rows.iter().map(Vec::len).collect();
-        lengths.sort_unstable();
-        let usual = lengths[lengths.len() / 2];
-        if let Some(odd) = rows.iter().position(|row| row.len() != usual) {
-            return Err(Error::Ragged { row: odd + 1, cells: rows[odd].len(), usual });
-        }
-        Ok(Self::from_fn(Size::new(usual, rows.len())?, |[x, y]| orbs[y][x]))
-    }
-}
-
-fn letters(row: &str) -> Vec<char> {
-    let is_spacing = |c: &char| c.is_whitespace() || ",;|\"'[]".contains(*c);
-    text::plain(row).chars().filter(|c| !is_spacing(c)).collect()
-}
-
-fn orbs(rows: &[Vec<char>]) -> Result<Vec<Vec<Orb>>, Error> {
-    // The pndopt family writes Y for light and P for dark, so a Y with no L or D gives it away.
-    let all = || rows.iter().flatten().map(char::to_ascii_uppercase);
-    let pndopt = all().any(|c| c == 'Y') && all().all(|c| "RGBYPHJ".contains(c));
-    let orb = |letter: char, row| match letter.to_ascii_uppercase() {
-        'Y' if pndopt => Ok(Orb::Light),
-        'P' if pndopt => Ok(Orb::Dark),
-        _ => Orb::from_letter(letter).ok_or(Error::UnknownLetter { letter, row }),
-    };
-    (1..).zip(rows).map(|(row, letters)| letters.iter().map(|&c| orb(c, row)).collect()).collect()
-}
-
-/// Rows are separated by `/` or line breaks. Without them, the count of letters gives the size.
-impl FromStr for Board {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        Self::from_rows(text::plain(text).split(['/', '\n', '\r']))
     }
 }
 
@@ -148,28 +100,5 @@ impl fmt::Debug for Board {
 impl Serialize for Board {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.rows().serialize(serializer)
-    }
-}
-
-/// A board as JSON holds it.
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "write a board as an array of rows, or as one string")]
-pub(super) enum Written {
-    Rows(Vec<String>),
-    Text(String),
-}
-
-impl Written {
-    pub(super) fn text(self) -> String {
-        match self {
-            Self::Rows(rows) => rows.join("/"),
-            Self::Text(text) => text,
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Board {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Written::deserialize(deserializer)?.text().parse().map_err(de::Error::custom)
     }
 }

@@ -1,7 +1,7 @@
 //! One thing that a player wants of a turn, and its text form: `NAME[:COLOUR][:N]`.
 
 use super::shape::Shape;
-use super::{Error, Orb};
+use super::{Error, GoalError, Orb, RequestError};
 use crate::files::text;
 use std::{fmt, str::FromStr};
 
@@ -38,10 +38,7 @@ pub(super) enum Want {
     Left(usize),
 }
 
-const NAMES: &str =
-    "row, column, four, l, t, cross, box, connected, combos, exactly, colours, left or clear";
-
-fn parse(typed: &str) -> Result<Want, String> {
+fn parse(typed: &str) -> Result<Want, GoalError> {
     let typed = text::plain(typed).to_lowercase();
     let mut parts = typed.split([':', '=']).map(str::trim);
     let name = match parts.next().unwrap_or_default() {
@@ -57,7 +54,7 @@ fn parse(typed: &str) -> Result<Want, String> {
     for part in parts {
         match part.parse::<i64>() {
             Ok(count @ 0..=42) if number.is_none() => number = Some(count as usize),
-            Ok(_) => return Err("give one number, from 0 to 42".into()),
+            Ok(_) => return Err(GoalError::Number),
             Err(_) if part == "all" => all = true,
             Err(_) => orbs.extend(Orb::several(part)?),
         }
@@ -65,10 +62,10 @@ fn parse(typed: &str) -> Result<Want, String> {
     orbs.sort_unstable();
     orbs.dedup();
     let orb = match orbs[..] {
-        [_, _, ..] if name != "colours" => return Err("give one colour in each goal".into()),
+        [_, _, ..] if name != "colours" => return Err(GoalError::SeveralColours),
         _ => orbs.first().copied(),
     };
-    let usage = |example: &str| format!("write it as in {example}");
+    let usage = |examples: &str| GoalError::Usage { examples: examples.into() };
     Ok(match (name, orb, number, all) {
         ("connected", _, Some(orbs @ 3..), false) => Want::Connected { orb, orbs },
         ("connected", ..) => return Err(usage("connected:8 or connected:R:8, with 3 or more")),
@@ -89,7 +86,7 @@ fn parse(typed: &str) -> Result<Want, String> {
             Want::Colours { among, count }
         }
         _ => {
-            let shape = name.parse().map_err(|_| format!("start it with {NAMES}"))?;
+            let shape = name.parse().map_err(|_| GoalError::UnknownName)?;
             if number == Some(0) || all && number.is_some() {
                 return Err(usage(&format!("{shape}, {shape}:R, {shape}:R:2 or {shape}:R:all")));
             }
@@ -102,8 +99,8 @@ impl FromStr for Goal {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Self, Error> {
-        let fault = |fix| format!("`{}` is not a goal: {fix}", text::excerpt(typed));
-        parse(typed).map(Self).map_err(|fix| Error::Request(fault(fix)))
+        let fault = |cause| RequestError::Goal { typed: text::excerpt(typed), cause }.into();
+        parse(typed).map(Self).map_err(fault)
     }
 }
 

@@ -1,9 +1,8 @@
 //! The links that players exchange: pad.dawnglare.com's, and serizawa.web5.jp's.
 
-use super::{Board, Error, Orb, Route, Size};
+use super::{Board, Error, LinkError, Orb, Route, Size};
 use crate::files::text;
-use serde::{Deserialize, Deserializer, Serialize, de};
-use std::str::FromStr;
+use serde::Serialize;
 
 const DAWNGLARE: &str = "https://pad.dawnglare.com/";
 const SERIZAWA: &str = "http://serizawa.web5.jp/puzzdra_theory_maker/index.html";
@@ -14,21 +13,17 @@ const HEADINGS: &str = "61437025";
 /// Serizawa counts rows from this.
 const TOP_ROW: usize = 5;
 
-/// A board as it is passed around: as letters, or in a link, which may hold a route too.
+/// A board, and the route that came with it in a link or was typed beside it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct Shared {
+pub(crate) struct RoutedBoard {
     pub board: Board,
-    /// It has no cells if there is none.
+    /// A board that came with no route has a route of no cells.
     pub route: Route,
 }
 
 pub(crate) fn is_link(typed: &str) -> bool {
     let typed = text::plain(typed).to_lowercase();
     ["://", "www.", "dawnglare", "serizawa", "patt=", "layout="].iter().any(|s| typed.contains(s))
-}
-
-fn fault(message: impl Into<String>) -> Error {
-    Error::Link(message.into())
 }
 
 /// The keys and values after a link's `?`, in lower case.
@@ -50,102 +45,78 @@ impl Query {
         self.0.iter().find(|pair| pair.0 == key).map(|pair| pair.1.as_str())
     }
 
-    fn number(key: &str, value: &str) -> Result<usize, Error> {
-        value.parse().map_err(|_| {
-            let value = text::excerpt(value);
-            fault(format!("the link's {key} has `{value}` for a number; copy the whole link again"))
-        })
+    fn number(key: &'static str, value: &str) -> Result<usize, LinkError> {
+        value.parse().map_err(|_| LinkError::NotANumber { key, typed: text::excerpt(value) })
     }
 }
 
 /// The board whose cells are the link's `key`, one character each.
 fn cells(
     size: Size,
-    (key, value): (&str, &str),
-    orb: impl Fn(char) -> Result<Orb, Error>,
+    (key, value): (&'static str, &str),
+    orb: impl Fn(char) -> Result<Orb, LinkError>,
 ) -> Result<Board, Error> {
     let orbs: Vec<_> = value.chars().map(orb).collect::<Result<_, _>>()?;
     if orbs.len() != size.area() {
-        return Err(fault(format!(
-            "the link's {key} has {} cells, and its {size} board needs {}; copy the whole link again",
-            orbs.len(),
-            size.area()
-        )));
+        return Err(LinkError::Length { key, cells: orbs.len(), size }.into());
     }
     Ok(Board::from_fn(size, |[x, y]| orbs[y * size.width() + x]))
 }
 
-fn from_dawnglare(query: &Query, patt: &str) -> Result<Shared, Error> {
+fn from_dawnglare(query: &Query, patt: &str) -> Result<RoutedBoard, Error> {
     let side = |key, usual| query.get(key).map_or(Ok(usual), |value| Query::number(key, value));
     let size = Size::new(side("width", 6)?, side("height", 5)?)?;
-    let board = cells(size, ("patt", patt), |letter| match letter {
-        'z' => Ok(Orb::Unknown),
-        _ => Orb::from_letter(letter).filter(|_| letter.is_alphabetic()).ok_or_else(|| {
-            fault(format!(
-                "the link's patt has {letter:?}, which is no orb; use R, B, G, L, D, H, J, P, M \
-                 or X"
-            ))
-        }),
+    let board = cells(size, ("patt", patt), |letter| {
+        Orb::from_letter(letter)
+            .filter(|_| letter.is_alphabetic())
+            .ok_or(LinkError::UnknownLetter(letter))
     })?;
     let indices = query.get("replay").unwrap_or_default().split('|').filter(|at| !at.is_empty());
     let cell = |at| Query::number("replay", at).map(|at| [at % size.width(), at / size.width()]);
-    Ok(Shared { board, route: Route::new(indices.map(cell).collect::<Result<_, _>>()?)? })
+    Ok(RoutedBoard { board, route: Route::new(indices.map(cell).collect::<Result<_, _>>()?)? })
 }
 
-fn from_serizawa(query: &Query, layout: &str) -> Result<Shared, Error> {
+fn from_serizawa(query: &Query, layout: &str) -> Result<RoutedBoard, Error> {
     let board = cells(Size::USUAL, ("layout", layout), |digit| {
         let letter = digit.to_digit(10).and_then(|digit| LAYOUT.chars().nth(digit as usize));
-        letter.and_then(Orb::from_letter).ok_or_else(|| {
-            fault(format!(
-                "the link's layout has {digit:?}, and the site's digits are 0 to 7; if it is from \
-                 a copy of the site that numbers orbs otherwise, give the board as letters"
-            ))
-        })
+        letter.and_then(Orb::from_letter).ok_or(LinkError::UnknownDigit(digit))
     })?;
     let drag = query.get("route").filter(|&drag| drag != "null").unwrap_or_default();
     let drag = drag.trim_end_matches('/');
     if drag.contains('/') {
-        return Err(fault("the link holds several drags (ctwMode); keep one, or take `route` out"));
+        return Err(LinkError::SeveralDrags.into());
     }
     let (start, steps) = drag.split_once(',').unwrap_or((drag, ""));
     if steps.is_empty() && start.len() <= 2 {
-        return Ok(Shared { board, route: Route::default() });
+        return Ok(RoutedBoard { board, route: Route::default() });
     }
     let headings: Option<Vec<_>> = steps.chars().map(|digit| HEADINGS.find(digit)).collect();
     let (&[x @ b'0'..=b'5', y @ b'5'..=b'9'], Some(headings)) = (start.as_bytes(), headings) else {
-        return Err(fault(format!(
-            "the link's route `{}` is damaged; it must be a column (0 to 5), a row (5 to 9), a \
-             comma and steps (0 to 7)",
-            text::excerpt(drag)
-        )));
+        return Err(LinkError::DamagedRoute { typed: text::excerpt(drag) }.into());
     };
     let start = [usize::from(x - b'0'), usize::from(y - b'0') - TOP_ROW];
-    Ok(Shared { board, route: Route::walked(start, &headings)? })
+    Ok(RoutedBoard { board, route: Route::walked(start, &headings)? })
 }
 
-impl Shared {
+impl RoutedBoard {
     pub(crate) fn from_link(link: &str) -> Result<Self, Error> {
         let query = Query::of(link);
-        let shared = match (query.get("patt"), query.get("layout")) {
+        let routed = match (query.get("patt"), query.get("layout")) {
             (Some(patt), _) => from_dawnglare(&query, patt)?,
             (_, Some(layout)) => from_serizawa(&query, layout)?,
-            _ if query.get("s").is_some() => {
-                return Err(fault(
-                    "a short link (`?s=`) is kept on the site's server and can't be read offline; \
-                     open it, and give its board as letters or as a link with `patt=`",
-                ));
-            }
-            _ => {
-                return Err(fault(
-                    "the link holds no board; give one from pad.dawnglare.com with `patt=`, or \
-                     from serizawa.web5.jp with `layout=`",
-                ));
-            }
+            _ if query.get("s").is_some() => return Err(LinkError::Short.into()),
+            _ => return Err(LinkError::NoBoard.into()),
         };
-        shared.board.dragged(&shared.route).map(|_| shared)
+        routed.with_route(None)
     }
 
-    /// `None` if the board has an empty cell, which the site can't show.
+    /// With `route`, if one is given, in place of its own. Fails if the route leaves the board.
+    pub(crate) fn with_route(self, route: Option<Route>) -> Result<Self, Error> {
+        let route = route.unwrap_or(self.route);
+        self.board.dragged(&route).map(|_| Self { route, ..self })
+    }
+
+    /// The link to pad.dawnglare.com. `None` if the board has an empty cell, which the site can't show.
     pub(crate) fn dawnglare(&self) -> Option<String> {
         let (size, patt) = (self.board.size(), self.board.rows().concat().replace('?', "Z"));
         let mut link = format!("{DAWNGLARE}?patt={patt}");
@@ -160,7 +131,8 @@ impl Shared {
         (!patt.contains('.')).then_some(link)
     }
 
-    /// `None` unless the board is 6x5 and holds only the six colours, poison and jammers.
+    /// The link to serizawa.web5.jp. `None` unless the board is 6x5 and holds only the six colours,
+    /// poison and jammers.
     pub(crate) fn serizawa(&self) -> Option<String> {
         let digit = |letter| LAYOUT.find(letter).map(|digit| digit.to_string());
         let layout: String =
@@ -172,25 +144,9 @@ impl Shared {
     }
 }
 
-impl From<Board> for Shared {
+impl From<Board> for RoutedBoard {
     fn from(board: Board) -> Self {
         Self { board, route: Route::default() }
-    }
-}
-
-/// Reads a link, or a board's letters.
-impl FromStr for Shared {
-    type Err = Error;
-
-    fn from_str(typed: &str) -> Result<Self, Error> {
-        if is_link(typed) { Self::from_link(typed) } else { typed.parse::<Board>().map(Self::from) }
-    }
-}
-
-/// Reads what a [`Board`] does, and a link too.
-impl<'de> Deserialize<'de> for Shared {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        super::board::Written::deserialize(deserializer)?.text().parse().map_err(de::Error::custom)
     }
 }
 
@@ -209,16 +165,16 @@ mod tests {
         let replay = "24|18|19|20|21|22|28|27|21|22|16|10";
         let dawnglare = format!("{DAWNGLARE}?patt={PATT}&replay={replay}");
         let serizawa = format!("{SERIZAWA}?layout={DIGITS}&route=09,64444136466");
-        let shared: Shared = dawnglare.parse().unwrap();
-        let outcome = shared.board.dragged(&shared.route).unwrap().resolve(&Rules::default());
+        let routed: RoutedBoard = dawnglare.parse().unwrap();
+        let outcome = routed.board.dragged(&routed.route).unwrap().resolve(&Rules::default());
         assert_eq!(outcome.combos().count(), 7);
-        assert_eq!(shared.dawnglare().as_ref(), Some(&dawnglare));
-        assert_eq!(shared.serizawa().as_ref(), Some(&serizawa));
+        assert_eq!(routed.dawnglare().as_ref(), Some(&dawnglare));
+        assert_eq!(routed.serizawa().as_ref(), Some(&serizawa));
         for pasted in [
             format!(" <{}&amp;drops=1>\n", dawnglare.replace('|', "%7C").to_lowercase()),
             format!("{}&ctwMode=false#top", serizawa.replace("http://", "").replace(',', "%2C")),
         ] {
-            assert_eq!(pasted.parse().as_ref(), Ok(&shared), "{pasted}");
+            assert_eq!(pasted.parse().as_ref(), Ok(&routed), "{pasted}");
         }
     }
 
@@ -228,10 +184,10 @@ mod tests {
         for _ in 0..400 {
             let size = random.pick(&Size::ALL);
             let board = any_board(size, &mut random);
-            let shared = Shared { board, route: any_route(size, &mut random) };
-            for (link, count) in [shared.dawnglare(), shared.serizawa()].iter().zip(&mut written) {
+            let routed = RoutedBoard { board, route: any_route(size, &mut random) };
+            for (link, count) in [routed.dawnglare(), routed.serizawa()].iter().zip(&mut written) {
                 *count += usize::from(link.is_some());
-                assert!(link.iter().all(|link| link.parse().as_ref() == Ok(&shared)), "{link:?}");
+                assert!(link.iter().all(|link| link.parse().as_ref() == Ok(&routed)), "{link:?}");
             }
         }
         assert!(written.iter().all(|&count| count > 20), "{written:?}");
@@ -252,7 +208,7 @@ mod tests {
             (format!("layout={DIGITS}&route=01,4"), "damaged"),
             (format!("layout={DIGITS}&route=05,4/16,4"), "several drags"),
         ] {
-            let fault = Shared::from_link(&format!("https://a.b/?{query}")).unwrap_err();
+            let fault = RoutedBoard::from_link(&format!("https://a.b/?{query}")).unwrap_err();
             assert!(fault.to_string().contains(cause), "{query}: {fault}");
         }
     }

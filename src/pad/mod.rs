@@ -1,4 +1,4 @@
-//! Puzzle & Dragons: the rules, and the search for the best route. Nothing here does any I/O.
+//! Puzzle & Dragons: the rules, and the search for the best route. The rules and the searches do no I/O.
 //!
 //! ```
 //! use rensaku::pad::{Board, Request, Solver};
@@ -22,9 +22,11 @@ mod board;
 mod error;
 mod goal;
 pub(crate) mod link;
+mod notation;
 mod orb;
 #[cfg(test)]
 pub(crate) mod plain;
+pub(crate) mod preset;
 mod request;
 pub(crate) mod route;
 mod rules;
@@ -35,17 +37,17 @@ mod size;
 mod tests;
 
 pub use board::Board;
-pub use error::Error;
+pub use error::{Error, GoalError, LinkError, RequestError, RouteError, Shortage};
 pub use goal::Goal;
-pub use orb::Orb;
-pub(crate) use request::{BUILT_IN, MAX_MOVES};
+pub use orb::{ColourError, Orb};
+pub(crate) use request::MAX_MOVES;
 pub use request::{Most, Request};
 pub use route::Route;
 pub use rules::{Combo, Outcome, Rules, Wave};
 pub(crate) use search::train;
 pub use search::{Solution, Solver};
 pub(crate) use shape::Shape;
-pub use size::Size;
+pub use size::{Size, UnknownSize};
 
 /// `[x, y]`, from 0 at the top left.
 pub type Cell = [usize; 2];

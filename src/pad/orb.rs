@@ -4,7 +4,8 @@ use crate::files::text;
 use std::{fmt, str::FromStr};
 
 /// The content of a cell. Each kind matches only itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Orb {
@@ -25,6 +26,17 @@ pub enum Orb {
 
 use Orb::*;
 
+/// Text that doesn't name the kind of orb that was wanted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum ColourError {
+    #[error("`{typed}` is not a colour; use R, B, G, L, D, H, J, P, M or X, or a name such as red")]
+    Unknown { typed: String },
+    #[error("`{typed}` is several colours; give one here")]
+    Several { typed: String },
+}
+
 impl Orb {
     /// Every kind, in the order of its code in a board's planes.
     pub(crate) const ALL: [Self; 12] =
@@ -40,26 +52,24 @@ impl Orb {
         char::from(b".?RBGLDHJPMX"[self as usize])
     }
 
-    /// Reads a letter in either case, a digit from 0 to 5, or pazusoba's `E` (bomb) and `T`
-    /// (mortal poison).
+    /// Reads a letter in either case, a digit from 0 to 5, or a letter that other tools use: `E` or
+    /// `O` (bomb), `T` (mortal poison) and `Z` (unknown).
     pub fn from_letter(letter: char) -> Option<Self> {
         match letter.to_ascii_uppercase() {
             digit @ '0'..='5' => Some(Self::COLOURS[digit as usize - '0' as usize]),
-            'E' => Some(Bomb),
+            'E' | 'O' => Some(Bomb),
+            'Z' => Some(Unknown),
             'T' => Some(Mortal),
             letter => Self::ALL.into_iter().find(|orb| orb.letter() == letter),
         }
     }
 
     pub(crate) fn name(self) -> &'static str {
-        [
-            "empty", "unknown", "red", "blue", "green", "light", "dark", "heart", "jammer",
-            "poison", "mortal", "bomb",
-        ][self as usize]
+        self.into()
     }
 
     /// Reads one kind by its name, or several by their letters.
-    pub(crate) fn several(typed: &str) -> Result<Vec<Self>, String> {
+    pub(crate) fn several(typed: &str) -> Result<Vec<Self>, ColourError> {
         let word = text::plain(typed).trim().to_lowercase();
         let named = match word.as_str() {
             "fire" => Some(Red),
@@ -71,12 +81,8 @@ impl Orb {
         let lettered = |c: char| Self::KINDS.into_iter().find(|orb| orb.letter() == c);
         let orbs = named.map(|orb| vec![orb]);
         let orbs = orbs.or_else(|| word.to_uppercase().chars().map(lettered).collect());
-        orbs.filter(|orbs| !orbs.is_empty()).ok_or_else(|| {
-            format!(
-                "`{}` is not a colour; use R, B, G, L, D, H, J, P, M or X, or a name such as red",
-                text::excerpt(typed)
-            )
-        })
+        orbs.filter(|orbs| !orbs.is_empty())
+            .ok_or_else(|| ColourError::Unknown { typed: text::excerpt(typed) })
     }
 }
 
@@ -88,12 +94,12 @@ impl fmt::Display for Orb {
 
 /// Reads a kind that can match, by its letter or its name.
 impl FromStr for Orb {
-    type Err = String;
+    type Err = ColourError;
 
-    fn from_str(typed: &str) -> Result<Self, String> {
+    fn from_str(typed: &str) -> Result<Self, ColourError> {
         match Self::several(typed)?[..] {
             [orb] => Ok(orb),
-            _ => Err(format!("`{}` is several colours; give one here", text::excerpt(typed))),
+            _ => Err(ColourError::Several { typed: text::excerpt(typed) }),
         }
     }
 }

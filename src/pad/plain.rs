@@ -124,9 +124,9 @@ pub(super) fn rank(board: &Board, request: &Request, route: &Route) -> Rank {
                 Most::Nothing => 0,
             }
     };
-    let luck = released.combos_under_skyfall(&rules, request.skyfall, request.seed);
+    let skyfall_combos = released.combos_under_skyfall(&rules, 0..request.skyfall, request.seed);
     let cost = route.moves() + request.turn_cost * route.turns();
-    (met, combos.iter().map(value).sum(), luck, Reverse(cost), Reverse(route.moves()))
+    (met, combos.iter().map(value).sum(), skyfall_combos, Reverse(cost), Reverse(route.moves()))
 }
 
 /// Every route that the request allows, those that undo a step included.

@@ -1,4 +1,4 @@
-//! What to seek and under which constraints. A preset file is a request in TOML.
+//! What a search should find, and under which constraints. A preset file is a request in TOML.
 
 use super::{Cell, Goal, Orb, Rules};
 use crate::files::text::typed_by_name;
@@ -10,15 +10,6 @@ const VERSION: i64 = 1;
 /// No search goes further than this many moves.
 pub(crate) const MAX_MOVES: usize = 200;
 pub(super) const MAX_GOALS: usize = 8;
-
-macro_rules! built_in {
-    ($($name:literal),+) => {
-        [$(($name, include_str!(concat!("../../config/pad/", $name, ".toml")))),+]
-    };
-}
-
-pub(crate) const BUILT_IN: [(&str, &str); 8] =
-    built_in!("combos", "easy", "rainbow", "rows", "fours", "box", "heal", "clear");
 
 /// What to get the most of, once the goals are met.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]

@@ -1,6 +1,6 @@
 //! The path of one drag.
 
-use super::{Cell, Error};
+use super::{Cell, Error, RouteError};
 use crate::files::text;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use std::{fmt, str::FromStr};
@@ -19,14 +19,10 @@ fn heading(from: Cell, to: Cell) -> Option<usize> {
     (0..STEPS.len()).find(|&heading| stepped(from, heading) == Some(to))
 }
 
-/// `None` past the top or the left.
+/// The cell one step on, or `None` if that is past the top or the left edge.
 pub(super) fn stepped([x, y]: Cell, heading: usize) -> Option<Cell> {
     let [dx, dy] = STEPS[heading];
     Some([x.checked_add_signed(dx)?, y.checked_add_signed(dy)?])
-}
-
-fn off_the_board() -> Error {
-    Error::Route("the route leaves the board; x and y count from 0 at the top left".into())
 }
 
 impl Route {
@@ -35,10 +31,7 @@ impl Route {
     /// Fails if a step jumps or stays put, or if there are over 1,000 steps.
     pub fn new(cells: Vec<Cell>) -> Result<Self, Error> {
         if cells.len() > Self::MOST_MOVES + 1 {
-            return Err(Error::Route(format!(
-                "the route is over the limit of {} moves; give one drag",
-                Self::MOST_MOVES
-            )));
+            return Err(RouteError::TooLong { limit: Self::MOST_MOVES }.into());
         }
         match cells.windows(2).position(|step| heading(step[0], step[1]).is_none()) {
             Some(at) => Err(Error::Jump { step: at + 1, from: cells[at], to: cells[at + 1] }),
@@ -46,18 +39,20 @@ impl Route {
         }
     }
 
-    /// From a first cell, by indices into [`STEPS`].
+    /// The route from a first cell, with its steps given as indices into [`STEPS`].
     pub(super) fn walked(start: Cell, headings: &[usize]) -> Result<Self, Error> {
         let mut cells = vec![start];
         for &heading in headings {
-            cells.push(stepped(cells[cells.len() - 1], heading).ok_or_else(off_the_board)?);
+            cells.push(stepped(cells[cells.len() - 1], heading).ok_or(RouteError::LeavesBoard)?);
         }
         Self::new(cells)
     }
 
     fn signed(cells: impl IntoIterator<Item = [i64; 2]>) -> Result<Self, Error> {
         let cell = |[x, y]: [i64; 2]| Some([x.try_into().ok()?, y.try_into().ok()?]);
-        Self::new(cells.into_iter().map(cell).collect::<Option<_>>().ok_or_else(off_the_board)?)
+        Self::new(
+            cells.into_iter().map(cell).collect::<Option<_>>().ok_or(RouteError::LeavesBoard)?,
+        )
     }
 
     /// The cells, the first included.
@@ -65,7 +60,7 @@ impl Route {
         &self.0
     }
 
-    /// One fewer than the cells.
+    /// The number of steps, which is one fewer than the cells.
     pub fn moves(&self) -> usize {
         self.0.len().saturating_sub(1)
     }
@@ -79,9 +74,10 @@ impl Route {
         self.0.windows(2).filter_map(|step| heading(step[0], step[1]))
     }
 
-    /// The first diagonal step, counted from 1.
-    pub(crate) fn first_diagonal(&self) -> Option<usize> {
-        self.headings().position(|heading| heading >= 4).map(|at| at + 1)
+    /// Fails at the first diagonal step.
+    pub(crate) fn require_no_diagonal(&self) -> Result<(), Error> {
+        let diagonal = self.headings().position(|heading| heading >= 4);
+        diagonal.map_or(Ok(()), |at| Err(RouteError::Diagonal { step: at + 1 }.into()))
     }
 }
 
@@ -99,13 +95,7 @@ impl FromStr for Route {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Self, Error> {
-        let unreadable = || {
-            Error::Route(format!(
-                "`{}` is not a route; write its cells, as in \"2,3 3,3 3,4\", or its first cell \
-                 and its steps (U, D, L, R), as in 2,3:RD",
-                text::excerpt(typed)
-            ))
-        };
+        let unreadable = || Error::from(RouteError::Unreadable { typed: text::excerpt(typed) });
         let plain = text::plain(typed).to_uppercase();
         let is_spacing = |c: char| c.is_whitespace() || ",;:[]()".contains(c);
         let step = |c: char| "UDRL".find(c).or(ARROWS.iter().position(|&arrow| arrow == c));

@@ -1,8 +1,9 @@
-//! What happens when the orb is let go: matches clear, orbs fall, and that repeats.
+//! What happens when the orb is released: matches clear, orbs fall, and that repeats.
 
-use super::bits::{self, Lattice, Planes};
-use super::{Board, Cell, Orb};
+use super::bits::{self, Masks, Planes};
+use super::{Board, Cell, Orb, Size};
 use crate::base::random::Random;
+use std::ops::Range;
 
 /// The rules that a leader or an enemy can change. The default is the plain game.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,7 +46,7 @@ pub struct Wave {
     pub blasted: Vec<Cell>,
 }
 
-/// All that comes of a release, with no skyfall.
+/// Everything that happens after a release, with no skyfall.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Outcome {
@@ -56,16 +57,17 @@ pub struct Outcome {
 }
 
 impl Rules {
-    /// Hands over each combo on a board as it stands, and returns all their cells.
+    /// Calls `combo` for each combo on a board as it stands, and returns all their cells.
     #[inline(always)]
-    fn combos(&self, lattice: &Lattice, planes: &Planes, mut combo: impl FnMut(Orb, u64)) -> u64 {
-        let inert = self.unmatchable.iter().fold(0, |all, &orb| all | bits::holding(planes, orb));
-        let links = lattice.links(planes, bits::matchable(planes) & !inert);
-        let mut matched = lattice.runs(links);
-        let (links, mut gone) = (lattice.within(links, matched), 0);
+    fn combos(&self, masks: &Masks, planes: &Planes, mut combo: impl FnMut(Orb, u64)) -> u64 {
+        let unmatchable_cells =
+            self.unmatchable.iter().fold(0, |all, &orb| all | bits::holding(planes, orb));
+        let equal = masks.equal_neighbours(planes, bits::matchable(planes) & !unmatchable_cells);
+        let mut matched = masks.runs(equal);
+        let (equal, mut gone) = (masks.within(equal, matched), 0);
         while matched != 0 {
             let first = matched.trailing_zeros() as u8;
-            let group = lattice.joined(links, 1 << first);
+            let group = masks.joined(equal, 1 << first);
             matched ^= group;
             if group.count_ones() as usize >= self.min_match {
                 combo(bits::orb_at(planes, first), group);
@@ -77,54 +79,64 @@ impl Rules {
 
     /// The orbs in line with an unmatched bomb, where bombs go off. Matched bombs are spared.
     #[inline(always)]
-    fn blast(&self, lattice: &Lattice, planes: &Planes) -> u64 {
+    fn blast(&self, masks: &Masks, planes: &Planes) -> u64 {
         if !self.bombs {
             return 0;
         }
         let bombs = bits::holding(planes, Orb::Bomb);
-        let matched = bombs & self.combos(lattice, planes, |_, _| {});
+        let matched = bombs & self.combos(masks, planes, |_, _| {});
         let lines = bits::each(bombs & !matched).map(u32::from).fold(0, |lines, bit| {
-            lines | lattice.column(bit / lattice.height) | lattice.row(bit % lattice.height)
+            lines | masks.column(bit / masks.height) | masks.row(bit % masks.height)
         });
         lines & !matched & bits::occupied(planes)
     }
 
-    /// Plays one wave, in which the `doomed` cells go without matching. Returns all the cells that
+    /// Plays one wave, in which the `removed` cells go without matching. Returns all the cells that
     /// it empties before the fall.
     #[inline(always)]
     fn play(
         &self,
-        lattice: &Lattice,
+        masks: &Masks,
         planes: &mut Planes,
-        doomed: u64,
+        removed: u64,
         combo: impl FnMut(Orb, u64),
     ) -> u64 {
         let gone =
-            doomed | self.combos(lattice, &bits::mapped(*planes, |plane| plane & !doomed), combo);
+            removed | self.combos(masks, &bits::mapped(*planes, |plane| plane & !removed), combo);
         if gone != 0 {
-            *planes = lattice.fallen(*planes, bits::occupied(planes) & !gone);
+            *planes = masks.fallen(*planes, bits::occupied(planes) & !gone);
         }
         gone
     }
 
-    /// Plays every wave without allocating, and returns what is left. The `doomed` cells go in the
+    /// Plays every wave without allocating, and returns what is left. The `removed` cells go in the
     /// first wave without matching.
     #[inline(always)]
     pub(super) fn settle(
         &self,
-        lattice: &Lattice,
+        masks: &Masks,
         mut planes: Planes,
-        mut doomed: u64,
+        mut removed: u64,
         mut combo: impl FnMut(Orb, u64),
     ) -> Planes {
-        doomed |= self.blast(lattice, &planes);
-        while self.play(lattice, &mut planes, std::mem::take(&mut doomed), &mut combo) != 0 {}
+        removed |= self.blast(masks, &planes);
+        while self.play(masks, &mut planes, std::mem::take(&mut removed), &mut combo) != 0 {}
         planes
     }
 }
 
 impl Board {
-    /// Lets go: clears, drops and repeats until nothing matches. The holes stay empty.
+    /// A board of the six colours with no match on it, as the game deals one.
+    pub(crate) fn dealt(size: Size, random: &mut Random) -> Self {
+        loop {
+            let board = Self::from_fn(size, |_| random.pick(&Orb::COLOURS));
+            if board.wave(&Rules::default(), true).is_none() {
+                return board;
+            }
+        }
+    }
+
+    /// Releases the orb: clears, drops and repeats until nothing matches. The holes stay empty.
     pub fn resolve(&self, rules: &Rules) -> Outcome {
         let mut outcome = Outcome { waves: Vec::new(), after: *self };
         while let Some((wave, after)) = outcome.after.wave(rules, outcome.waves.is_empty()) {
@@ -137,8 +149,8 @@ impl Board {
     /// The next wave, if anything clears, and the board once the rest has fallen.
     pub(crate) fn wave(&self, rules: &Rules, first: bool) -> Option<(Wave, Self)> {
         let (mut after, mut combos, mut matched) = (*self, Vec::new(), 0);
-        let blast = if first { rules.blast(self.lattice(), &self.planes) } else { 0 };
-        let gone = rules.play(self.lattice(), &mut after.planes, blast, |orb, cells| {
+        let blast = if first { rules.blast(self.masks(), &self.planes) } else { 0 };
+        let gone = rules.play(self.masks(), &mut after.planes, blast, |orb, cells| {
             combos.push(Combo { orb, cells: self.size.cells_in(cells) });
             matched |= cells;
         });
@@ -148,7 +160,7 @@ impl Board {
 
     /// Fills every empty cell with one of the six colours.
     pub(crate) fn refill(&mut self, random: &mut Random) {
-        for bit in bits::each(self.lattice().all & !bits::occupied(&self.planes)) {
+        for bit in bits::each(self.masks().all & !bits::occupied(&self.planes)) {
             let code = random.pick(&Orb::COLOURS) as u64;
             (0..4).for_each(|digit| self.planes[digit] |= (code >> digit & 1) << bit);
         }
@@ -156,18 +168,24 @@ impl Board {
 
     /// The mean combos over `samples` releases, with the holes refilled at random after each wave.
     pub fn expected_combos(&self, rules: &Rules, samples: u32, seed: u64) -> f64 {
-        self.combos_under_skyfall(rules, samples, seed) as f64 / f64::from(samples.max(1))
+        self.combos_under_skyfall(rules, 0..samples, seed) as f64 / f64::from(samples.max(1))
     }
 
-    /// The total over the samples. Each has its own stream, so boards meet the same skies.
-    pub(super) fn combos_under_skyfall(&self, rules: &Rules, samples: u32, seed: u64) -> u64 {
+    /// The total of the combos over some numbered samples. Each sample has its own random stream,
+    /// so that every board is tried with the same falling orbs.
+    pub(super) fn combos_under_skyfall(
+        &self,
+        rules: &Rules,
+        samples: Range<u32>,
+        seed: u64,
+    ) -> u64 {
         let mut combos = 0;
-        for sample in 0..samples {
-            let (mut board, mut doomed) = (*self, rules.blast(self.lattice(), &self.planes));
+        for sample in samples {
+            let (mut board, mut removed) = (*self, rules.blast(self.masks(), &self.planes));
             let mut random = Random::stream(seed, &[sample.into()]);
-            while rules.play(self.lattice(), &mut board.planes, doomed, |_, _| combos += 1) != 0 {
+            while rules.play(self.masks(), &mut board.planes, removed, |_, _| combos += 1) != 0 {
                 board.refill(&mut random);
-                doomed = 0;
+                removed = 0;
             }
         }
         combos

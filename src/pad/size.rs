@@ -1,6 +1,6 @@
 //! The sizes of board, and where each cell lies in a set of bits.
 
-use super::{Cell, Error};
+use super::Cell;
 use crate::files::text;
 use std::{fmt, str::FromStr};
 
@@ -16,12 +16,6 @@ impl Size {
     pub(crate) const ALL: [Self; 4] =
         [Self { height: 3 }, Self { height: 4 }, Self::USUAL, Self { height: 6 }];
 
-    /// Fails unless it is one of the four sizes.
-    pub fn new(width: usize, height: usize) -> Result<Self, Error> {
-        let fits = |size: &Self| (size.width(), size.height()) == (width, height);
-        Self::ALL.into_iter().find(fits).ok_or(Error::Size { width, height })
-    }
-
     /// The columns.
     pub fn width(self) -> usize {
         self.height() + 1
@@ -32,7 +26,7 @@ impl Size {
         self.height.into()
     }
 
-    /// Its place in [`Self::ALL`].
+    /// The size's place in [`Self::ALL`].
     pub(crate) fn index(self) -> usize {
         self.height() - 3
     }
@@ -48,11 +42,6 @@ impl Size {
 
     pub(crate) fn holds(self, [x, y]: Cell) -> bool {
         x < self.width() && y < self.height()
-    }
-
-    /// Fails unless `cell`, which a message calls `what`, is on the board.
-    pub(crate) fn require(self, what: &'static str, cell: Cell) -> Result<(), Error> {
-        if self.holds(cell) { Ok(()) } else { Err(Error::OffBoard { what, cell, size: self }) }
     }
 
     /// A cell's bit. Columns follow one another, each from the floor up.
@@ -75,15 +64,23 @@ impl Size {
     }
 }
 
+/// Text that is not one of the four sizes.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{typed}` is not a size; use 4x3, 5x4, 6x5 or 7x6")]
+pub struct UnknownSize {
+    typed: String,
+}
+
 /// Reads `6x5`.
 impl FromStr for Size {
-    type Err = String;
+    type Err = UnknownSize;
 
-    fn from_str(typed: &str) -> Result<Self, String> {
+    fn from_str(typed: &str) -> Result<Self, UnknownSize> {
         let plain = text::plain(typed).trim().to_lowercase().replace('×', "x");
-        Self::ALL.into_iter().find(|size| size.to_string() == plain).ok_or_else(|| {
-            format!("`{}` is not a size; use 4x3, 5x4, 6x5 or 7x6", text::excerpt(typed))
-        })
+        Self::ALL
+            .into_iter()
+            .find(|size| size.to_string() == plain)
+            .ok_or_else(|| UnknownSize { typed: text::excerpt(typed) })
     }
 }
 

@@ -24,11 +24,11 @@ proptest! {
         size in 0..4usize,
         min_match in 3..=5usize,
         bombs: bool,
-        inert in 0..30usize,
+        unmatchable_kind in 0..30usize,
     ) {
         let size = Size::ALL[size];
         let board = any_board(size, &mut Random::new(seed));
-        let unmatchable = Orb::KINDS.get(inert).into_iter().copied().collect();
+        let unmatchable = Orb::KINDS.get(unmatchable_kind).into_iter().copied().collect();
         let rules = Rules { min_match, unmatchable, bombs };
         let (outcome, (mut expected, left)) = (board.resolve(&rules), plain::resolve(&board, &rules));
         let mut combos: Vec<_> = outcome.combos().map(|c| (c.orb, c.cells.clone())).collect();
@@ -44,8 +44,8 @@ proptest! {
     }
 
     #[test]
-    fn no_text_makes_a_parser_panic(typed in "(patt=|layout=|&route=|&replay=|row|[RBGUD0-9:,/|é →-]){0,40}") {
-        if let Ok(link::Shared { board, route }) = typed.parse() {
+    fn no_text_makes_a_parser_panic(typed in "(patt=|layout=|&route=|&replay=|row|[RBGUDpy0-9:,/|é →#=`\"猛毒❤-]){0,40}") {
+        if let Ok(link::RoutedBoard { board, route }) = typed.parse() {
             prop_assert!(board.dragged(&route).is_ok());
         }
         if let Ok(route) = typed.parse::<Route>() {
@@ -108,13 +108,7 @@ fn the_reference_s_optimal_routes_make_their_combos() {
 }
 
 #[test]
-fn boards_and_routes_read_as_people_type_them() {
-    let plain = board("RBGL/DHRB/GLDH");
-    for typed in
-        ["rbgldhrbgldh", "0123/4501/2345", "R B G L\r\nＤＨＲＢ\n\nG,L,D,H\n", "rbgyphrbgyph"]
-    {
-        assert_eq!(board(typed), plain, "{typed}");
-    }
+fn routes_read_as_people_type_them() {
     let route = Route::new(vec![[2, 1], [3, 1], [3, 2]]).unwrap();
     for typed in ["2,1 3,1 3,2", "[[2,1],[3,1],[3,2]]", "2,1:rd", "2,1 →↓"] {
         assert_eq!(typed.parse().as_ref(), Ok(&route), "{typed}");
@@ -124,7 +118,7 @@ fn boards_and_routes_read_as_people_type_them() {
 
 #[test]
 fn every_built_in_preset_loads() {
-    for (name, source) in BUILT_IN {
+    for (name, source) in preset::BUILT_IN {
         assert!(Request::from_toml(source).is_ok(), "{name}");
     }
 }

@@ -1,12 +1,12 @@
 //! `pad resolve`
 
 use super::drawing::Drawing;
-use super::seeking::{RuleFlags, overlaid};
+use super::seeking::RuleFlags;
 use super::show;
-use super::source::{Drag, Source, routed};
+use super::source::{Drag, Source};
 use crate::cli::batch;
 use crate::cli::failure::{Outcome, input, say};
-use crate::pad::link::Shared;
+use crate::pad::link::RoutedBoard;
 use crate::pad::{self, Request, Route};
 use serde_json::{Map, Value, json};
 
@@ -24,33 +24,29 @@ pub(in crate::cli) struct Args {
 
 #[derive(serde::Deserialize)]
 struct Line {
-    board: Shared,
+    board: RoutedBoard,
     route: Option<Route>,
     #[serde(flatten)]
     rest: Map<String, Value>,
 }
 
 struct Turn {
-    shared: Shared,
+    routed: RoutedBoard,
     outcome: pad::Outcome,
     expected: Option<f64>,
 }
 
 impl Turn {
-    /// A typed route is refused a diagonal unless they are allowed: it is more often a slip.
-    fn played(shared: Shared, route: Option<Route>, request: &Request) -> Outcome<Self> {
-        if let Some(step) =
-            route.as_ref().and_then(Route::first_diagonal).filter(|_| !request.diagonals)
-        {
-            return Err(input(format!(
-                "step {step} of the route is diagonal; go by a cell beside both, or allow it with --diagonals"
-            )));
+    /// A diagonal step in a typed route is usually a typing error, so it must be allowed explicitly.
+    fn played(routed: RoutedBoard, route: Option<Route>, request: &Request) -> Outcome<Self> {
+        if let Some(route) = route.as_ref().filter(|_| !request.diagonals) {
+            route.require_no_diagonal()?;
         }
-        let (shared, rules) = (routed(shared, route)?, request.rules());
-        let released = shared.board.dragged(&shared.route).map_err(input)?;
+        let (routed, rules) = (routed.with_route(route)?, request.rules());
+        let released = routed.board.dragged(&routed.route)?;
         let expected = || released.expected_combos(&rules, request.skyfall, request.seed);
         Ok(Self {
-            shared,
+            routed,
             outcome: released.resolve(&rules),
             expected: (request.skyfall > 0).then(expected),
         })
@@ -73,14 +69,14 @@ impl Turn {
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
     args.drawing.check(&args.source)?;
-    let request = args.rules.applied(Request::default())?;
+    let request = Request::default().changed(args.rules.changes()?)?;
     if let Some(path) = &args.source.batch {
         return batch::serve(path, |Line { board, route, rest }| {
-            Ok(Turn::played(board, route, &overlaid(&request, rest)?)?.answer())
+            Ok(Turn::played(board, route, &request.with_fields(rest).map_err(input)?)?.answer())
         });
     }
-    let turn = Turn::played(args.source.shared()?, args.drag.route()?, &request)?;
-    let Shared { board, route } = &turn.shared;
+    let turn = Turn::played(args.source.open()?, args.drag.route()?, &request)?;
+    let RoutedBoard { board, route } = &turn.routed;
     if json {
         say(turn.answer())?;
     } else {

@@ -1,13 +1,13 @@
 //! `pad train`
 
-use crate::base::thread_pool::all_cores;
+use crate::base::thread_pool::{MOST_THREADS, all_cores};
 use crate::cli::failure::{self, Outcome, input, say};
 use crate::cli::overwrite::OverwriteFlag;
 use crate::cli::show;
 use crate::files;
 use crate::files::{Format, Output};
 use crate::pad::Size;
-use crate::pad::train::{self, Course};
+use crate::pad::train::{self, Settings};
 use clap::builder::RangedU64ValueParser as Ranged;
 use serde_json::json;
 use std::path::PathBuf;
@@ -20,7 +20,7 @@ pub(in crate::cli) struct Args {
     /// 4x3, 5x4, 6x5 or 7x6
     #[arg(long, default_value = "6x5")]
     size: Size,
-    /// Go on from this network [default: from random weights]
+    /// Continue training from this network [default: from random weights]
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Random boards to solve and learn from
@@ -36,7 +36,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Threads to solve on. The result doesn't depend on them [default: all cores]
-    #[arg(long, value_name = "N", value_parser = Ranged::<usize>::new().range(1..=64))]
+    #[arg(long, value_name = "N", value_parser = Ranged::<usize>::new().range(1..=MOST_THREADS as u64))]
     threads: Option<usize>,
     #[command(flatten)]
     overwrite: OverwriteFlag,
@@ -46,12 +46,18 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     let &Args { size, boards, beam_width: width, rate, seed, .. } = args;
     crate::files::toml::within("rate", rate, 0.0..=0.1).map_err(input)?;
     let output = Output::new(&args.out, Format::Own(train::MAGIC), args.overwrite.get())?;
-    let course =
-        Course { size, boards, width, rate, seed, threads: args.threads.unwrap_or_else(all_cores) };
+    let settings = Settings {
+        size,
+        boards,
+        width,
+        rate,
+        seed,
+        threads: args.threads.unwrap_or_else(all_cores),
+    };
     let start =
         args.from.as_deref().map(|path| files::head("network", path, files::SMALL)).transpose()?;
     let (bar, mut last) = (show::progress(boards, 0), json!({}));
-    let trained = train::run(&course, start.as_deref(), |progress| {
+    let trained = train::run(&settings, start.as_deref(), |progress| {
         bar.set_position(progress.boards as u64);
         bar.set_message(format!("{:.2} combos in {:.1} moves", progress.combos, progress.moves));
         last = json!(progress);

@@ -1,46 +1,49 @@
 //! One pass of beam search: every kept position takes every step, and the best rated of the
 //! results are kept in turn.
 
-use super::bench::{Bench, CLOSED, Finalist, shortlist};
-use super::crew::{Crew, Deadline};
-use super::guide::Guide;
+use super::board_batch::{Node, Word};
+use super::expander::{CLOSED, Candidate, Expander, keep_best};
+use super::goal_heuristic::GoalHeuristic;
 use super::network::Network;
-use super::problem::{Found, Problem};
-use super::rack::{Node, Word};
+use super::problem::{Problem, RankedPath};
+use crate::base::clock::Deadline;
+use crate::base::thread_pool::ThreadPool;
 use crate::pad::bits;
 use std::mem::take;
-use std::time::Instant;
 
 /// Parents in one job.
 const JOB: usize = 512;
 /// With skyfall, the steps taken beyond the shortest route.
 const SKYFALL_STEPS: usize = 4;
 /// The narrowest beam that the clock may force.
-const NARROWEST: usize = 48;
+const NARROWEST: usize = 16;
+/// The positions that are rated however short the time is, so that the answer makes some combos.
+pub(super) const LEAST_NODES: u64 = 1000;
 
 /// How wide a pass is.
 #[derive(Clone, Copy)]
-pub(super) struct Width {
+pub(super) struct Width<'a> {
     pub most: usize,
-    /// It narrows as needed to end about then.
-    pub until: Deadline,
+    /// The pass narrows as needed to end at about this time.
+    pub until: Deadline<'a>,
 }
 
 /// How a pass went.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Report {
-    /// Whether it had to drop any position. If not, a wider pass would find no more.
+    /// Whether the pass had to drop any position. If not, a wider pass would find no more.
     pub was_full: bool,
-    /// Whether the clock made it narrower than it might have been.
-    pub was_hurried: bool,
+    /// Whether the time limit made the pass narrower than `Width::most`.
+    pub was_narrowed: bool,
 }
 
 pub(super) struct Beam<'a, W> {
     pub problem: &'a Problem<'a>,
-    pub guide: Guide<'a>,
+    pub heuristic: GoalHeuristic<'a>,
     network: &'a Network,
-    crew: &'a Crew,
-    deadline: Deadline,
+    pool: &'a ThreadPool,
+    /// Whether routes are compared by skyfall, if the request asks for that.
+    pub samples_skyfall: bool,
     layer: Vec<Node<W>>,
     next: Vec<Node<W>>,
     /// A slot for each heading of each node of the layer: the child's rating, and its hash.
@@ -52,31 +55,26 @@ pub(super) struct Beam<'a, W> {
     /// stay in their parents' order, so this byte a node is enough to trace any route back.
     kept: Vec<Vec<u8>>,
     /// Seconds for one node of a layer, as last measured.
-    pace: f64,
+    seconds_per_node: f64,
     /// Positions rated.
     pub nodes: u64,
 }
 
 impl<'a, W: Word> Beam<'a, W> {
-    pub(super) fn new(
-        problem: &'a Problem,
-        network: &'a Network,
-        crew: &'a Crew,
-        deadline: Deadline,
-    ) -> Self {
+    pub(super) fn new(problem: &'a Problem, network: &'a Network, pool: &'a ThreadPool) -> Self {
         Self {
             problem,
-            guide: Guide::new(problem),
+            heuristic: GoalHeuristic::new(problem),
             network,
-            crew,
-            deadline,
+            pool,
+            samples_skyfall: true,
             layer: Vec::new(),
             next: Vec::new(),
             ratings: Vec::new(),
             hashes: Vec::new(),
             seen: Vec::new(),
             kept: Vec::new(),
-            pace: 1e-7,
+            seconds_per_node: 1e-7,
             nodes: 0,
         }
     }
@@ -86,7 +84,7 @@ impl<'a, W: Word> Beam<'a, W> {
         &mut self,
         roots: &[Vec<u8>],
         width: Width,
-        best: &mut Found,
+        best: &mut RankedPath,
         mut watch: impl FnMut(&[Node<W>]),
     ) -> Report {
         let (problem, begun) = (self.problem, roots[0].len() - 1);
@@ -96,88 +94,103 @@ impl<'a, W: Word> Beam<'a, W> {
         self.seen.clear();
         let room = 4 * self.affordable(width, best, begun);
         self.seen.resize(room.next_power_of_two().max(1 << 12), 0);
-        // The most worth that this pass has met, and at which move.
+        // The highest score that this pass has met, and at which move.
         let (mut peak, mut peaked) = (i32::MIN, begun);
         let mut report = Report::default();
         for moves in begun + 1.. {
-            let patience = if peak >= problem.ceiling && problem.request.skyfall > 0 {
+            let steps_without_gain = if peak >= problem.upper_bound && problem.request.skyfall > 0 {
                 SKYFALL_STEPS
             } else {
                 problem.size.area()
             };
-            if moves > problem.horizon(best.rank).min(peaked + patience) || self.layer.is_empty() {
+            if moves > problem.move_limit(best.rank).min(peaked + steps_without_gain)
+                || self.layer.is_empty()
+            {
                 break;
             }
-            let (began, parents) = (Instant::now(), self.layer.len());
-            let Some(finalists) = self.rate_children() else { break };
-            if let Some(top) = finalists.first().filter(|top| top.worth > peak) {
-                (peak, peaked) = (top.worth, moves);
+            let (began, parents) = (problem.deadline.left(), self.layer.len());
+            let Some(candidates) = self.rate_children() else { break };
+            if let Some(top) = candidates.first().filter(|top| top.score > peak) {
+                (peak, peaked) = (top.score, moves);
             }
-            finalists.iter().for_each(|finalist| self.offer(roots, finalist, moves, best));
-            if moves >= problem.horizon(best.rank) {
+            candidates.iter().for_each(|candidate| self.offer(roots, candidate, moves, best));
+            if moves >= problem.move_limit(best.rank) || self.deadline().has_passed() {
                 break;
             }
             let affordable = self.affordable(width, best, moves);
             let is_full = self.select(affordable);
             report.was_full |= is_full;
-            report.was_hurried |= is_full && affordable < width.most;
+            report.was_narrowed |= is_full && affordable < width.most;
             self.advance();
             watch(&self.layer);
-            if parents >= NARROWEST {
-                self.pace = 0.5 * (self.pace + began.elapsed().as_secs_f64() / parents as f64);
+            if let (Some(began), Some(left), NARROWEST..) =
+                (began, problem.deadline.left(), parents)
+            {
+                let measured = (began - left).as_secs_f64() / parents as f64;
+                self.seconds_per_node = 0.5 * (self.seconds_per_node + measured);
             }
         }
         report
     }
 
-    /// The width at which the steps still to come would use up the time.
-    fn affordable(&self, width: Width, best: &Found, moves: usize) -> usize {
-        let Some(left) = width.until.left() else { return width.most };
-        let horizon = self.problem.horizon(best.rank);
-        let likely = horizon.min(best.rank.moves.0.max(moves) + self.problem.size.area() / 2);
-        let steps = likely.saturating_sub(moves).max(1);
-        ((left.as_secs_f64() / steps as f64 / self.pace) as usize).max(NARROWEST).min(width.most)
+    /// The problem's deadline, which applies once the first [`LEAST_NODES`] have been rated.
+    pub(super) fn deadline(&self) -> Deadline<'a> {
+        if self.nodes < LEAST_NODES { Deadline::NEVER } else { self.problem.deadline }
     }
 
-    /// Fills the slots, and returns the children of most worth. `None` if the time ran out.
-    fn rate_children(&mut self) -> Option<Vec<Finalist>> {
-        let Self { problem, network, deadline, .. } = *self;
+    /// The width at which the steps still to come would use up the time.
+    fn affordable(&self, width: Width, best: &RankedPath, moves: usize) -> usize {
+        let Some(left) = width.until.left() else { return width.most };
+        let move_limit = self.problem.move_limit(best.rank);
+        let likely = move_limit.min(best.rank.moves.0.max(moves) + self.problem.size.area() / 2);
+        let steps = likely.saturating_sub(moves).max(1);
+        ((left.as_secs_f64() / steps as f64 / self.seconds_per_node) as usize)
+            .max(NARROWEST)
+            .min(width.most)
+    }
+
+    /// Fills the slots, and returns the children with the highest scores. `None` if the time ran out.
+    fn rate_children(&mut self) -> Option<Vec<Candidate>> {
+        let (problem, network, deadline) = (self.problem, self.network, self.deadline());
         let headings = problem.exits.len();
         let (mut ratings, mut hashes) = (take(&mut self.ratings), take(&mut self.hashes));
-        let guide = &self.guide;
+        let heuristic = &self.heuristic;
         ratings.resize(self.layer.len() * headings, CLOSED);
         hashes.resize(ratings.len(), 0);
         let slots = ratings.chunks_mut(JOB * headings).zip(hashes.chunks_mut(JOB * headings));
-        let bench = || Bench::new(network, guide);
+        let expander = || Expander::new(network, heuristic);
         let jobs = self.layer.chunks(JOB).zip(slots).enumerate();
-        let done = self.crew.map(jobs, bench, |bench, (job, (parents, (ratings, hashes)))| {
-            // The first steps are always taken, so that there is a fair answer however short the time.
-            let may_stop = self.nodes > 4096 && deadline.has_passed();
-            (!may_stop)
-                .then(|| bench.rate(problem, guide, parents, ratings, hashes, job * JOB * headings))
-        });
+        let done =
+            self.pool.map(jobs, expander, |expander, (job, (parents, (ratings, hashes)))| {
+                expander.rate(heuristic, deadline, parents, ratings, hashes, job * JOB * headings)
+            });
         (self.ratings, self.hashes) = (ratings, hashes);
-        let mut finalists = Vec::new();
+        let mut candidates = Vec::new();
         for job in done {
             let (count, more) = job?;
             self.nodes += count;
-            more.into_iter().for_each(|finalist| shortlist(problem, &mut finalists, finalist));
+            more.into_iter().for_each(|candidate| keep_best(problem, &mut candidates, candidate));
         }
-        Some(finalists)
+        Some(candidates)
     }
 
-    fn offer(&self, roots: &[Vec<u8>], finalist: &Finalist, moves: usize, best: &mut Found) {
+    fn offer(&self, roots: &[Vec<u8>], candidate: &Candidate, moves: usize, best: &mut RankedPath) {
         let (problem, headings) = (self.problem, self.problem.exits.len());
-        if finalist.worth < problem.floor(best.rank, moves) {
+        if candidate.score < problem.least_score(best.rank, moves) {
             return;
         }
-        let parent = finalist.slot.0 / headings;
-        let child = self.layer[parent].stepped(problem, (finalist.slot.0 % headings) as u8);
-        let rank = problem.rank(child.board(), finalist.worth, moves, child.turns.into());
+        let parent = candidate.slot.0 / headings;
+        let child = self.layer[parent].stepped(problem, (candidate.slot.0 % headings) as u8);
+        let (score, turns) = (candidate.score, child.turns.into());
+        let rank = if self.samples_skyfall {
+            problem.rank(child.board(), score, moves, turns)
+        } else {
+            problem.rank_without_skyfall(score, moves, turns)
+        };
         if rank > best.rank {
             let mut path = self.path(roots, parent);
             path.push(child.at);
-            *best = Found { rank, path };
+            *best = RankedPath { rank, path };
         }
     }
 
@@ -213,10 +226,10 @@ impl<'a, W: Word> Beam<'a, W> {
         for (block, ratings) in self.ratings.chunks(chosen.len()).enumerate() {
             let mut count = 0;
             for (slot, &rating) in (block * chosen.len()..).zip(ratings) {
-                let is_lucky = (rating == cut) & (ties > 0);
-                ties -= usize::from(is_lucky);
+                let is_kept_tie = (rating == cut) & (ties > 0);
+                ties -= usize::from(is_kept_tie);
                 chosen[count % 1024] = slot;
-                count += usize::from((rating > cut) | is_lucky);
+                count += usize::from((rating > cut) | is_kept_tie);
             }
             for &slot in &chosen[..count] {
                 let hash = self.hashes[slot];
@@ -238,7 +251,7 @@ impl<'a, W: Word> Beam<'a, W> {
         let jobs = self.layer.chunks(8 * JOB).zip(kept.chunks(8 * JOB)).map(|(parents, kept)| {
             (parents, kept, rest.split_off_mut(..count(kept)).expect("the counts add up"))
         });
-        self.crew.map(
+        self.pool.map(
             jobs,
             || (),
             |(), (parents, kept, children)| {
@@ -262,7 +275,7 @@ fn threshold(ratings: &[i16], width: usize) -> (i16, usize) {
     const BINS: usize = 2048;
     let top = ratings.iter().fold(CLOSED, |top, &rating| top.max(rating));
     // Several tables, so that runs of closed slots don't wait on one counter. The last bin gathers
-    // all that are hopeless.
+    // all that are far below the best.
     let mut counts = [[0u32; BINS]; 4];
     for slots in ratings.as_chunks::<4>().0 {
         for (counts, &rating) in counts.iter_mut().zip(slots) {
@@ -278,7 +291,7 @@ fn threshold(ratings: &[i16], width: usize) -> (i16, usize) {
         }
         room = room.saturating_sub(count);
     }
-    let hopeless = top.saturating_sub(BINS as i16 - 1);
+    let far_below = top.saturating_sub(BINS as i16 - 1);
     let open = ratings.iter().filter(|&&rating| rating != CLOSED).count();
-    if open > width { (hopeless, 0) } else { (CLOSED, 0) }
+    if open > width { (far_below, 0) } else { (CLOSED, 0) }
 }

@@ -1,71 +1,90 @@
 //! Finding routes: a beam search by default, and an exact search that proves its answer.
 
 mod beam;
-mod bench;
-mod ceiling;
-mod columns;
-mod crew;
+mod board_batch;
+mod clear_filter;
+mod column_bound;
 mod exact;
-mod guide;
+mod expander;
+mod goal_heuristic;
 mod network;
+mod network_file;
 mod passes;
 mod problem;
-mod rack;
-mod sieve;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod time_limit_tests;
 pub(crate) mod train;
+mod upper_bound;
 
 use super::{Board, Error, Goal, Request, Route};
+use crate::base::clock::{Clock, Deadline, SystemClock};
+use crate::base::thread_pool::ThreadPool;
 use beam::Beam;
-use crew::{Crew, Deadline};
+use board_batch::Word;
 use exact::{Ending, Exact};
 use fearless_simd::Level;
 use network::Network;
 use problem::Problem;
-use rack::Word;
 use std::time::Duration;
+
+/// The time that a search leaves for each skyfall sample of `Solution::expected_combos`.
+const SAMPLE_TIME: Duration = Duration::from_micros(3);
+/// The largest share of the time limit that is left for those samples.
+const SAMPLING_SHARE: f64 = 0.2;
+/// Skyfall samples between two readings of the clock. The first of these blocks is always taken.
+const SAMPLES_AT_ONCE: u32 = 64;
 
 /// The best route that a search found, and what it makes without skyfall.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Solution {
-    /// It has at least one move.
+    /// The route, which has at least one move.
     pub route: Route,
-    /// Those of cascades included.
+    /// The combos that the route makes, those of cascades included.
     pub combos: usize,
     /// The orbs in those combos.
     pub cleared: usize,
-    /// Whether no route within the request's limits outranks it.
+    /// Whether no route within the request's limits outranks this one.
     pub proven: bool,
-    /// The goals that it doesn't meet in full.
+    /// The goals that the route doesn't meet in full.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unmet: Vec<Goal>,
     /// The mean combos with skyfall, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expected_combos: Option<f64>,
-    /// The positions that the search judged.
+    /// The samples behind `expected_combos`, if the time limit allowed fewer than were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skyfall_samples: Option<u32>,
+    /// The positions that the search evaluated.
     pub nodes: u64,
 }
 
 /// Finds routes, on threads that it keeps between boards.
 pub struct Solver {
-    crew: Crew,
+    pool: ThreadPool,
     level: Level,
     /// The positions that the exact search may list.
     table: usize,
 }
 
 impl Solver {
-    /// With one thread, it works on the caller's.
+    /// `threads` includes the caller's, which works too.
     pub fn new(threads: usize) -> Self {
-        Self { crew: Crew::new(threads), level: crate::base::simd::level(), table: exact::TABLE }
+        Self {
+            pool: ThreadPool::new(threads),
+            level: crate::base::simd::level(),
+            table: exact::TABLE,
+        }
     }
 
-    /// With a `time`, it returns the best that it has found by then, and the beam widens to use
-    /// it. Without one, the answer is the same on any processor and any number of threads.
+    /// Finds the best route. With a `time`, the beam is as wide as fits that time, and the best route
+    /// found by then is returned. Without a `time`, the answer is the same on any processor and any
+    /// number of threads. The first search of a process on each size of board also loads a network,
+    /// which takes a few milliseconds before the time starts.
     ///
-    /// It fails if the request doesn't suit the board, or if an exact search with no `time` would
+    /// Fails if the request doesn't suit the board, or if an exact search with no `time` would
     /// take more than a few minutes.
     pub fn solve(
         &self,
@@ -73,25 +92,48 @@ impl Solver {
         request: &Request,
         time: Option<Duration>,
     ) -> Result<Solution, Error> {
-        let deadline = Deadline::after(time);
-        let problem = Problem::new(board, request, self.level)?;
-        let network = Network::built_in(board.size());
-        if board.size().area() <= 32 {
-            self.search::<u32>(&problem, network, deadline)
-        } else {
-            self.search::<u64>(&problem, network, deadline)
-        }
+        self.solve_by(&SystemClock, board, request, time)
     }
 
-    fn search<W: Word>(
+    fn solve_by(
         &self,
-        problem: &Problem,
-        network: &Network,
-        deadline: Deadline,
+        clock: &dyn Clock,
+        board: &Board,
+        request: &Request,
+        time: Option<Duration>,
     ) -> Result<Solution, Error> {
-        let request = problem.request;
+        let network = Network::built_in(board.size());
+        let for_samples =
+            |time: Duration| (SAMPLE_TIME * request.skyfall).min(time.mul_f64(SAMPLING_SHARE));
+        let search_time = time.map(|time| time - for_samples(time));
+        let [end, search_end] = [time, search_time].map(|time| Deadline::after(clock, time));
+        let problem = Problem::new(board, request, self.level, search_end)?;
+        let Searched { path, proven, nodes } = if board.size().area() <= 32 {
+            self.search::<u32>(&problem, network)?
+        } else {
+            self.search::<u64>(&problem, network)?
+        };
+        let released = Board { size: problem.size, planes: problem.dragged(&path) };
+        let outcome = released.resolve(&problem.rules);
+        let goals = request.want.iter().zip(problem.evaluate(released.planes).met);
+        let unmet = goals.filter(|(goal, met)| usize::from(*met) < problem.counts.parts(&goal.0).0);
+        let (total, samples) = sample_skyfall(&problem, &released, end);
+        Ok(Solution {
+            route: problem.route(&path),
+            combos: outcome.combos().count(),
+            cleared: outcome.cleared(),
+            proven,
+            unmet: unmet.map(|(goal, _)| goal.clone()).collect(),
+            expected_combos: (samples > 0).then(|| total as f64 / f64::from(samples)),
+            skyfall_samples: (samples < request.skyfall).then_some(samples),
+            nodes,
+        })
+    }
+
+    fn search<W: Word>(&self, problem: &Problem, network: &Network) -> Result<Searched, Error> {
+        let Problem { request, deadline, .. } = *problem;
         let mut best = problem.first_answer();
-        let mut beam = Beam::<W>::new(problem, network, &self.crew, deadline);
+        let mut beam = Beam::<W>::new(problem, network, &self.pool);
         let (mut proven, mut nodes) = (false, 0);
         if request.exact {
             // A good route to beat lets the bounds cut more, and is the answer if the time ends.
@@ -101,7 +143,7 @@ impl Solver {
                 Some(_) => beam.search_until(deadline.share(0.5), Some(width), &mut best),
                 None => beam.search_at(width, &mut best),
             }
-            let mut exact = Exact::<W>::new(problem, &self.crew, deadline);
+            let mut exact = Exact::<W>::new(problem, &self.pool);
             proven = exact.search(self.table, &mut best)? == Ending::Proven;
             nodes = exact.nodes;
         }
@@ -110,27 +152,25 @@ impl Solver {
             Some(_) => beam.search_until(deadline, request.beam_width, &mut best),
             None => beam.search_at(passes::usual_width(problem), &mut best),
         }
-        let released = Board { size: problem.size, planes: problem.dragged(&best.path) };
-        let (outcome, met) =
-            (released.resolve(&problem.rules), problem.verdict(released.planes).met);
-        let falls_short =
-            |(goal, met): &(&Goal, u8)| usize::from(*met) < problem.stock.parts(&goal.0).0;
-        // Other skies than those that chose the route, which would flatter it.
-        let expected = || released.expected_combos(&problem.rules, request.skyfall, !request.seed);
-        Ok(Solution {
-            route: problem.route(&best.path),
-            combos: outcome.combos().count(),
-            cleared: outcome.cleared(),
-            proven,
-            unmet: request
-                .want
-                .iter()
-                .zip(met)
-                .filter(falls_short)
-                .map(|(goal, _)| goal.clone())
-                .collect(),
-            expected_combos: (request.skyfall > 0).then(expected),
-            nodes: nodes + beam.nodes,
-        })
+        Ok(Searched { path: best.path, proven, nodes: nodes + beam.nodes })
     }
+}
+
+struct Searched {
+    path: Vec<u8>,
+    proven: bool,
+    nodes: u64,
+}
+
+/// The total of the combos under skyfall, and the number of samples that there was time for.
+fn sample_skyfall(problem: &Problem, released: &Board, end: Deadline) -> (u64, u32) {
+    // The samples that chose the route would overrate it, so these have another seed.
+    let (wanted, seed) = (problem.request.skyfall, !problem.request.seed);
+    let (mut total, mut taken) = (0, 0);
+    while taken < wanted && (taken == 0 || !end.has_passed()) {
+        let block = taken..wanted.min(taken + SAMPLES_AT_ONCE);
+        taken = block.end;
+        total += released.combos_under_skyfall(&problem.rules, block, seed);
+    }
+    (total, taken)
 }

@@ -6,9 +6,9 @@
 //! take from it. Every input is a row of weights that is simply added, and the rows for two columns
 //! are summed beforehand, so a position costs a few dozen vector additions.
 
+use super::board_batch::{BoardBatch, ROOM, Row, Settled, Word, load_planes, store};
+use super::network_file;
 use super::problem::Problem;
-use super::rack::{ROOM, Rack, Row, Settled, Word, load_planes, store};
-use crate::files::toml::{FormatError, require};
 use crate::pad::bits::{self, Planes};
 use crate::pad::{Orb, Size};
 use fearless_simd::{Simd, dispatch, i16x16, prelude::*};
@@ -22,11 +22,6 @@ pub(super) const ONE: i32 = 256;
 pub(super) const COMBO: i32 = 2 * ONE;
 /// Counts from this up are alike to the network.
 const MANY: usize = 15;
-
-/// A network file begins with these bytes, its format's version and its board's height.
-/// The first bytes of a stored network.
-pub(crate) const MAGIC: &[u8; 6] = b"PADNET";
-const VERSION: u8 = 1;
 
 /// In the order of [`Size::ALL`], as `pad train` wrote them.
 pub(super) const BUILT_IN: [&[u8]; 4] = [
@@ -51,7 +46,7 @@ enum Set {
 /// The inputs that are a number.
 #[derive(Clone, Copy)]
 enum Number {
-    KeySender,
+    Finger,
     /// The finger again, for the kind that it holds.
     Held,
     Orbs,
@@ -65,7 +60,7 @@ pub(super) struct Inputs(pub Size);
 
 /// A position as the network sees it.
 #[derive(Clone, Copy)]
-pub(super) struct Sight {
+pub(super) struct Features {
     planes: Planes,
     left: Planes,
     at: u8,
@@ -73,11 +68,11 @@ pub(super) struct Sight {
     pub combos: u8,
 }
 
-impl Sight {
+impl Features {
     pub(super) fn new(problem: &Problem, planes: Planes, at: u8) -> Self {
-        let verdict = problem.verdict(planes);
-        let missing = (problem.stock.combos(None, 3) - verdict.combos) as u8;
-        Self { planes, left: verdict.left, at, missing, combos: verdict.combos as u8 }
+        let evaluation = problem.evaluate(planes);
+        let missing = (problem.counts.combos(None, 3) - evaluation.combos) as u8;
+        Self { planes, left: evaluation.left, at, missing, combos: evaluation.combos as u8 }
     }
 }
 
@@ -103,23 +98,26 @@ impl Inputs {
     }
 
     /// The rows that are added for every kind.
-    pub(super) fn shared(self, sight: &Sight) -> impl Iterator<Item = usize> {
-        let lattice = bits::Lattice::of(self.0);
-        let paired = lattice.links(&sight.planes, bits::matchable(&sight.planes)).right;
-        self.set(Set::AllLeft, bits::occupied(&sight.left))
+    pub(super) fn shared(self, position: &Features) -> impl Iterator<Item = usize> {
+        let masks = bits::Masks::of(self.0);
+        let paired =
+            masks.equal_neighbours(&position.planes, bits::matchable(&position.planes)).right;
+        self.set(Set::AllLeft, bits::occupied(&position.left))
             .chain(self.set(Set::Paired, paired))
             .chain([
-                self.number(Number::KeySender, sight.at.into()),
-                self.number(Number::MissingCombos, sight.missing.into()),
+                self.number(Number::Finger, position.at.into()),
+                self.number(Number::MissingCombos, position.missing.into()),
             ])
     }
 
     /// The rows that are added for one kind.
-    pub(super) fn own(self, sight: &Sight, orb: Orb) -> impl Iterator<Item = usize> {
-        let (own, left) = (bits::holding(&sight.planes, orb), bits::holding(&sight.left, orb));
+    pub(super) fn own(self, position: &Features, orb: Orb) -> impl Iterator<Item = usize> {
+        let (own, left) =
+            (bits::holding(&position.planes, orb), bits::holding(&position.left, orb));
         let counted =
             |number, cells: u64| self.number(number, MANY.min(cells.count_ones() as usize));
-        let held = (own >> sight.at & 1 == 1).then(|| self.number(Number::Held, sight.at.into()));
+        let held =
+            (own >> position.at & 1 == 1).then(|| self.number(Number::Held, position.at.into()));
         let counts = [counted(Number::Orbs, own), counted(Number::OrbsLeft, left)];
         self.set(Set::Own, own).chain(self.set(Set::OwnLeft, left)).chain(counts).chain(held)
     }
@@ -160,7 +158,8 @@ impl Network {
         READY[size.index()].get_or_init(|| {
             Self::new(
                 size,
-                &decode(size, BUILT_IN[size.index()]).expect("a test loads every network"),
+                &network_file::decode(size, BUILT_IN[size.index()], Inputs(size).count())
+                    .expect("a test loads every network"),
             )
         })
     }
@@ -183,7 +182,7 @@ impl Network {
                 }
             }
         }
-        let first = inputs.number(Number::KeySender, 0);
+        let first = inputs.number(Number::Finger, 0);
         for index in 0..inputs.count() - first {
             network.numbers[index / Inputs::NUMBER_ROWS][index % Inputs::NUMBER_ROWS] =
                 row(first + index);
@@ -197,28 +196,7 @@ fn filled<T: Clone, const N: usize>(item: T) -> Box<[T; N]> {
     vec![item; N].into_boxed_slice().try_into().ok().expect("the vector has N items")
 }
 
-/// After its header, a network file is its rows of little-endian 16-bit weights.
-pub(super) fn encode(size: Size, rows: &[[i16; UNITS]]) -> Vec<u8> {
-    let weights = rows.as_flattened().iter().flat_map(|weight| weight.to_le_bytes());
-    MAGIC.iter().copied().chain([VERSION, size.height() as u8]).chain(weights).collect()
-}
-
-pub(super) fn decode(size: Size, bytes: &[u8]) -> Result<Vec<[i16; UNITS]>, FormatError> {
-    let Some([version, height, body @ ..]) = bytes.strip_prefix(MAGIC) else {
-        return Err(FormatError::new("it is no network; give a file that `pad train` wrote"));
-    };
-    let newer = format!(
-        "it has format version {version}, and this rensaku reads {VERSION}; update rensaku"
-    );
-    require(*version == VERSION, &newer)?;
-    let misfit = format!("it is not for {size} boards; give the size that it was trained for");
-    require(usize::from(*height) == size.height(), &misfit)?;
-    require(body.len() == Inputs(size).count() * UNITS * 2, "it is damaged; train it again")?;
-    let weights: Vec<_> = body.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
-    Ok(weights.as_chunks().0.to_vec())
-}
-
-/// Rates racks of nodes by some of their kinds.
+/// Rates batches of nodes by some of their kinds.
 pub(super) struct Rater<'a, W> {
     network: &'a Network,
     /// Each kind's code, its row for its count of orbs, and its cells before and after the release.
@@ -241,13 +219,13 @@ impl<'a, W: Word> Rater<'a, W> {
     pub(super) fn rate(
         &mut self,
         problem: &Problem,
-        rack: &Rack<W>,
+        batch: &BoardBatch<W>,
         settled: &Settled<W>,
         ratings: &mut [i32; ROOM],
     ) {
         dispatch!(problem.level, simd => {
-            self.sort_cells(simd, problem, rack, settled);
-            self.rate_with(simd, problem, rack, settled, ratings);
+            self.sort_cells(simd, problem, batch, settled);
+            self.rate_with(simd, problem, batch, settled, ratings);
         });
     }
 
@@ -256,11 +234,11 @@ impl<'a, W: Word> Rater<'a, W> {
         &mut self,
         simd: S,
         problem: &Problem,
-        rack: &Rack<W>,
+        batch: &BoardBatch<W>,
         settled: &Settled<W>,
     ) {
-        for at in (0..rack.len).step_by(<W::Lanes<S>>::LEN) {
-            for (side, rows) in [rack.planes(), &settled.left].into_iter().enumerate() {
+        for at in (0..batch.len).step_by(<W::Lanes<S>>::LEN) {
+            for (side, rows) in [batch.planes(), &settled.left].into_iter().enumerate() {
                 let planes = load_planes(simd, rows, at);
                 for (orb, _, cells) in &mut self.kinds {
                     let mut own = bits::occupied(&planes);
@@ -270,9 +248,7 @@ impl<'a, W: Word> Rater<'a, W> {
                     store::<W, S>(own, &mut cells[side], at);
                 }
                 let set = match side {
-                    0 => {
-                        bits::matchable(&planes) & !bits::differing(&planes, problem.lattice.height)
-                    }
+                    0 => bits::matchable(&planes) & !bits::differing(&planes, problem.masks.height),
                     _ => bits::occupied(&planes),
                 };
                 store::<W, S>(set, &mut self.shared[1 - side], at);
@@ -285,7 +261,7 @@ impl<'a, W: Word> Rater<'a, W> {
         &self,
         simd: S,
         problem: &Problem,
-        rack: &Rack<W>,
+        batch: &BoardBatch<W>,
         settled: &Settled<W>,
         ratings: &mut [i32; ROOM],
     ) {
@@ -293,15 +269,15 @@ impl<'a, W: Word> Rater<'a, W> {
         let zero = Adder {
             simd,
             network,
-            span: 2 * problem.lattice.height,
+            span: 2 * problem.masks.height,
             sums: [i16x16::splat(simd, 0); BLOCKS],
         };
-        for (index, rating) in ratings[..rack.len].iter_mut().enumerate() {
-            let (at, combos) = (rack.node(index).at, settled.combos.0[index].into() as usize);
+        for (index, rating) in ratings[..batch.len].iter_mut().enumerate() {
+            let (at, combos) = (batch.node(index).at, settled.combos.0[index].into() as usize);
             let shared = zero
                 .set::<W>(Set::AllLeft, self.shared[0].0[index].into())
                 .set::<W>(Set::Paired, self.shared[1].0[index].into())
-                .number(Number::KeySender, at.into())
+                .number(Number::Finger, at.into())
                 .number(Number::MissingCombos, self.combos.saturating_sub(combos));
             let mut total = zero.sums;
             for (_, count, [own, left]) in &self.kinds {

@@ -2,13 +2,13 @@
 //! route that they found.
 
 use super::beam::{Beam, Report, Width};
-use super::crew::Deadline;
-use super::problem::{CREDIT, Found, Problem};
-use super::rack::Word;
+use super::board_batch::Word;
+use super::problem::{Problem, RankedPath};
+use super::upper_bound::GOAL_PART_SCORE;
+use crate::base::clock::Deadline;
 use crate::pad::bits;
-use std::time::Instant;
 
-/// The width where neither it nor a time is given. Goals make each position dearer to rate.
+/// The default width of a search with no time limit. With goals, each position takes longer to rate.
 const USUAL_WIDTH: usize = 12_000;
 const USUAL_WIDTH_FOR_GOALS: usize = 5_000;
 /// A first pass this narrow has an answer within a millisecond or two.
@@ -17,7 +17,8 @@ const FIRST_WIDTH: usize = 64;
 /// The widest beam that keeps the process under 200 MB.
 fn widest<W>(problem: &Problem) -> usize {
     let history = 3 * problem.size.area();
-    150_000_000 / (2 * size_of::<super::rack::Node<W>>() + 6 * problem.exits.len() + 32 + history)
+    150_000_000
+        / (2 * size_of::<super::board_batch::Node<W>>() + 6 * problem.exits.len() + 32 + history)
 }
 
 pub(super) fn starts(problem: &Problem) -> Vec<Vec<u8>> {
@@ -35,20 +36,26 @@ impl<W: Word> Beam<'_, W> {
         roots: &[Vec<u8>],
         most: usize,
         until: Deadline,
-        best: &mut Found,
+        best: &mut RankedPath,
     ) -> Report {
+        if self.deadline().has_passed() {
+            return Report::default();
+        }
         let report = self.run(roots, Width { most, until }, best, |_| {});
+        if !self.samples_skyfall {
+            *best = self.problem.ranked(std::mem::take(&mut best.path));
+        }
         trim(self.problem, best);
         report
     }
 
-    /// Does the same work whatever the clock says, unless the beam's own deadline cuts it short.
-    pub(super) fn search_at(&mut self, width: usize, best: &mut Found) {
-        let (starts, unhurried) = (starts(self.problem), Deadline::after(None));
-        self.pass(&starts, FIRST_WIDTH.min(width), unhurried, best);
-        if self.pass(&starts, width, unhurried, best).was_full {
-            self.insist(width, unhurried, best);
-            self.shorten(width.div_ceil(4), unhurried, best);
+    /// Searches at a fixed width, for a problem with no time limit.
+    pub(super) fn search_at(&mut self, width: usize, best: &mut RankedPath) {
+        let starts = starts(self.problem);
+        self.pass(&starts, FIRST_WIDTH.min(width), Deadline::NEVER, best);
+        if self.pass(&starts, width, Deadline::NEVER, best).was_full {
+            self.retry_unmet_goals(width, Deadline::NEVER, best);
+            self.shorten(width.div_ceil(4), Deadline::NEVER, best);
         }
     }
 
@@ -57,27 +64,31 @@ impl<W: Word> Beam<'_, W> {
         &mut self,
         deadline: Deadline,
         width: Option<usize>,
-        best: &mut Found,
+        best: &mut RankedPath,
     ) {
         let mut starts = starts(self.problem);
         let most = width.unwrap_or(widest::<W>(self.problem));
+        // Nearly every step of the first pass finds a better route, and sampling skyfall for each of
+        // those could use up the time before the pass has a good one.
+        self.samples_skyfall = false;
         self.pass(&starts, FIRST_WIDTH.min(most), deadline.share(0.5), best);
-        // A narrow pass first learns how long the route is, so that the wide one knows its pace.
+        self.samples_skyfall = true;
+        let seconds_left = || deadline.left().map_or(f64::MAX, |left| left.as_secs_f64());
+        // A narrow pass first learns how long the route is, so that the wide one can divide its time.
         for share in [0.04, 0.95] {
-            let began = Instant::now();
+            let began = seconds_left();
             let report = self.pass(&starts, most, deadline.share(share), best);
             if !report.was_full {
                 return;
             }
-            self.insist(most, deadline.share(0.05), best);
-            if !report.was_hurried && width.is_some() {
+            self.retry_unmet_goals(most, deadline.share(0.05), best);
+            if !report.was_narrowed && width.is_some() {
                 break;
             }
-            if !report.was_hurried {
+            if !report.was_narrowed {
                 // Memory allows no wider beam, so each group of first orbs gets a beam of its own.
-                let left = deadline.left().map_or(f64::MAX, |left| left.as_secs_f64());
-                let groups =
-                    ((0.9 * left / began.elapsed().as_secs_f64()) as usize).min(starts.len());
+                let left = seconds_left();
+                let groups = ((0.9 * left / (began - left)) as usize).min(starts.len());
                 starts.sort_by_key(|path| bits::orb_at(&self.problem.board.planes, path[0]));
                 for group in (0..groups).filter(|_| groups > 1) {
                     let roots =
@@ -91,16 +102,16 @@ impl<W: Word> Beam<'_, W> {
     }
 
     /// While a goal is unmet, tries a pass that cares little for anything else.
-    fn insist(&mut self, most: usize, until: Deadline, best: &mut Found) {
-        if self.problem.ceiling - best.rank.worth > CREDIT / 2 {
-            self.guide.insists = true;
+    fn retry_unmet_goals(&mut self, most: usize, until: Deadline, best: &mut RankedPath) {
+        if self.problem.upper_bound - best.rank.score > GOAL_PART_SCORE / 2 {
+            self.heuristic.goals_first = true;
             self.pass(&starts(self.problem), most, until, best);
-            self.guide.insists = false;
+            self.heuristic.goals_first = false;
         }
     }
 
     /// Searches again from points along the best route, with the whole beam on what follows them.
-    fn shorten(&mut self, most: usize, deadline: Deadline, best: &mut Found) {
+    fn shorten(&mut self, most: usize, deadline: Deadline, best: &mut RankedPath) {
         for (eighths, share) in [(1, 0.55), (3, 0.95)] {
             let root = best.path[..=best.rank.moves.0 * eighths / 8].to_vec();
             self.pass(&[root], most, deadline.share(share), best);
@@ -110,7 +121,7 @@ impl<W: Word> Beam<'_, W> {
 
 /// Cuts out stretches of the route for as long as that makes it no worse: its first or last steps,
 /// or a detour between two cells that are the same or neighbours.
-fn trim(problem: &Problem, best: &mut Found) {
+pub(super) fn trim(problem: &Problem, best: &mut RankedPath) {
     loop {
         let (path, before) = (best.path.clone(), best.rank);
         let joins = |from: usize, to: usize| match (from.checked_sub(1), path.get(to)) {
@@ -119,12 +130,15 @@ fn trim(problem: &Problem, best: &mut Found) {
             (_, None) => true,
         };
         for from in 0..path.len() {
+            if problem.deadline.has_passed() {
+                return;
+            }
             for to in (from + 1..=path.len()).filter(|&to| joins(from, to)) {
                 let cut = [&path[..from], &path[to..]].concat();
                 if cut.len() > 1
-                    && problem.verdict(problem.dragged(&cut)).worth() >= best.rank.worth
+                    && problem.evaluate(problem.dragged(&cut)).score() >= best.rank.score
                 {
-                    best.keep_better(problem.found(cut));
+                    best.keep_better(problem.ranked(cut));
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! Both searches against brute force, under every goal and constraint.
 
-use super::network::{Sight, decode};
-use super::rack::{Node, ROOM, Rack, Settled};
+use super::board_batch::{BoardBatch, Node, ROOM, Settled};
+use super::network::Features;
 use super::*;
 use crate::base::random::Random;
 use crate::base::testing::{seeded, shared};
@@ -31,11 +31,11 @@ const GOALS: [&str; 19] = [
     "clear",
 ];
 
-fn request(toml: &str) -> Request {
+pub(super) fn request(toml: &str) -> Request {
     Request::from_toml(&format!("version = 1\n{toml}")).unwrap()
 }
 
-fn dealt(size: Size, seed: u64) -> Board {
+pub(super) fn dealt(size: Size, seed: u64) -> Board {
     Board::dealt(size, &mut Random::new(seed))
 }
 
@@ -126,10 +126,11 @@ proptest! {
 }
 
 /// The exact search, with no route from the beam to fall back on.
-fn unaided(board: &Board, request: &Request, table: usize) -> problem::Rank {
-    let problem = Problem::new(board, request, crate::base::simd::level()).unwrap();
-    let (mut best, alone) = (problem.first_answer(), Crew::new(1));
-    Exact::<u64>::new(&problem, &alone, Deadline::after(None)).search(table, &mut best).unwrap();
+fn exact_alone(board: &Board, request: &Request, table: usize) -> problem::Rank {
+    let problem =
+        Problem::new(board, request, crate::base::simd::level(), Deadline::NEVER).unwrap();
+    let (mut best, alone) = (problem.first_answer(), ThreadPool::new(1));
+    Exact::<u64>::new(&problem, &alone).search(table, &mut best).unwrap();
     best.rank
 }
 
@@ -139,9 +140,9 @@ fn the_bounds_and_the_table_cut_off_no_better_route() {
         let board = dealt(Size::ALL[seed as usize % 4], seed);
         let moves = format!("max_moves = {}\n", 13 - board.size().height());
         // A kind that isn't on the board changes no result, but turns off vectors and bounds.
-        let slow = unaided(&board, &request(&format!("{moves}unmatchable = ['J']")), 0);
+        let slow = exact_alone(&board, &request(&format!("{moves}unmatchable = ['J']")), 0);
         for table in [0, 5000] {
-            assert_eq!(unaided(&board, &request(&moves), table), slow, "{board}");
+            assert_eq!(exact_alone(&board, &request(&moves), table), slow, "{board}");
         }
     }
 }
@@ -150,10 +151,10 @@ fn the_bounds_and_the_table_cut_off_no_better_route() {
 fn the_column_bound_keeps_the_shortest_route_to_every_combo() {
     let mut complete = 0;
     for board in (0..12).map(|seed| dealt(Size::ALL[1], seed)) {
-        let slow = unaided(&board, &request("max_moves = 10\nunmatchable = ['J']"), 0);
-        assert_eq!(unaided(&board, &request("max_moves = 10"), 0), slow, "{board}");
+        let slow = exact_alone(&board, &request("max_moves = 10\nunmatchable = ['J']"), 0);
+        assert_eq!(exact_alone(&board, &request("max_moves = 10"), 0), slow, "{board}");
         let all: usize = Orb::COLOURS.iter().map(|&orb| board.count(orb) / 3).sum();
-        complete += usize::from(slow.worth == all as i32);
+        complete += usize::from(slow.score == all as i32);
     }
     assert!(complete >= 3, "{complete}");
 }
@@ -164,11 +165,11 @@ fn the_exact_search_matches_every_reference_optimum() {
     for line in shared("pad/optimal.jsonl").lines() {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();
         let board: Board = serde_json::from_value(case["board"].clone()).unwrap();
-        let mut aims = vec![("combos", "combos", "moves")];
+        let mut goals = vec![("combos", "combos", "moves")];
         if case["max_moves"].as_u64() < Some(14) {
-            aims.push(("orbs", "max_cleared", "max_cleared_moves"));
+            goals.push(("orbs", "max_cleared", "max_cleared_moves"));
         }
-        for (most, count, moves) in aims {
+        for (most, count, moves) in goals {
             let toml = format!("exact = true\nmost = '{most}'\nmax_moves = {}", case["max_moves"]);
             let best = Solver::new(1).solve(&board, &request(&toml), None).unwrap();
             let made = if most == "orbs" { best.cleared } else { best.combos };
@@ -184,22 +185,23 @@ fn vectors_settle_and_rate_as_their_plain_twins_do() {
     // The first has a combo that rings another.
     let mut boards = vec!["RRRRR/RBBBR/RRRRR/GLGLG".parse().unwrap()];
     boards.extend((0..300).map(|case| any_board(Size::ALL[case % 4], &mut random)));
-    let files = Size::ALL.map(|size| decode(size, network::BUILT_IN[size.index()]).unwrap());
-    let twins = Size::ALL.map(|size| train::Weights::from_stored(size, &files[size.index()]));
+    let plain_weights = Size::ALL
+        .map(|size| train::Weights::from_file(size, network::BUILT_IN[size.index()]).unwrap());
     for (board, level) in boards.iter().zip(crate::base::simd::levels().into_iter().cycle()) {
-        let Ok(problem) = Problem::new(board, &request, level) else { continue };
+        let Ok(problem) = Problem::new(board, &request, level, Deadline::NEVER) else { continue };
         let at = problem.starts.trailing_zeros() as u8;
-        let (mut rack, mut settled, mut rated) = (Rack::<u64>::new(), Settled::new(), [0; ROOM]);
-        rack.fill(&[Node::start(&problem, at)]);
-        settled.settle(&problem, &rack);
-        assert_eq!(settled.worth[0] as usize, board.resolve(&problem.rules).combos().count());
+        let (mut batch, mut settled, mut rated) =
+            (BoardBatch::<u64>::new(), Settled::new(), [0; ROOM]);
+        batch.fill(&[Node::start(&problem, at)]);
+        settled.settle(&problem, &batch);
+        assert_eq!(settled.score[0] as usize, board.resolve(&problem.rules).combos().count());
 
         let network = Network::built_in(board.size());
-        network::Rater::new(network, &problem.stock.kinds, problem.stock.combos(None, 3))
-            .rate(&problem, &rack, &settled, &mut rated);
-        let kinds: Vec<_> = problem.stock.kinds.iter().map(|kind| kind.0).collect();
-        let sight = Sight::new(&problem, board.planes, at);
-        let twin = twins[board.size().index()].rate(&sight, &kinds, &mut Vec::new());
+        network::Rater::new(network, &problem.counts.kinds, problem.counts.combos(None, 3))
+            .rate(&problem, &batch, &settled, &mut rated);
+        let kinds: Vec<_> = problem.counts.kinds.iter().map(|kind| kind.0).collect();
+        let position = Features::new(&problem, board.planes, at);
+        let twin = plain_weights[board.size().index()].rate(&position, &kinds, &mut Vec::new());
         assert_eq!(rated[0], (twin * network::ONE as f32) as i32, "{board}");
     }
 }
@@ -246,8 +248,8 @@ fn the_beam_builds_each_shape_on_a_whole_board() {
 #[test]
 fn a_search_with_no_time_still_answers_and_one_too_large_is_refused() {
     let (board, exact) = (dealt(Size::ALL[3], 1), request("exact = true\nbeam_width = 64"));
-    let hurried = Solver::new(1).solve(&board, &exact, Some(Duration::ZERO)).unwrap();
-    assert!(!hurried.proven && hurried.combos > 0);
+    let timed = Solver::new(1).solve(&board, &exact, Some(Duration::ZERO)).unwrap();
+    assert!(!timed.proven && timed.combos > 0);
     let refusal = Solver { table: 1000, ..Solver::new(1) }.solve(&board, &exact, None);
     assert!(matches!(refusal, Err(Error::TooLarge { .. })), "{refusal:?}");
 }
@@ -255,11 +257,14 @@ fn a_search_with_no_time_still_answers_and_one_too_large_is_refused() {
 #[test]
 fn training_beats_guessing_and_is_the_same_on_any_threads() {
     let size = Size::ALL[0];
-    let course =
-        |threads| train::Course { size, boards: 640, width: 8, rate: 0.004, seed: 1, threads };
+    let settings =
+        |threads| train::Settings { size, boards: 640, width: 8, rate: 0.004, seed: 1, threads };
     let mut losses = Vec::new();
-    let file = train::run(&course(1), None, |progress| losses.push(progress.loss)).unwrap();
+    let file = train::run(&settings(1), None, |progress| losses.push(progress.loss)).unwrap();
     assert!(losses.iter().all(|&loss| loss < 16f64.ln()), "{losses:?}");
-    assert!(decode(size, &file).is_ok() && decode(Size::USUAL, &file).is_err());
-    assert!(file == train::run(&course(2), None, drop).unwrap());
+    assert!(
+        train::Weights::from_file(size, &file).is_ok()
+            && train::Weights::from_file(Size::USUAL, &file).is_err()
+    );
+    assert!(file == train::run(&settings(2), None, drop).unwrap());
 }

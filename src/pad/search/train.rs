@@ -3,29 +3,32 @@
 //! beam kept beside it.
 
 use super::beam::{Beam, Width};
-use super::crew::{Crew, Deadline};
-use super::network::{self, COMBO, Inputs, Network, ONE, Sight, UNITS};
+use super::board_batch::{Node, Word};
+use super::network::{self, COMBO, Features, Inputs, Network, ONE, UNITS};
+use super::network_file::{self, NetworkError};
 use super::passes;
 use super::problem::Problem;
-use super::rack::{Node, Word};
+use crate::base::adam::{Adam, Tuning};
+use crate::base::clock::Deadline;
 use crate::base::random::Random;
-use crate::files::toml::FormatError;
-use crate::pad::{Board, Error, Orb, Request, Size};
+use crate::base::thread_pool::ThreadPool;
+use crate::pad::{Board, Orb, Request, Size};
 
-pub(crate) use super::network::MAGIC;
+pub(crate) use super::network_file::MAGIC;
 
-/// The other positions in a lesson.
-const RIVALS: usize = 15;
+/// The other positions in a sample.
+const ALTERNATIVES: usize = 15;
 /// Boards solved with the same weights.
 const ROUND: usize = 64;
-/// The most recent lessons, from which each batch is drawn.
-const MEMORY: usize = 100_000;
-/// How often a lesson is drawn, on average.
+/// The most recent samples, from which each batch is drawn.
+const KEPT_SAMPLES: usize = 100_000;
+/// How often a sample is drawn, on average.
 const REPEATS: usize = 3;
 const BATCH: usize = 128;
+const TUNING: Tuning = Tuning { forgetting: 0.001, epsilon: 0.05, weight_decay: 0.01 };
 
 /// What to train, and for how long.
-pub(crate) struct Course {
+pub(crate) struct Settings {
     pub size: Size,
     pub boards: usize,
     pub width: usize,
@@ -47,10 +50,10 @@ pub(crate) struct Progress {
     pub loss: f64,
 }
 
-/// The route's position, and then its rivals.
-struct Lesson {
+/// One step of a route: the route's own position, and then others that the beam kept at that step.
+struct Sample {
     kinds: Vec<Orb>,
-    sights: Vec<Sight>,
+    positions: Vec<Features>,
 }
 
 type Units = [f32; UNITS];
@@ -74,9 +77,10 @@ impl Weights {
         Self { inputs: Inputs(size), rows: (0..Inputs(size).count()).map(row).collect() }
     }
 
-    pub(super) fn from_stored(size: Size, rows: &[[i16; UNITS]]) -> Self {
+    pub(super) fn from_file(size: Size, bytes: &[u8]) -> Result<Self, NetworkError> {
+        let rows = network_file::decode::<UNITS>(size, bytes, Inputs(size).count())?;
         let rows = rows.iter().map(|row| row.map(|weight| f32::from(weight) / ONE as f32));
-        Self { inputs: Inputs(size), rows: rows.collect() }
+        Ok(Self { inputs: Inputs(size), rows: rows.collect() })
     }
 
     fn stored(&self) -> Vec<[i16; UNITS]> {
@@ -85,68 +89,53 @@ impl Weights {
 
     /// The plain twin of the beam's rating. For each kind, it also appends how the rating changes
     /// with each unit's sum.
-    pub(super) fn rate(&self, sight: &Sight, kinds: &[Orb], slopes: &mut Vec<Units>) -> f32 {
+    pub(super) fn rate(&self, position: &Features, kinds: &[Orb], slopes: &mut Vec<Units>) -> f32 {
         let (mut shared, mut total) = ([0.0; UNITS], [0.0; UNITS]);
-        self.inputs.shared(sight).for_each(|row| add(&mut shared, &self.rows[row]));
+        self.inputs.shared(position).for_each(|row| add(&mut shared, &self.rows[row]));
         for &orb in kinds {
             let mut sums = shared;
-            self.inputs.own(sight, orb).for_each(|row| add(&mut sums, &self.rows[row]));
+            self.inputs.own(position, orb).for_each(|row| add(&mut sums, &self.rows[row]));
             let slope: Units = std::array::from_fn(|unit| {
                 if sums[unit] > 0.0 { network::sign(unit).into() } else { 0.0 }
             });
             add(&mut total, &std::array::from_fn(|unit| sums[unit] * slope[unit]));
             slopes.push(slope);
         }
-        total.iter().sum::<f32>() + f32::from(sight.combos) * (COMBO / ONE) as f32
+        total.iter().sum::<f32>() + f32::from(position.combos) * (COMBO / ONE) as f32
     }
 
-    /// Adds a lesson's gradient, and returns its loss.
-    fn study(&self, Lesson { kinds, sights }: &Lesson, gradient: &mut [Units]) -> f32 {
-        let mut slopes = Vec::with_capacity(sights.len() * kinds.len());
+    /// Adds a sample's gradient, and returns its loss.
+    fn add_gradient(&self, Sample { kinds, positions }: &Sample, gradient: &mut [Units]) -> f32 {
+        let mut slopes = Vec::with_capacity(positions.len() * kinds.len());
         let ratings: Vec<_> =
-            sights.iter().map(|sight| self.rate(sight, kinds, &mut slopes)).collect();
+            positions.iter().map(|position| self.rate(position, kinds, &mut slopes)).collect();
         let top = ratings.iter().copied().fold(f32::MIN, f32::max);
         let odds: f32 = ratings.iter().map(|rating| (rating - top).exp()).sum();
-        for (index, (sight, slopes)) in sights.iter().zip(slopes.chunks(kinds.len())).enumerate() {
+        for (index, (position, slopes)) in
+            positions.iter().zip(slopes.chunks(kinds.len())).enumerate()
+        {
             let error = (ratings[index] - top).exp() / odds - f32::from(index == 0);
             let mut shared = [0.0; UNITS];
             for (&orb, slope) in kinds.iter().zip(slopes) {
                 let change = slope.map(|slope| slope * error);
-                self.inputs.own(sight, orb).for_each(|row| add(&mut gradient[row], &change));
+                self.inputs.own(position, orb).for_each(|row| add(&mut gradient[row], &change));
                 add(&mut shared, &change);
             }
-            self.inputs.shared(sight).for_each(|row| add(&mut gradient[row], &shared));
+            self.inputs.shared(position).for_each(|row| add(&mut gradient[row], &shared));
         }
         odds.ln() + top - ratings[0]
     }
 }
 
-/// Adam's running means of the gradient and of its square.
-struct Descent {
-    means: Vec<[f32; 2]>,
-    steps: i32,
-}
-
-impl Descent {
-    fn step(&mut self, weights: &mut [f32], gradient: &[f32], rate: f32) {
-        self.steps = self.steps.saturating_add(1);
-        let rate =
-            rate * (1.0 - 0.999f32.powi(self.steps)).sqrt() / (1.0 - 0.9f32.powi(self.steps));
-        for ((weight, slope), [mean, square]) in
-            weights.iter_mut().zip(gradient).zip(&mut self.means)
-        {
-            // The tiny terms keep unused weights' means from becoming subnormal, which is slow.
-            *mean += 0.1 * (slope + 1e-20 - *mean);
-            *square += 0.001 * (slope * slope + 1e-20 - *square);
-            *weight -= rate * (*mean / (square.sqrt() + 0.05) + 0.01 * *weight);
-        }
-    }
+/// The learning rate at a step, counted from 1, corrected for Adam's means starting at zero.
+fn corrected(rate: f32, step: i32) -> f32 {
+    rate * (1.0 - (1.0 - TUNING.forgetting).powi(step)).sqrt() / (1.0 - 0.9f32.powi(step))
 }
 
 /// Mostly boards as the game deals them; also ones with other numbers of kinds, and hard ones on
 /// which nearly every orb must be used.
-fn board(course: &Course, random: &mut Random) -> Board {
-    let (size, kinds) = (course.size, &Orb::KINDS[..random.pick(&[3, 4, 5, 6, 6, 6, 7, 8, 8])]);
+fn board(settings: &Settings, random: &mut Random) -> Board {
+    let (size, kinds) = (settings.size, &Orb::KINDS[..random.pick(&[3, 4, 5, 6, 6, 6, 7, 8, 8])]);
     match random.below(10) {
         0 | 1 => Board::from_fn(size, |_| random.pick(kinds)),
         2 | 3 => {
@@ -159,73 +148,83 @@ fn board(course: &Course, random: &mut Random) -> Board {
     }
 }
 
-/// Solves one board. Returns its lessons and its combos.
-fn play<W: Word>(
-    course: &Course,
-    network: &Network,
-    number: usize,
-) -> Result<(Vec<Lesson>, i32), Error> {
-    let mut random = Random::stream(course.seed, &[number as u64]);
+/// Solves one board. Returns its samples and its combos.
+fn play<W: Word>(settings: &Settings, network: &Network, number: usize) -> (Vec<Sample>, i32) {
+    let mut random = Random::stream(settings.seed, &[number as u64]);
     let request = Request::default();
-    let problem = Problem::new(&board(course, &mut random), &request, crate::base::simd::level())?;
-    let (alone, unhurried) = (Crew::new(1), Deadline::after(None));
+    let problem = Problem::new(
+        &board(settings, &mut random),
+        &request,
+        crate::base::simd::level(),
+        Deadline::NEVER,
+    )
+    .expect("a full board suits the default request");
+    let alone = ThreadPool::new(1);
     let (mut best, mut layers) = (problem.first_answer(), Vec::new());
-    let sample = |layer: &[Node<W>]| {
-        layers.extend((!layer.is_empty()).then(|| [(); RIVALS].map(|()| random.pick(layer))));
+    let pick_alternatives = |layer: &[Node<W>]| {
+        layers.extend((!layer.is_empty()).then(|| [(); ALTERNATIVES].map(|()| random.pick(layer))));
     };
-    let width = Width { most: course.width, until: unhurried };
-    Beam::new(&problem, network, &alone, unhurried).run(
+    let width = Width { most: settings.width, until: Deadline::NEVER };
+    Beam::new(&problem, network, &alone).run(
         &passes::starts(&problem),
         width,
         &mut best,
-        sample,
+        pick_alternatives,
     );
-    let lesson = |(moves, rivals): (usize, [Node<W>; RIVALS])| {
-        let nodes = [Node::after(&problem, &best.path[..=moves])].into_iter().chain(rivals);
-        Lesson {
-            kinds: problem.stock.kinds.iter().map(|kind| kind.0).collect(),
-            sights: nodes.map(|node| Sight::new(&problem, node.board(), node.at)).collect(),
+    let sample = |(moves, alternatives): (usize, [Node<W>; ALTERNATIVES])| {
+        let nodes = [Node::after(&problem, &best.path[..=moves])].into_iter().chain(alternatives);
+        Sample {
+            kinds: problem.counts.kinds.iter().map(|kind| kind.0).collect(),
+            positions: nodes.map(|node| Features::new(&problem, node.board(), node.at)).collect(),
         }
     };
-    Ok(((1..best.rank.moves.0).zip(layers).map(lesson).collect(), best.rank.worth))
+    ((1..best.rank.moves.0).zip(layers).map(sample).collect(), best.rank.score)
 }
 
 /// Returns a network file, trained on from the file `start` or from nothing.
 pub(crate) fn run(
-    course: &Course,
+    settings: &Settings,
     start: Option<&[u8]>,
     mut report: impl FnMut(Progress),
-) -> Result<Vec<u8>, Error> {
-    let (size, mut random) = (course.size, Random::new(course.seed));
-    let misfit = |fault: FormatError| Error::Request(fault.to_string());
+) -> Result<Vec<u8>, NetworkError> {
+    let (size, mut random) = (settings.size, Random::new(settings.seed));
     let mut weights = match start {
-        Some(bytes) => Weights::from_stored(size, &network::decode(size, bytes).map_err(misfit)?),
+        Some(bytes) => Weights::from_file(size, bytes)?,
         None => Weights::random(size, &mut random),
     };
-    let mut descent = Descent { means: vec![[0.0; 2]; weights.rows.len() * UNITS], steps: 0 };
-    let (crew, mut lessons) = (Crew::new(course.threads), std::collections::VecDeque::new());
+    let (mut adam, mut steps) = (Adam::new(weights.rows.len() * UNITS, 0.0), 0i32);
+    let (pool, mut samples) =
+        (ThreadPool::new(settings.threads), std::collections::VecDeque::new());
     let play = if size.area() <= 32 { play::<u32> } else { play::<u64> };
-    for first in (0..course.boards).step_by(ROUND) {
+    for first in (0..settings.boards).step_by(ROUND) {
         let (network, numbers) =
-            (Network::new(size, &weights.stored()), first..course.boards.min(first + ROUND));
+            (Network::new(size, &weights.stored()), first..settings.boards.min(first + ROUND));
         let (mut combos, mut fresh, mut loss) = (0, 0, 0.0);
-        for game in crew.map(numbers.clone(), || (), |(), number| play(course, &network, number)) {
-            let (more, made) = game?;
+        for (more, made) in
+            pool.map(numbers.clone(), || (), |(), number| play(settings, &network, number))
+        {
             (combos, fresh) = (combos + made, fresh + more.len());
-            lessons.extend(more);
+            samples.extend(more);
         }
-        lessons.drain(..lessons.len().saturating_sub(MEMORY));
+        samples.drain(..samples.len().saturating_sub(KEPT_SAMPLES));
         let (batches, rate) = (
             (REPEATS * fresh).div_ceil(BATCH),
-            course.rate * (1.0 - first as f32 / course.boards as f32),
+            settings.rate * (1.0 - first as f32 / settings.boards as f32),
         );
         for _ in 0..batches {
             let mut gradient = vec![[0.0; UNITS]; weights.rows.len()];
             for _ in 0..BATCH {
-                loss +=
-                    f64::from(weights.study(&lessons[random.below(lessons.len())], &mut gradient));
+                loss += f64::from(
+                    weights.add_gradient(&samples[random.below(samples.len())], &mut gradient),
+                );
             }
-            descent.step(weights.rows.as_flattened_mut(), gradient.as_flattened(), rate);
+            steps = steps.saturating_add(1);
+            adam.step(
+                TUNING,
+                weights.rows.as_flattened_mut(),
+                gradient.as_flattened(),
+                corrected(rate, steps),
+            );
         }
         report(Progress {
             boards: numbers.end,
@@ -234,5 +233,5 @@ pub(crate) fn run(
             loss: loss / (batches * BATCH).max(1) as f64,
         });
     }
-    Ok(network::encode(size, &weights.stored()))
+    Ok(network_file::encode(size, &weights.stored()))
 }

@@ -6,6 +6,7 @@
 mod classify;
 mod find;
 mod fit;
+mod open;
 mod sums;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use crate::pad::{Board, Cell, Orb, Size};
 
 pub(crate) use classify::read;
 pub(crate) use find::find;
+pub(crate) use open::{OpenError, Opened, open, read_picture};
 
 /// Red, green and blue, from 0 to 255.
 type Rgb = [f32; 3];

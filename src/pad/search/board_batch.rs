@@ -1,4 +1,4 @@
-//! Positions in mid-drag, singly and in vectors: taking a step, and letting go.
+//! Positions in mid-drag, singly and in vectors: taking a step, and releasing the orb.
 //!
 //! A plane of a 6x5 board fits 32 bits, so a vector holds 4, 8 or 16 boards; a 7x6 board takes 64.
 //! Everything generic over `Simd` is `#[inline(always)]`: code that is not inlined into a
@@ -6,7 +6,7 @@
 
 use super::problem::Problem;
 use crate::pad::Most;
-use crate::pad::bits::{self, Lattice, Planes};
+use crate::pad::bits::{self, Masks, Planes};
 use fearless_simd::{Simd, SimdIntElement, dispatch, prelude::*};
 use std::hash::Hash;
 use std::ops::Range;
@@ -46,7 +46,7 @@ pub(super) struct Node<W> {
     pub planes: Planes<W>,
     /// The bit of the held orb's cell.
     pub at: u8,
-    /// Of the last step.
+    /// The heading of the last step.
     pub heading: u8,
     pub turns: u8,
 }
@@ -56,7 +56,7 @@ impl<W: Word> Node<W> {
         Self { planes: problem.board.planes.map(W::of), at, heading: AT_REST, turns: 0 }
     }
 
-    /// At the end of a path whose steps are all allowed.
+    /// The node at the end of a path whose steps are all allowed.
     pub(super) fn after(problem: &Problem, path: &[u8]) -> Self {
         let headings: Vec<_> = problem.route(path).headings().collect();
         let step = |node: Self, &heading| node.stepped(problem, heading as u8);
@@ -76,7 +76,7 @@ impl<W: Word> Node<W> {
         Self { planes, at, heading, turns }
     }
 
-    /// After each step that doesn't undo the last.
+    /// The node after each step that doesn't undo the last.
     pub(super) fn children(&self, problem: &Problem) -> impl Iterator<Item = Self> {
         let onward = problem.steps(self.at).filter(|step| step.0 != self.heading ^ 1);
         onward.map(|(heading, _)| self.stepped(problem, heading))
@@ -89,14 +89,14 @@ impl<W: Word> Node<W> {
         self.stepped(problem, step.expect("the way is one of the node's").0)
     }
 
-    /// Without what makes no difference to the routes that go on from here.
+    /// The node without the fields that make no difference to the routes that go on from it.
     #[inline(always)]
-    pub(super) fn essence(self, problem: &Problem) -> Self {
+    pub(super) fn dedup_key(self, problem: &Problem) -> Self {
         if problem.request.turn_cost == 0 { Self { heading: 0, turns: 0, ..self } } else { self }
     }
 }
 
-/// The nodes that a rack holds.
+/// The nodes that a batch holds.
 pub(super) const CAPACITY: usize = 512;
 const MAX_LANES: usize = 16;
 /// A vector may be written whole past the last node.
@@ -112,13 +112,13 @@ const PARENT: usize = 7;
 pub(super) struct Row<W>(pub [W; ROOM]);
 
 /// Nodes laid out so that any run of them loads as vectors: four rows of planes, then the held
-/// cell as a set, the heading, the turns, and the index of the parent in its own rack.
-pub(super) struct Rack<W> {
+/// cell as a set, the heading, the turns, and the index of the parent in its own batch.
+pub(super) struct BoardBatch<W> {
     rows: Box<[Row<W>; 8]>,
     pub len: usize,
 }
 
-impl<W: Word> Rack<W> {
+impl<W: Word> BoardBatch<W> {
     pub(super) fn new() -> Self {
         Self { rows: Box::new([Row([W::of(0); ROOM]); 8]), len: 0 }
     }
@@ -251,12 +251,12 @@ pub(super) fn load<W: Word, S: Simd>(simd: S, row: &Row<W>, at: usize) -> W::Lan
     <W::Lanes<S>>::from_slice(simd, &row.0[at..at + <W::Lanes<S>>::LEN])
 }
 
-/// The same lattice in every lane.
+/// The same masks in every lane of a vector.
 #[inline(always)]
-pub(super) fn spread<W: Word, S: Simd>(simd: S, lattice: &Lattice) -> Lattice<W::Lanes<S>> {
-    let Lattice { height, all, raised: [a, b, c] } = *lattice;
+pub(super) fn spread<W: Word, S: Simd>(simd: S, masks: &Masks) -> Masks<W::Lanes<S>> {
+    let Masks { height, all, raised: [a, b, c] } = *masks;
     let raised = [splat::<W, S>(simd, a), splat::<W, S>(simd, b), splat::<W, S>(simd, c)];
-    Lattice { height, all: splat::<W, S>(simd, all), raised }
+    Masks { height, all: splat::<W, S>(simd, all), raised }
 }
 
 #[inline(always)]
@@ -278,77 +278,77 @@ pub(super) fn store<W: Word, S: Simd>(lanes: W::Lanes<S>, row: &mut Row<W>, at: 
     lanes.store_slice(&mut row.0[at..at + <W::Lanes<S>>::LEN]);
 }
 
-/// What letting go comes to, for each node of a rack.
+/// The result of releasing the orb, for each node of a batch.
 pub(super) struct Settled<W> {
     pub left: [Row<W>; 4],
     pub combos: Row<W>,
-    pub worth: [i32; ROOM],
+    pub score: [i32; ROOM],
 }
 
 impl<W: Word> Settled<W> {
     pub(super) fn new() -> Box<Self> {
         let row = Row([W::of(0); ROOM]);
-        Box::new(Self { left: [row; 4], combos: row, worth: [0; ROOM] })
+        Box::new(Self { left: [row; 4], combos: row, score: [0; ROOM] })
     }
 
-    /// Lets go of every node of a plain problem.
-    pub(super) fn settle(&mut self, problem: &Problem, rack: &Rack<W>) {
-        dispatch!(problem.level, simd => self.settle_with(simd, problem, rack));
+    /// Releases the orb on every node of a plain problem.
+    pub(super) fn settle(&mut self, problem: &Problem, batch: &BoardBatch<W>) {
+        dispatch!(problem.level, simd => self.settle_with(simd, problem, batch));
     }
 
-    fn settle_one(&mut self, problem: &Problem, rack: &Rack<W>, index: usize) {
-        let verdict = problem.verdict(rack.node(index).board());
-        self.set(index, verdict.left, verdict.combos, verdict.worth());
+    fn settle_one(&mut self, problem: &Problem, batch: &BoardBatch<W>, index: usize) {
+        let evaluation = problem.evaluate(batch.node(index).board());
+        self.set(index, evaluation.left, evaluation.combos, evaluation.score());
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, index: usize, left: Planes, combos: usize, worth: i32) {
+    pub(super) fn set(&mut self, index: usize, left: Planes, combos: usize, score: i32) {
         self.left.iter_mut().zip(left).for_each(|(row, plane)| row.0[index] = W::of(plane));
         self.combos.0[index] = W::of(combos as u64);
-        self.worth[index] = worth;
+        self.score[index] = score;
     }
 
-    /// Counts combos without tracing them, by Euler's formula: the cells, less the links, plus the
-    /// 2x2 squares. That is one short for a combo that rings other orbs, so a board that may hold
-    /// such a ring is settled again singly.
+    /// Counts combos without tracing them, by Euler's formula: the cells, less the pairs of
+    /// neighbours, plus the 2x2 squares. That count is one short for a combo that forms a ring
+    /// round other orbs, so a board that may hold such a ring is settled again on its own.
     #[inline(always)]
-    fn settle_with<S: Simd>(&mut self, simd: S, problem: &Problem, rack: &Rack<W>) {
-        let (lattice, height) = (spread::<W, S>(simd, problem.lattice), problem.lattice.height);
-        let (zero, lanes, rows) = (splat::<W, S>(simd, 0), <W::Lanes<S>>::LEN, rack.planes());
-        for at in (0..rack.len).step_by(lanes) {
+    fn settle_with<S: Simd>(&mut self, simd: S, problem: &Problem, batch: &BoardBatch<W>) {
+        let (masks, height) = (spread::<W, S>(simd, problem.masks), problem.masks.height);
+        let (zero, lanes, rows) = (splat::<W, S>(simd, 0), <W::Lanes<S>>::LEN, batch.planes());
+        for at in (0..batch.len).step_by(lanes) {
             let mut planes = load_planes(simd, rows, at);
             let orbs = bits::occupied(&planes);
             let (mut combos, mut low_corners, mut high_corners) = (zero, zero, zero);
             loop {
-                let links = lattice.links(&planes, bits::matchable(&planes));
-                let matched = lattice.runs(links);
+                let equal = masks.equal_neighbours(&planes, bits::matchable(&planes));
+                let matched = masks.runs(equal);
                 let clears = matched.simd_ne(zero);
                 if !clears.any_true() {
                     break;
                 }
-                let bits::Links { up, right } = lattice.within(links, matched);
+                let bits::EqualNeighbours { up, right } = masks.within(equal, matched);
                 let squares = up & right & up >> height;
                 combos += (matched & !up).count_ones() - (right & !squares).count_ones();
                 low_corners |= up & right & !squares;
                 high_corners |= up << 1 & right << height & !(squares << (height + 1));
-                let keep = clears.select(bits::occupied(&planes) & !matched, lattice.all);
-                planes = lattice.fallen(planes, keep);
+                let keep = clears.select(bits::occupied(&planes) & !matched, masks.all);
+                planes = masks.fallen(planes, keep);
             }
             for (row, plane) in self.left.iter_mut().zip(planes) {
                 store::<W, S>(plane, row, at);
             }
             store::<W, S>(combos, &mut self.combos, at);
-            let worth = match problem.request.most {
+            let score = match problem.request.most {
                 Most::Orbs => orbs.count_ones() - bits::occupied(&planes).count_ones(),
                 _ => combos,
             };
-            for (to, &worth) in self.worth[at..at + lanes].iter_mut().zip(worth.as_slice()) {
-                *to = Into::<u64>::into(worth) as i32;
+            for (to, &score) in self.score[at..at + lanes].iter_mut().zip(score.as_slice()) {
+                *to = Into::<u64>::into(score) as i32;
             }
             for lane in
                 bits::each((low_corners.simd_ne(zero) & high_corners.simd_ne(zero)).to_bitmask())
             {
-                self.settle_one(problem, rack, at + usize::from(lane));
+                self.settle_one(problem, batch, at + usize::from(lane));
             }
         }
     }

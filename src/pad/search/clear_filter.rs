@@ -1,12 +1,12 @@
-//! The exact search's first look at the boards that are one step on from a rack. A board that clears
-//! too few orbs can't make enough combos, and nearly all are such, so only the rest are judged in full.
+//! A quick filter for the exact search, on the boards that are one step on from a batch. Nearly all
+//! of them clear too few orbs to make enough combos, and only the rest are evaluated in full.
 //!
 //! Most boards stop clearing after a wave or two. Those still clearing are packed together after
 //! each wave, so that no lane of a vector idles while another's cascade runs on.
 
+use super::board_batch::{BoardBatch, CAPACITY, ROOM, Row, Word, load, load_planes, splat, spread};
 use super::problem::Problem;
-use super::rack::{CAPACITY, ROOM, Rack, Row, Word, load, load_planes, splat, spread};
-use crate::pad::bits::{self, Lattice, Planes};
+use crate::pad::bits::{self, Masks, Planes};
 use fearless_simd::{Simd, dispatch, prelude::*};
 
 const MATCHED: usize = 4;
@@ -16,7 +16,7 @@ const WAYS: usize = 8;
 
 type Mask<W, S> = <<W as Word>::Lanes<S> as SimdBase<S>>::Mask;
 
-/// A step from a node of a rack.
+/// A step from a node of a batch.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Step {
     pub node: usize,
@@ -25,32 +25,32 @@ pub(super) struct Step {
 }
 
 /// Boards that are about to clear: four rows of planes, their matched cells, and their steps.
-pub(super) struct Sieve<W> {
+pub(super) struct ClearFilter<W> {
     rows: Box<[Row<W>; 6]>,
     len: usize,
     passed: Vec<Step>,
 }
 
-impl<W: Word> Sieve<W> {
+impl<W: Word> ClearFilter<W> {
     pub(super) fn new() -> Self {
         Self { rows: Box::new([Row([W::of(0); ROOM]); 6]), len: 0, passed: Vec::new() }
     }
 
-    /// Of the steps that change a board: those after which at least `orbs` clear by the plain
-    /// rules, and how many there are in all. `orbs` is above 0.
-    pub(super) fn sift(
+    /// Returns the steps after which at least `orbs` (above 0) clear by the plain rules, and the
+    /// count of all steps that change a board.
+    pub(super) fn passing_steps(
         &mut self,
         problem: &Problem,
-        rack: &Rack<W>,
+        batch: &BoardBatch<W>,
         orbs: u32,
     ) -> (Vec<Step>, u64) {
         // Only hazards need the fourth plane.
         let steps = match problem.board.planes[3] {
             0 => {
-                dispatch!(problem.level, simd => self.sift_with::<_, 3>(simd, problem, rack, orbs))
+                dispatch!(problem.level, simd => self.filter_with::<_, 3>(simd, problem, batch, orbs))
             }
             _ => {
-                dispatch!(problem.level, simd => self.sift_with::<_, 4>(simd, problem, rack, orbs))
+                dispatch!(problem.level, simd => self.filter_with::<_, 4>(simd, problem, batch, orbs))
             }
         };
         self.passed.sort_unstable();
@@ -58,21 +58,21 @@ impl<W: Word> Sieve<W> {
     }
 
     #[inline(always)]
-    fn sift_with<S: Simd, const PLANES: usize>(
+    fn filter_with<S: Simd, const PLANES: usize>(
         &mut self,
         simd: S,
         problem: &Problem,
-        rack: &Rack<W>,
+        batch: &BoardBatch<W>,
         orbs: u32,
     ) -> u64 {
-        let (lattice, lanes) = (spread::<W, S>(simd, problem.lattice), <W::Lanes<S>>::LEN);
+        let (masks, lanes) = (spread::<W, S>(simd, problem.masks), <W::Lanes<S>>::LEN);
         let numbers = <W::Lanes<S>>::from_fn(simd, |lane| W::of((lane * WAYS) as u64));
         let all = bits::occupied(&problem.board.planes).count_ones();
         let too_many = splat::<W, S>(simd, (all + 1).saturating_sub(orbs).into());
         let (zero, mut steps) = (splat::<W, S>(simd, 0), 0);
-        for at in (0..rack.len).step_by(lanes) {
-            let before = used::<W, S, PLANES>(simd, rack.planes(), at);
-            let (finger, mut onward) = rack.ways(simd, problem, at);
+        for at in (0..batch.len).step_by(lanes) {
+            let before = used::<W, S, PLANES>(simd, batch.planes(), at);
+            let (finger, mut onward) = batch.ways(simd, problem, at);
             let mut step = numbers + W::of((at * WAYS) as u64);
             while onward.simd_ne(zero).any_true() {
                 let to = onward & (zero - onward);
@@ -84,22 +84,22 @@ impl<W: Word> Sieve<W> {
                 }
                 let wanted = (changed & to).simd_ne(zero);
                 steps += u64::from(wanted.to_bitmask().count_ones());
-                self.keep_clearing::<S, PLANES>(simd, &lattice, planes, step, wanted);
+                self.keep_clearing::<S, PLANES>(simd, &masks, planes, step, wanted);
                 (onward, step) = (onward ^ to, step + W::of(1));
             }
-            if self.len + WAYS * lanes > CAPACITY || at + lanes >= rack.len {
-                self.cascade::<S, PLANES>(simd, &lattice, too_many);
+            if self.len + WAYS * lanes > CAPACITY || at + lanes >= batch.len {
+                self.cascade::<S, PLANES>(simd, &masks, too_many);
             }
         }
         steps
     }
 
-    /// Clears the boards in hand, wave by wave. Those pass that leave fewer orbs than `too_many`.
+    /// Clears the held boards wave by wave. A board passes if it leaves fewer orbs than `too_many`.
     #[inline(always)]
     fn cascade<S: Simd, const PLANES: usize>(
         &mut self,
         simd: S,
-        lattice: &Lattice<W::Lanes<S>>,
+        masks: &Masks<W::Lanes<S>>,
         too_many: W::Lanes<S>,
     ) {
         let numbers = <W::Lanes<S>>::from_fn(simd, |lane| W::of(lane as u64));
@@ -115,9 +115,8 @@ impl<W: Word> Sieve<W> {
                     let step = self.rows[STEP].0[at + usize::from(lane)].into() as usize;
                     self.passed.push(Step { node: step / WAYS, way: step % WAYS });
                 }
-                let (after, step) =
-                    (lattice.fallen(before, keep), load(simd, &self.rows[STEP], at));
-                self.keep_clearing::<S, PLANES>(simd, lattice, after, step, is_present & !passes);
+                let (after, step) = (masks.fallen(before, keep), load(simd, &self.rows[STEP], at));
+                self.keep_clearing::<S, PLANES>(simd, masks, after, step, is_present & !passes);
             }
         }
     }
@@ -127,12 +126,12 @@ impl<W: Word> Sieve<W> {
     fn keep_clearing<S: Simd, const PLANES: usize>(
         &mut self,
         simd: S,
-        lattice: &Lattice<W::Lanes<S>>,
+        masks: &Masks<W::Lanes<S>>,
         planes: Planes<W::Lanes<S>>,
         step: W::Lanes<S>,
         wanted: Mask<W, S>,
     ) {
-        let matched = lattice.runs(lattice.links(&planes, bits::matchable(&planes)));
+        let matched = masks.runs(masks.equal_neighbours(&planes, bits::matchable(&planes)));
         let clears = matched.simd_ne(splat::<W, S>(simd, 0)) & wanted;
         let place = self.len..self.len + <W::Lanes<S>>::LEN;
         for (row, plane) in self.rows.iter_mut().zip(&planes[..PLANES]) {

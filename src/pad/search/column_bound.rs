@@ -4,29 +4,40 @@
 //! of three columns in a row. So a kind's counts by column say how many sideways steps its orbs need
 //! before it can make all its combos. Each move shifts only one orb beside the held one.
 
+use super::board_batch::{BoardBatch, ROOM, Word};
 use super::problem::Problem;
-use super::rack::{ROOM, Rack, Word};
 use crate::pad::bits::{self, Planes};
 use crate::pad::{Most, Size};
 use fearless_simd::dispatch;
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
+use std::time::Duration;
 
 /// With fewer moves to go the bound costs more than it saves, and with more it seldom cuts.
 const WORTHWHILE: RangeInclusive<usize> = 4..=7;
 
-pub(super) struct Columns {
+/// A generous allowance for building one entry of the table. A 7x6 board has 823,543 entries.
+const ENTRY_TIME: Duration = Duration::from_micros(1);
+
+struct ColumnBound {
     /// The sideways steps needed, by the counts as digits of a number in base height + 1.
     steps: Vec<u8>,
     /// What the pattern of each pair of columns adds to that number.
     digits: Vec<[u32; 1 << 12]>,
 }
 
-impl Columns {
-    fn of(size: Size) -> &'static Self {
-        static READY: [OnceLock<Columns>; 4] = [const { OnceLock::new() }; 4];
-        READY[size.index()].get_or_init(|| Self::new(size))
+impl ColumnBound {
+    /// The table for the problem's size of board, which is built on first use. `None` if building
+    /// it could overrun the time limit; the search is then slower, and still right.
+    fn of(problem: &Problem) -> Option<&'static Self> {
+        static READY: [OnceLock<ColumnBound>; 4] = [const { OnceLock::new() }; 4];
+        let (size, ready) = (problem.size, &READY[problem.size.index()]);
+        ready.get().or_else(|| {
+            let entries = (size.height() as u32 + 1).pow(size.width() as u32);
+            let has_time = problem.deadline.left().is_none_or(|left| left > ENTRY_TIME * entries);
+            has_time.then(|| ready.get_or_init(|| Self::new(size)))
+        })
     }
 
     fn new(size: Size) -> Self {
@@ -74,9 +85,9 @@ impl Columns {
     /// The fewest moves after which every kind could make all its combos.
     #[inline(always)]
     fn moves(&self, problem: &Problem, planes: &Planes, at: u8) -> usize {
-        let span = 2 * problem.lattice.height;
+        let span = 2 * problem.masks.height;
         let mut total = 0;
-        for &(orb, _) in &problem.stock.kinds {
+        for &(orb, _) in &problem.counts.kinds {
             let (own, mut number) = (bits::holding(planes, orb), 0);
             for (pair, digits) in (0..).zip(&self.digits) {
                 number +=
@@ -88,18 +99,25 @@ impl Columns {
     }
 }
 
-/// Where `floor` takes every combo, drops the nodes that can't make them in `moves` more.
-pub(super) fn prune<W: Word>(problem: &Problem, rack: &mut Rack<W>, floor: i32, moves: usize) {
+/// If `least_score` needs every possible combo, drops the nodes that can't make them all within
+/// `moves` more moves.
+pub(super) fn prune<W: Word>(
+    problem: &Problem,
+    batch: &mut BoardBatch<W>,
+    least_score: i32,
+    moves: usize,
+) {
     let applies = problem.is_plain && problem.request.most == Most::Combos;
-    if !applies || floor < problem.ceiling || !WORTHWHILE.contains(&moves) {
+    if !applies || least_score < problem.upper_bound || !WORTHWHILE.contains(&moves) {
         return;
     }
-    let (columns, mut keep) = (Columns::of(problem.size), [false; ROOM]);
+    let Some(bound) = ColumnBound::of(problem) else { return };
+    let mut keep = [false; ROOM];
     dispatch!(problem.level, _ => {
-        for (index, keep) in keep[..rack.len].iter_mut().enumerate() {
-            let node = rack.node(index);
-            *keep = columns.moves(problem, &node.board(), node.at) <= moves;
+        for (index, keep) in keep[..batch.len].iter_mut().enumerate() {
+            let node = batch.node(index);
+            *keep = bound.moves(problem, &node.board(), node.at) <= moves;
         }
     });
-    rack.retain(&keep);
+    batch.retain(&keep);
 }
