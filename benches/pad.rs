@@ -1,8 +1,10 @@
-//! The speed of one release, of the beam, and of a proof of 16 moves beside a plain search.
+//! The speed of one release, of the beam, and of a proof of 16 moves beside a plain search;
+//! and how closely the searches keep a time limit of 5 ms.
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
 use rensaku::pad::{Board, Request, Rules, Solver};
 use std::hint::black_box;
+use std::time::Duration;
 
 /// No route of 16 moves makes all the combos that it has orbs for, so neither search can stop early.
 const BOARD: &str = "RBGLDH/GLHRBD/BDRGLB/HRLDGR/LGBHRD";
@@ -107,5 +109,30 @@ fn pad(criterion: &mut Criterion) {
     group.finish();
 }
 
-criterion_group!(benches, pad);
+/// Each case should take about 5 ms, although it asks for far more work than fits.
+fn time_limit(criterion: &mut Criterion) {
+    const LARGE: &str = "RBGLDHR/GLHRBDG/BDRGLBH/HRLDGRB/LGBHRDL/DHDBHLG";
+    let (solver, time) = (Solver::new(1), Some(Duration::from_millis(5)));
+    let mut group = criterion.benchmark_group("pad/5-ms");
+    group.sample_size(20).sampling_mode(SamplingMode::Flat);
+    group.warm_up_time(Duration::from_millis(100)).measurement_time(Duration::from_millis(500));
+    for (name, board, settings) in [
+        ("7x6", LARGE, ""),
+        ("7x6-goals", LARGE, "want = ['four:all', 'row']\ndiagonals = true"),
+        ("exact", BOARD, "exact = true\nmax_moves = 16"),
+        ("7x6-exact", LARGE, "exact = true"),
+        ("exact-skyfall", BOARD, "exact = true\nmax_moves = 8\nskyfall = 200"),
+        ("7x6-skyfall", LARGE, "skyfall = 100000"),
+        ("7x6-widest-beam", LARGE, "beam_width = 8000000"),
+    ] {
+        let board: Board = board.parse().expect("the board is sound");
+        let request = Request::from_toml(&format!("version = 1\n{settings}")).expect("it is sound");
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| solver.solve(&board, &request, time).expect("it can be solved"));
+        });
+    }
+    group.finish();
+}
+
+criterion_group!(benches, pad, time_limit);
 criterion_main!(benches);

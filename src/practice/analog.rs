@@ -10,7 +10,8 @@ const WIDTH: usize = SIZE[0];
 const BLOTCH: usize = 50;
 /// The largest turn of hue in a blotch, in radians.
 const HUE_ERROR: f32 = 0.8;
-/// With it, bright colours lose or gain red, which is what makes green and yellow the hard case.
+/// How much red a bright colour gains or loses with that turn. This makes green and yellow hard to
+/// tell apart.
 const RED_ERROR: f32 = 0.7;
 /// The largest error of a pixel's brightness.
 const GRAIN: f32 = 44.0;
@@ -20,12 +21,12 @@ const LOST: f32 = 0.02;
 pub(super) struct Analog {
     random: Random,
     frame: u32,
-    /// Read from a random place for each line.
+    /// Noise, which each line reads from a random place.
     grain: Vec<f32>,
     output: Canvas,
 }
 
-/// From -1 to 1, and mostly near 0.
+/// A random number from -1 to 1, which is mostly near 0.
 fn bell(random: &mut Random) -> f32 {
     random.unit() - random.unit()
 }

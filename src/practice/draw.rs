@@ -1,4 +1,4 @@
-//! Draws the game.
+//! Draws the Puyo practice game.
 
 use super::analog::Analog;
 use super::faults::Fault;
@@ -7,10 +7,10 @@ use super::scenery::{self, TEXT};
 use super::skin::{Ghost, Side, Skin, Slide};
 use crate::base::random::Random;
 use crate::puyo::{Cell, Pair, VISIBLE, WIDTH};
-use crate::render::canvas::{Area, Canvas, Ink, mix};
+use crate::render::canvas::{Area, Canvas, Ink, Sprite, mix};
 use crate::render::font;
 use crate::render::inks::FLASH;
-use crate::render::sprite::Sprite;
+use crate::render::puyo_pieces::{piece, ring};
 use std::time::Duration;
 
 // The frames after a new pair by which the old NEXT has left, the new one starts to come, and is in.
@@ -25,7 +25,7 @@ struct Sprites(Vec<Sprite>);
 impl Sprites {
     fn new(skin: &Skin, size: [i32; 2]) -> Self {
         let inks = [(FLASH, 1.0), skin.garbage].into_iter().chain(skin.inks.map(|ink| (ink, 1.0)));
-        Self(inks.map(|(ink, opacity)| Sprite::styled(size, ink, opacity, skin.style)).collect())
+        Self(inks.map(|(ink, opacity)| piece(size, ink, opacity, skin.style)).collect())
     }
 
     fn draw(&self, canvas: &mut Canvas, cell: Cell, corner: [i32; 2], clip: Area) {
@@ -33,13 +33,13 @@ impl Sprites {
     }
 }
 
-/// All that is worked out once for a skin.
+/// The sprites and the background of a skin, which are drawn once.
 struct Art {
     skin: Skin,
     pieces: Sprites,
-    /// For each NEXT box.
+    /// The sprites for each NEXT box.
     previews: Vec<Sprites>,
-    /// For each colour, if the skin has ghosts.
+    /// A landing mark for each colour, if the skin has such marks.
     ghosts: Vec<Sprite>,
     scenery: Canvas,
 }
@@ -48,7 +48,7 @@ pub(crate) struct Painter {
     art: Art,
     canvas: Canvas,
     analog: Option<Analog>,
-    /// The other field's game, and the dice that play it.
+    /// The other field's game, and the random numbers that press its buttons.
     rival: Option<(Game, Random)>,
     frames: i32,
 }
@@ -58,9 +58,9 @@ impl Painter {
         let (cell, scenery) = (skin.own.cell(), scenery::still(skin));
         let ghost = |ink: Ink| {
             Some(match skin.ghost? {
-                Ghost::Dot => Sprite::ring(cell, ink, 0.0, 0.3),
-                Ghost::Ring => Sprite::ring(cell, ink, 0.72, 0.88),
-                Ghost::Faint => Sprite::styled(cell, ink, 1.0, skin.style).faded(0.35),
+                Ghost::Dot => ring(cell, ink, 0.0, 0.3),
+                Ghost::Ring => ring(cell, ink, 0.72, 0.88),
+                Ghost::Faint => piece(cell, ink, 1.0, skin.style).faded(0.35),
             })
         };
         let previews = skin.own.next.iter().map(|area| Sprites::new(skin, [area[2], area[3] / 2]));
@@ -89,8 +89,9 @@ impl Painter {
         canvas.pixels.copy_from_slice(&art.scenery.pixels);
         scenery::moving(canvas, skin, self.frames);
         art.side(canvas, &skin.own, game);
-        if let (Some((rival, dice)), Some(side)) = (&mut self.rival, &skin.rival) {
-            let [left, right, down, cw] = [0.07, 0.07, 0.12, 0.02].map(|share| dice.chance(share));
+        if let (Some((rival, random)), Some(side)) = (&mut self.rival, &skin.rival) {
+            let [left, right, down, cw] =
+                [0.07, 0.07, 0.12, 0.02].map(|share| random.chance(share));
             rival.step(Duration::ZERO, Buttons { left, right, down, cw, ..Buttons::default() });
             art.side(canvas, side, rival);
         }

@@ -1,4 +1,4 @@
-//! All that stays when the pieces are gone: walls, boxes, labels and the fields' patterns.
+//! The practice game's background: walls, boxes, labels and the fields' patterns.
 
 use super::skin::{Pattern, Side, Skin, hsv};
 use crate::base::random::Random;
@@ -56,7 +56,7 @@ pub(super) fn still(skin: &Skin) -> Canvas {
     canvas
 }
 
-/// Draws again whatever moves, as it is in this frame.
+/// Redraws the parts of the background that move, as they are in this frame.
 pub(super) fn moving(canvas: &mut Canvas, skin: &Skin, frame: i32) {
     if skin.pattern == Pattern::Stripes {
         skin.sides().for_each(|side| pattern(canvas, skin, side, frame));

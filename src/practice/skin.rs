@@ -7,7 +7,7 @@ use crate::files::text;
 use crate::puyo::{VISIBLE, WIDTH};
 use crate::render::canvas::{Area, Ink, mix};
 use crate::render::inks::{FLOOR, GARBAGE, PIECES, WALL};
-use crate::render::sprite::{Shape, Style};
+use crate::render::puyo_pieces::{Shape, Style};
 use palette::{FromColor, Hsv, Srgb};
 use std::{fmt, str::FromStr};
 
@@ -19,10 +19,16 @@ pub(crate) enum Look {
     Skin(u32),
 }
 
-impl FromStr for Look {
-    type Err = String;
+#[derive(Debug, thiserror::Error)]
+#[error("unknown look `{typed}`; use clean, analog, or skin-N with any number")]
+pub(crate) struct UnknownLook {
+    typed: String,
+}
 
-    fn from_str(typed: &str) -> Result<Self, String> {
+impl FromStr for Look {
+    type Err = UnknownLook;
+
+    fn from_str(typed: &str) -> Result<Self, UnknownLook> {
         let name = text::plain(typed).trim().to_lowercase();
         let number =
             name.strip_prefix("skin").map(|rest| rest.trim_start_matches(['-', ':', '_']).parse());
@@ -30,10 +36,7 @@ impl FromStr for Look {
             ("clean", _) => Ok(Self::Clean),
             ("analog", _) => Ok(Self::Analog),
             (_, Some(Ok(number))) => Ok(Self::Skin(number)),
-            _ => Err(format!(
-                "unknown look `{}`; use clean, analog, or skin-N with any number",
-                text::excerpt(typed)
-            )),
+            _ => Err(UnknownLook { typed: text::excerpt(typed) }),
         }
     }
 }
@@ -105,19 +108,17 @@ pub(crate) struct Skin {
     pub(super) behind_next: Ink,
     pub(super) pattern: Pattern,
     pub(super) joined: bool,
-    /// Steps in which a pair sinks through a row.
+    /// The number of steps in which a pair sinks through one row.
     pub(super) steps: i32,
     pub(super) ghost: Option<Ghost>,
     pub(super) slide: Slide,
     pub(super) scanlines: bool,
-    /// Each channel is shown as the first times its level, plus the second.
+    /// The gain and the lift: each channel is shown as the gain times its level, plus the lift.
     pub(super) tone: (f32, f32),
     pub(super) analog: bool,
 }
 
 pub(super) const CLASSIC_SIZE: [usize; 2] = [400, 520];
-
-// The inks of the clean look, which diagrams have too.
 
 pub(super) fn hsv(hue: f32, saturation: f32, value: f32) -> Ink {
     Srgb::from_color(Hsv::new(hue, saturation, value)).into_format::<u8>().into()
@@ -205,14 +206,14 @@ impl Skin {
     }
 
     fn painted(self) -> Self {
-        let (random, dice) =
+        let (random, choices) =
             (&mut Random::stream(self.seed, &[1]), &mut Random::stream(self.seed, &[2]));
         let mut between = |low: f32, high: f32| low + (high - low) * random.unit();
         let hues = [0.0, 120.0, 215.0, 50.0, 285.0].map(|hue| hue + between(-12.0, 12.0));
         let inks = hues.map(|hue| hsv(hue, between(0.62, 0.95), between(0.78, 1.0)));
         // Half the fields are in the hue of a piece.
-        let hue = if dice.chance(0.5) { dice.pick(&hues) } else { between(0.0, 360.0) };
-        let (saturation, value) = if dice.chance(0.25) {
+        let hue = if choices.chance(0.5) { choices.pick(&hues) } else { between(0.0, 360.0) };
+        let (saturation, value) = if choices.chance(0.25) {
             (between(0.05, 0.28), between(0.72, 0.92))
         } else {
             (between(0.1, 0.9), between(0.06, 0.4))
@@ -223,9 +224,9 @@ impl Skin {
         ];
         let light = value > 0.5;
         let style = Style {
-            shape: dice.pick(&[Shape::Round, Shape::Round, Shape::Square, Shape::Gem]),
+            shape: choices.pick(&[Shape::Round, Shape::Round, Shape::Square, Shape::Gem]),
             extent: between(0.84, 1.0),
-            eyes: dice.pick(&[0.0, 0.7, 1.0, 1.25]),
+            eyes: choices.pick(&[0.0, 0.7, 1.0, 1.25]),
             outline: between(0.1, 0.85),
         };
         use Pattern::*;
@@ -235,15 +236,15 @@ impl Skin {
             garbage: ([if light { 90 } else { 200 }; 3], between(0.5, 1.0)),
             wall: hsv(between(0.0, 360.0), between(0.1, 0.8), between(0.2, 0.8)),
             panel,
-            behind_next: if dice.chance(0.5) {
+            behind_next: if choices.chance(0.5) {
                 panel[0]
             } else {
                 hsv(between(0.0, 360.0), between(0.0, 0.8), between(0.05, 0.35))
             },
-            pattern: dice.pick(&[Checks, Plain, Grid, Gradient, Stripes, Picture]),
-            joined: dice.chance(0.5),
-            steps: dice.pick(&[1, 2, 16]),
-            ghost: dice.pick(&[
+            pattern: choices.pick(&[Checks, Plain, Grid, Gradient, Stripes, Picture]),
+            joined: choices.chance(0.5),
+            steps: choices.pick(&[1, 2, 16]),
+            ghost: choices.pick(&[
                 None,
                 None,
                 None,
@@ -251,9 +252,9 @@ impl Skin {
                 Some(Ghost::Ring),
                 Some(Ghost::Faint),
             ]),
-            slide: dice.pick(&[Slide::Blank, Slide::AtOnce, Slide::Scroll]),
-            scanlines: dice.chance(0.25),
-            tone: dice.pick(&[(1.0, 0.0), (1.0, 0.0), (1.0, 0.0), (0.62, 0.0), (0.7, 70.0)]),
+            slide: choices.pick(&[Slide::Blank, Slide::AtOnce, Slide::Scroll]),
+            scanlines: choices.chance(0.25),
+            tone: choices.pick(&[(1.0, 0.0), (1.0, 0.0), (1.0, 0.0), (0.62, 0.0), (0.7, 70.0)]),
             ..self
         }
     }

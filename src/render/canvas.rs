@@ -1,7 +1,6 @@
-//! Pixels to draw on.
+//! An opaque picture in the pixel format that windows show, and copying sprites onto it.
 
-use super::sprite::Sprite;
-
+/// A colour: red, green and blue.
 pub(crate) type Ink = [u8; 3];
 
 /// A rectangle: left, top, width, height.
@@ -15,6 +14,29 @@ pub(crate) struct Canvas {
     pub pixels: Vec<u32>,
 }
 
+/// A small picture with transparent parts, which is rasterised once and then copied many times.
+pub(crate) struct Sprite {
+    pub(super) size: [i32; 2],
+    /// `0xAARRGGBB`, row by row, with the colours already multiplied by the alpha.
+    pub(super) pixels: Vec<u32>,
+}
+
+/// Each channel of a pixel, times `level` over 256.
+#[inline]
+fn scaled(pixel: u32, level: u32) -> u32 {
+    const EVEN: u32 = 0x00FF_00FF;
+    let [even, odd] = [pixel & EVEN, pixel >> 8 & EVEN];
+    even.wrapping_mul(level) >> 8 & EVEN | odd.wrapping_mul(level) & !EVEN
+}
+
+impl Sprite {
+    /// The same sprite at an opacity from 0 to 1.
+    pub(crate) fn faded(&self, opacity: f32) -> Self {
+        let pixels = self.pixels.iter().map(|&pixel| scaled(pixel, (opacity * 256.0) as u32));
+        Self { size: self.size, pixels: pixels.collect() }
+    }
+}
+
 pub(crate) fn pack([red, green, blue]: Ink) -> u32 {
     u32::from_be_bytes([0, red, green, blue])
 }
@@ -24,7 +46,7 @@ pub(crate) fn unpack(pixel: u32) -> Ink {
     [red, green, blue]
 }
 
-/// `share` of the way from one ink to another.
+/// The colour that lies `share` of the way from one colour to another.
 pub(crate) fn mix(from: Ink, to: Ink, share: f32) -> Ink {
     std::array::from_fn(|c| {
         (f32::from(from[c]) + (f32::from(to[c]) - f32::from(from[c])) * share) as u8
@@ -56,19 +78,28 @@ impl Canvas {
         }
     }
 
+    /// Lays the part of a sprite that falls within `clip` over the picture.
     pub(crate) fn blit(&mut self, sprite: &Sprite, [left, top]: [i32; 2], clip: Area) {
         let [columns, rows] = self.overlap([left, top, sprite.size[0], sprite.size[1]], clip);
-        for y in rows {
-            for x in columns.clone() {
-                let (ink, cover) = sprite.at(x as i32 - left, y as i32 - top);
-                let pixel = &mut self.pixels[y * self.width + x];
-                match cover {
-                    0 => {}
-                    255 => *pixel = pack(ink),
-                    _ => *pixel = pack(mix(unpack(*pixel), ink, f32::from(cover) / 255.0)),
-                }
+        for y in rows.filter(|_| !columns.is_empty()) {
+            let first = (y as i32 - top) * sprite.size[0] + columns.start as i32 - left;
+            let line = &mut self.pixels[y * self.width..][columns.clone()];
+            for (under, &over) in line.iter_mut().zip(&sprite.pixels[first as usize..]) {
+                *under = (over & 0xFF_FFFF) + scaled(*under, 256 - (over >> 24));
             }
         }
+    }
+
+    /// Copies in another picture, which must fit with its top left corner here.
+    pub(crate) fn paste(&mut self, other: &Self, [left, top]: [usize; 2]) {
+        for (y, line) in (top..).zip(other.pixels.chunks(other.width)) {
+            self.pixels[y * self.width + left..][..other.width].copy_from_slice(line);
+        }
+    }
+
+    /// The area of the whole picture.
+    pub(crate) fn whole(&self) -> Area {
+        [0, 0, self.width as i32, self.height as i32]
     }
 
     /// Shows each channel of these rows as `gain` times its level, plus `lift`.
@@ -76,8 +107,7 @@ impl Canvas {
         let (gain, lift) = ((gain * 256.0) as u32, pack([lift as u8; 3]));
         let lines = self.pixels.chunks_mut(self.width).enumerate().filter(|(y, _)| rows(*y));
         for pixel in lines.flat_map(|(_, line)| line) {
-            let scaled = |mask: u32| ((*pixel & mask) * gain) >> 8 & mask;
-            *pixel = (scaled(0xFF_00FF) | scaled(0xFF00)) + lift;
+            *pixel = scaled(*pixel, gain) + lift;
         }
     }
 
@@ -86,11 +116,32 @@ impl Canvas {
         Self { width: frame.width() as usize, height: frame.height() as usize, pixels }
     }
 
-    /// As a screen capture would give it.
+    /// The picture as a screen capture would give it.
     pub(crate) fn to_frame(&self) -> image::RgbaImage {
         let bytes: Vec<_> =
             self.pixels.iter().map(|pixel| (pixel << 8 | 0xFF).to_be_bytes()).collect();
         image::RgbaImage::from_raw(self.width as u32, self.height as u32, bytes.into_flattened())
             .expect("there are four bytes for each pixel")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sprite_blends_by_its_alpha_and_is_clipped_at_every_edge() {
+        let sprite = Sprite { size: [3, 1], pixels: vec![0xFFFF_0000, 0x8000_8000, 0] };
+        let painted = |corner| {
+            let mut canvas = Canvas::new([3, 1], [255; 3]);
+            canvas.blit(&sprite, corner, canvas.whole());
+            canvas.pixels
+        };
+        assert_eq!(painted([0, 0]), [0xFF_0000, 0x7F_FF7F, 0xFF_FFFF]);
+        assert_eq!(painted([-1, 0]), [0x7F_FF7F, 0xFF_FFFF, 0xFF_FFFF]);
+        assert_eq!(painted([2, 0]), [0xFF_FFFF, 0xFF_FFFF, 0xFF_0000]);
+        for outside in [[-9, 0], [9, 0], [0, -1], [0, 1]] {
+            assert_eq!(painted(outside), [0xFF_FFFF; 3]);
+        }
     }
 }

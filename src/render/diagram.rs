@@ -1,10 +1,10 @@
-//! Draws a board as a small picture, for the hint window and for films.
+//! Draws a board as a small picture, for the hint window and for GIFs.
 
 pub(crate) use super::canvas::Canvas;
-use super::canvas::{Area, Ink, mix};
+use super::canvas::{Area, Ink, Sprite, mix};
 use super::font;
 use super::inks::{FLASH, FLOOR, GARBAGE, PIECES, WALL};
-use super::sprite::Sprite;
+use super::puyo_pieces::{Style, piece};
 use crate::puyo::{Board, Cell, CellNumbers, CellSet, HEIGHT, Pair, Placement, VISIBLE, WIDTH};
 
 /// The lines of a caption that are shown.
@@ -27,11 +27,11 @@ pub(crate) struct Scene {
     pub ghost: Option<(Pair, Placement)>,
     /// A pair in mid-air, and the row of its axis, with row 0 on the floor.
     pub falling: Option<(Pair, Placement, usize)>,
-    /// These flash white.
+    /// The cells that flash white.
     pub popping: CellSet,
     /// The step at which each piece will pop, or 0.
     pub links: CellNumbers,
-    /// The first three are shown.
+    /// The coming pairs, of which the first three are shown.
     pub next: Vec<Pair>,
     /// Up to three lines of 24 letters.
     pub caption: Vec<String>,
@@ -39,7 +39,7 @@ pub(crate) struct Scene {
 
 /// Paints scenes at one size, and keeps its sprites between them.
 pub(crate) struct Painter {
-    /// Of a cell, in pixels.
+    /// The side of a cell, in pixels.
     side: i32,
     solid: [Sprite; 7],
     faint: [Sprite; 7],
@@ -47,14 +47,14 @@ pub(crate) struct Painter {
 }
 
 impl Painter {
-    /// With cells of `side` pixels, 12 to 96. Text is sharpest at a multiple of 12.
+    /// A painter for cells of `side` pixels, 12 to 96. Text is sharpest at a multiple of 12.
     pub(crate) fn new(side: usize) -> Self {
         let side = side.clamp(12, 96) as i32;
         let height = (HEIGHT as i32 + 1) * side + LINES * 7 * (side / 12);
         Self {
             side,
-            solid: INKS.map(|ink| Sprite::piece(side, ink, 1.0)),
-            faint: INKS.map(|ink| Sprite::piece(side, ink, 0.45)),
+            solid: INKS.map(|ink| piece([side; 2], ink, 1.0, Style::USUAL)),
+            faint: INKS.map(|ink| piece([side; 2], ink, 0.45, Style::USUAL)),
             canvas: Canvas::new([ACROSS * side, height].map(|length| length as usize), WALL),
         }
     }
@@ -65,7 +65,7 @@ impl Painter {
     }
 
     pub(crate) fn paint(&mut self, scene: &Scene) -> &Canvas {
-        self.canvas.fill(self.whole(), WALL);
+        self.canvas.fill(self.canvas.whole(), WALL);
         let cells = || (0..WIDTH).flat_map(|x| (0..HEIGHT).map(move |y| (x, y)));
         for (x, y) in cells() {
             let shade = if y >= VISIBLE { 0.6 } else { 0.14 * ((x + y) % 2) as f32 };
@@ -97,15 +97,15 @@ impl Painter {
         }
         self.next(&scene.next);
         let (side, dot) = (self.side, self.side / 12);
+        for x in 0..WIDTH {
+            let corner = [self.cell(x, 0)[0] + (side - 3 * dot) / 2, dot / 2];
+            font::write(&mut self.canvas, &(x + 1).to_string(), corner, dot, mix(WALL, TEXT, 0.6));
+        }
         for (line, text) in (0..LINES).zip(&scene.caption) {
             let top = side * HEIGHT as i32 + side * 5 / 6 + line * 7 * dot;
             font::write(&mut self.canvas, text, [side / 2, top], dot, TEXT);
         }
         &self.canvas
-    }
-
-    fn whole(&self) -> Area {
-        [0, 0, self.canvas.width as i32, self.canvas.height as i32]
     }
 
     fn cell(&self, x: usize, y: usize) -> Area {
@@ -125,7 +125,7 @@ impl Painter {
         self.canvas.blit(&self.faint[code], [left, top], area);
     }
 
-    /// On a dark plate, which hides the piece's eyes and leaves its colour showing.
+    /// Writes a number on a dark plate, which hides the piece's eyes and leaves its colour showing.
     fn number(&mut self, number: u8, [left, top, side, _]: Area) {
         let (text, dot) = (number.to_string(), side / 12);
         let (width, height) = ((4 * text.len() as i32 + 1) * dot, 7 * dot);

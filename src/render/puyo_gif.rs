@@ -1,8 +1,8 @@
 //! A chain or a whole game as an animated GIF.
 
 use crate::puyo::{Board, Cell, HEIGHT, Pair, Resolution, Turn, VISIBLE, WIDTH};
-use crate::render::diagram::{Canvas, Painter, Scene};
-use std::collections::HashMap;
+use crate::render::diagram::{Painter, Scene};
+use crate::render::gif_writer::GifWriter;
 
 /// More turns than this make a file too large to post and too long to watch.
 pub(crate) const MOST_TURNS: usize = 1000;
@@ -16,15 +16,12 @@ const POP: u16 = 25;
 const SETTLED: u16 = 30;
 const END: u16 = 250;
 
-/// The palette entry that stands for a pixel that has not changed.
-const UNCHANGED: u8 = 128;
-
-/// One chain, step by step.
+/// A GIF of one chain, step by step.
 pub(crate) fn chain(resolution: &Resolution) -> Vec<u8> {
-    let mut film = Film::new();
-    let last = film.chain(Scene::default(), resolution);
-    film.show(&last, END);
-    film.finish()
+    let mut animation = Animation::new();
+    let last = animation.chain(Scene::default(), resolution);
+    animation.show(&last, END);
+    animation.writer.finish()
 }
 
 /// One turn of a game, as it is shown.
@@ -38,9 +35,9 @@ pub(crate) struct ShownTurn<'a> {
     pub turn: Option<Turn>,
 }
 
-/// Each move, and each chain step by step.
+/// A GIF of a game: each move, and each chain step by step.
 pub(crate) fn game(turns: &[ShownTurn]) -> Vec<u8> {
-    let mut film = Film::new();
+    let mut animation = Animation::new();
     let (mut last, mut score, mut longest) = (Scene::default(), 0, 0);
     for &ShownTurn { number, board, next, ref turn } in turns {
         let caption = vec![format!("turn {number}"), format!("score {score}")];
@@ -51,39 +48,29 @@ pub(crate) fn game(turns: &[ShownTurn]) -> Vec<u8> {
             board.height(placement.x()).max(board.height(placement.child_x())) + 4 <= VISIBLE
         });
         let falling = room.map(|(pair, placement)| (pair, placement, VISIBLE - 1));
-        film.show(&Scene { falling, ghost, ..last.clone() }, AIM);
+        animation.show(&Scene { falling, ghost, ..last.clone() }, AIM);
         if let Some(turn) = turn {
-            last = film.chain(last, &turn.resolution);
+            last = animation.chain(last, &turn.resolution);
             score += u64::from(turn.chain().score);
             longest = longest.max(turn.chain().links);
         }
     }
     last.caption = vec![format!("{} pairs", turns.len()), format!("score {score}")];
     last.caption.extend((longest > 0).then(|| format!("longest chain {longest}")));
-    film.show(&last, END);
-    film.finish()
+    animation.show(&last, END);
+    animation.writer.finish()
 }
 
-struct Film {
+struct Animation {
     painter: Painter,
-    encoder: gif::Encoder<Vec<u8>>,
-    /// One for the whole film, so that colours hold still and a frame holds only what changed.
-    palette: Vec<u8>,
-    /// The palette's nearest entry for each colour met so far.
-    entries: HashMap<u32, u8>,
-    shown: Vec<u32>,
+    writer: GifWriter,
 }
 
-impl Film {
+impl Animation {
     fn new() -> Self {
         let mut painter = Painter::new(SIDE);
-        let [width, height] = painter.size().map(|length| length as u16);
-        let mut palette = palette(painter.paint(&sampler()));
-        palette.resize(3 * 256, 0);
-        let mut encoder =
-            gif::Encoder::new(Vec::new(), width, height, &palette).expect("memory takes any write");
-        encoder.set_repeat(gif::Repeat::Infinite).expect("memory takes any write");
-        Self { painter, encoder, palette, entries: HashMap::new(), shown: Vec::new() }
+        let writer = GifWriter::new(painter.size(), painter.paint(&palette_sample()));
+        Self { painter, writer }
     }
 
     /// Shows the chain, if there is one, with the scene's NEXT and caption. Returns the scene after it.
@@ -110,31 +97,12 @@ impl Film {
     }
 
     fn show(&mut self, scene: &Scene, delay: u16) {
-        let canvas = self.painter.paint(scene);
-        let entry = |(at, &pixel): (usize, &u32)| match self.shown.get(at) {
-            Some(&before) if before == pixel => UNCHANGED,
-            _ => *self.entries.entry(pixel).or_insert_with(|| nearest(&self.palette, pixel)),
-        };
-        let frame = gif::Frame {
-            delay,
-            dispose: gif::DisposalMethod::Keep,
-            transparent: Some(UNCHANGED),
-            width: canvas.width as u16,
-            height: canvas.height as u16,
-            buffer: canvas.pixels.iter().enumerate().map(entry).collect(),
-            ..gif::Frame::default()
-        };
-        self.encoder.write_frame(&frame).expect("memory takes any write");
-        self.shown.clone_from(&canvas.pixels);
-    }
-
-    fn finish(self) -> Vec<u8> {
-        self.encoder.into_inner().expect("memory takes any write")
+        self.writer.add(self.painter.paint(scene), delay);
     }
 }
 
 /// A scene with some of everything, to choose a palette from.
-fn sampler() -> Scene {
+fn palette_sample() -> Scene {
     let mut scene = Scene { caption: vec!["8".repeat(24); 3], ..Scene::default() };
     for (x, &cell) in Cell::ALL[1..].iter().enumerate() {
         (0..HEIGHT - 3).for_each(|_| scene.board.push(x, cell));
@@ -143,34 +111,17 @@ fn sampler() -> Scene {
     scene
 }
 
-fn palette(canvas: &Canvas) -> Vec<u8> {
-    let (width, height) = (canvas.width as u16, canvas.height as u16);
-    let frame = gif::Frame::from_rgba_speed(width, height, &mut canvas.to_frame(), 3);
-    frame.palette.unwrap_or_default()
-}
-
-fn nearest(palette: &[u8], pixel: u32) -> u8 {
-    let wanted = &pixel.to_be_bytes()[1..];
-    let distance = |&entry: &u8| -> u32 {
-        let channels = palette[3 * usize::from(entry)..].iter().zip(wanted);
-        channels.map(|(a, b)| u32::from(a.abs_diff(*b)).pow(2)).sum()
-    };
-    (0..=u8::MAX).filter(|&entry| entry != UNCHANGED).min_by_key(distance).unwrap_or(0)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use image::AnimationDecoder;
 
     #[test]
     fn the_last_frame_as_a_viewer_builds_it_shows_the_board_after_the_chain() {
-        let film = chain(&Resolution::of(
+        let gif = chain(&Resolution::of(
             "B....P/G....Y/RGG..#/RRRG.Y".parse().unwrap(),
             &crate::puyo::Rules::TSU,
         ));
-        let decoder = image::codecs::gif::GifDecoder::new(std::io::Cursor::new(film)).unwrap();
-        let frames = decoder.into_frames().collect_frames().unwrap();
+        let frames = crate::render::gif_writer::frames(gif);
         // The order, two for each link, the result, and the result held.
         assert_eq!(frames.len(), 7);
         let after = Scene {
@@ -179,7 +130,7 @@ mod tests {
             ..Scene::default()
         };
         let expected = Painter::new(SIDE).paint(&after).to_frame();
-        let errors = frames[6].buffer().iter().zip(expected.iter()).map(|(a, b)| a.abs_diff(*b));
+        let errors = frames[6].iter().zip(expected.iter()).map(|(a, b)| a.abs_diff(*b));
         // The palette misses a few shades, but one wrong piece would be over a thousand values.
         assert!(errors.filter(|&error| error > 40).count() < 200);
     }

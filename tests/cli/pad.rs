@@ -88,13 +88,17 @@ fn bad_input_is_refused_with_its_cause() {
         (format!("resolve {SMALL} 0,0:U"), "leaves the board"),
         (format!("resolve {SMALL} 0,0 1,1"), "--diagonals"),
         (format!("solve {SMALL} --want box"), "fewer than 9"),
+        (format!("solve {SMALL} --want box"), "add --if-possible"),
+        (format!("solve {SMALL} --field 0,0,9,9"), "leave out --field"),
+        ("solve rbgp/phrb/grph".into(), "dark or poison"),
+        ("solve problem1.txt".into(), "can't be read"),
         (format!("solve {USUAL} --want box:R,row:R"), "together"),
         (format!("solve {SMALL} --want circle"), "not a goal"),
         (format!("solve {SMALL} --start 0,0 --blocked 0,0"), "no route can start"),
         (format!("solve {SMALL} --min-match 6"), "from 3 to 5"),
         (format!("solve {SMALL} --preset none"), "rainbow"),
         (format!("solve {SMALL} --draw route.jpg"), ".svg, .png or .gif"),
-        (format!("solve {USUAL} --exact --beam-width 8"), "too large to finish"),
+        (format!("solve {USUAL} --exact --beam-width 8"), "--max-moves"),
     ] {
         Home::new().run(&format!("pad {line}")).refused(cause);
     }
@@ -109,7 +113,7 @@ fn a_drawn_board_is_solved_as_a_screenshot_and_other_pictures_are_refused() {
         home.run(line).ok().lines()[0]["board"],
         json!(USUAL.split('/').collect::<Vec<_>>())
     );
-    assert!(home.read("r.svg").starts_with("<svg") && home.read("r.svg").ends_with("</svg>\n"));
+    assert!(home.read("r.svg").starts_with("<svg") && home.read("r.svg").contains("</svg>\n"));
     assert_eq!(image::open(home.path("r.gif")).unwrap().width(), 6 * 64);
     home.feed("pad solve", &[&fixture("practice.png")], "").refused("no Puzzle & Dragons board");
     home.run("pad read board.png --field 1,0,600,500").refused("reaches outside");
@@ -147,10 +151,13 @@ fn a_version_1_preset_and_network_open() {
 fn training_replaces_a_network_and_nothing_else() {
     let (home, line) = (Home::new(), "pad train --size 4x3 --boards 1 --out");
     home.write("notes.txt", "precious");
-    home.run(&format!("{line} notes.txt")).refused("would be lost");
+    home.run(&format!("{line} notes.txt")).refused("--overwrite");
     assert_eq!(home.read("notes.txt"), "precious");
     home.run(&format!("{line} n.bin")).ok();
     home.run(&format!("{line} n.bin --from n.bin")).ok();
+    home.run(&format!("{line} notes.txt --from notes.txt --overwrite")).refused("not a network");
+    assert_eq!(home.read("notes.txt"), "precious");
+    home.run(&format!("{line} notes.txt --overwrite")).ok();
 }
 
 #[test]
@@ -160,10 +167,83 @@ fn a_screenshot_is_not_drawn_over() {
     let before = std::fs::read(home.path("board.png")).unwrap();
     home.run("pad solve board.png --draw ./board.png").refused("is the input");
     home.run("pad resolve board.png 0,0:R --draw board.png").refused("is the input");
+    home.run("pad solve board.png --draw board.png --overwrite").refused("is the input");
     assert!(std::fs::read(home.path("board.png")).unwrap() == before);
 }
 
 #[test]
 fn rows_that_end_as_a_picture_s_name_does_are_a_board() {
     assert_eq!(answer("resolve ..../..../.HDR")["after"], json!(["....", "....", ".HDR"]));
+}
+
+#[test]
+fn a_user_s_picture_is_replaced_only_with_overwrite_and_our_own_freely() {
+    for (command, name) in [
+        ("solve", "photo.png"),
+        ("solve", "photo.svg"),
+        ("resolve", "photo.gif"),
+        ("resolve", "photo.png"),
+    ] {
+        let (home, line) = (Home::new(), format!("pad {command} RRBR/GLDH/GLDB --draw {name}"));
+        match name {
+            "photo.svg" => home.write(name, "<svg xmlns=\"http://www.w3.org/2000/svg\"></svg>\n"),
+            _ => image::RgbaImage::new(2, 2).save(home.path(name)).unwrap(),
+        }
+        let content = || std::fs::read(home.path(name)).unwrap();
+        let (theirs, refused) = (content(), home.run(&line));
+        refused.refused("--overwrite");
+        assert!(refused.out.is_empty() && content() == theirs, "{name}");
+        home.run(&format!("{line} --overwrite")).ok();
+        let ours = content();
+        home.run(&line.replace("RRBR", "BBRB")).ok();
+        assert!(ours != theirs && content() != ours, "{name}");
+    }
+}
+
+/// What `pad link` makes of the text as an argument, a file, stdin and a batch line.
+fn in_every_place(text: &str) -> [crate::Ran; 4] {
+    // The file's name is itself twelve letters of orbs.
+    let (home, file) = (Home::new(), "problem1.txt");
+    home.write(file, text);
+    [
+        home.feed("pad link --json", &[text.as_ref()], ""),
+        home.run(&format!("pad link --json {file}")),
+        home.feed("pad link --json -", &[], text),
+        home.feed("pad link --batch -", &[], json!({ "board": text }).to_string()),
+    ]
+}
+
+#[test]
+fn a_pasted_board_reads_wherever_a_board_is_taken() {
+    for text in ["🟥💧木光\n🌙❤\u{fe0f}爆猛毒\nZ邪毒回", "rows = ['RBGL', 'DHOM',\n  '?JPH']"]
+    {
+        for ran in in_every_place(text) {
+            assert_eq!(ran.ok().lines()[0]["letters"], "RBGLDHXM?JPH", "{text}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_form_that_players_exchange_reads_wherever_a_board_is_taken() {
+    let all = crate::json_lines(&std::fs::read_to_string(shared("typed.jsonl")).unwrap());
+    let cases: Vec<_> = all.iter().filter(|case| case["game"] == "pad").collect();
+    assert!(!cases.is_empty());
+    for case in cases {
+        for ran in in_every_place(case["text"].as_str().unwrap()) {
+            if case["board"].is_null() {
+                assert!(ran.status == 2 && (ran.out + &ran.err).contains(" may mean "), "{case}");
+            } else {
+                assert_eq!(ran.ok().lines()[0]["board"], case["board"], "{case}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_estimate_that_the_time_limit_cut_short_says_so() {
+    let best = answer(&format!("solve {USUAL} --skyfall 100000 --time-ms 0"));
+    assert!(
+        best["expected_combos"].is_number() && best["skyfall_samples"].as_u64().unwrap() < 100_000
+    );
 }

@@ -1,11 +1,11 @@
-//! `--draw`: saves the route as a picture or a film.
+//! `--draw`: saves the route as a picture or an animation.
 
 use super::source::Source;
 use crate::cli::failure::{Outcome, run};
 use crate::cli::overwrite::OverwriteFlag;
-use crate::files;
 use crate::files::{Format, Output};
 use crate::pad::{Board, Route, Rules};
+use crate::{files, render};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy)]
@@ -34,36 +34,44 @@ pub(super) struct Drawing {
     overwrite: OverwriteFlag,
 }
 
-fn file(typed: &str) -> Result<(PathBuf, Kind), &'static str> {
+#[derive(Debug, thiserror::Error)]
+#[error("end the file's name with .svg, .png or .gif")]
+struct UnknownEnding;
+
+fn file(typed: &str) -> Result<(PathBuf, Kind), UnknownEnding> {
     let kind = match typed.to_lowercase().rsplit_once('.') {
         Some((_, "svg")) => Kind::Svg,
         Some((_, "png")) => Kind::Png,
         Some((_, "gif")) => Kind::Gif,
-        _ => return Err("end the file's name with .svg, .png or .gif"),
+        _ => return Err(UnknownEnding),
     };
     Ok((typed.into(), kind))
 }
 
+/// The files to draw in, each of which was found safe to write.
+pub(super) struct Outputs(Vec<(Output, Kind)>);
+
 impl Drawing {
     /// Fails if a drawing would replace the input, or a file that rensaku did not write.
-    pub(super) fn check(&self, source: &Source) -> Outcome {
-        let source = Path::new(source.board.as_deref().unwrap_or_default());
-        for (path, kind) in &self.draw {
-            Output::apart_from(source, path, kind.format(), self.overwrite.get())?;
-        }
-        Ok(())
+    pub(super) fn outputs(&self, source: &Source) -> Outcome<Outputs> {
+        let input = Path::new(source.board.as_deref().unwrap_or_default());
+        let output = |(path, kind): &(PathBuf, Kind)| {
+            Ok((Output::apart_from(input, path, kind.format(), self.overwrite.get())?, *kind))
+        };
+        self.draw.iter().map(output).collect::<Outcome<_>>().map(Outputs)
     }
+}
 
+impl Outputs {
     pub(super) fn save(&self, board: &Board, route: &Route, rules: &Rules) -> Outcome {
-        for (path, kind) in &self.draw {
-            let bytes = match kind {
-                Kind::Svg => crate::render::pad::svg(board, route).into_bytes(),
-                Kind::Gif => crate::render::pad::gif(board, route, rules).map_err(run)?,
+        for (output, kind) in &self.0 {
+            output.save(&match kind {
+                Kind::Svg => render::pad::svg(board, route).into_bytes(),
+                Kind::Gif => render::pad::gif(board, route, rules),
                 Kind::Png => {
-                    files::picture::png(&crate::render::pad::picture(board, route)).map_err(run)?
+                    files::picture::png(&render::pad::picture(board, route)).map_err(run)?
                 }
-            };
-            Output::new(path, kind.format(), self.overwrite.get())?.save(&bytes)?;
+            })?;
         }
         Ok(())
     }

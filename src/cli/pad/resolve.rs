@@ -68,7 +68,7 @@ impl Turn {
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
-    args.drawing.check(&args.source)?;
+    let drawings = args.drawing.outputs(&args.source)?;
     let request = Request::default().changed(args.rules.changes()?)?;
     if let Some(path) = &args.source.batch {
         return batch::serve(path, |Line { board, route, rest }| {
@@ -86,5 +86,5 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
         say(show::waves(&turn.outcome) + "\n")?;
         say(show::totals(&turn.outcome, turn.expected))?;
     }
-    args.drawing.save(board, route, &request.rules())
+    drawings.save(board, route, &request.rules())
 }

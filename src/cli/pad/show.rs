@@ -2,7 +2,7 @@
 
 use crate::cli::show::{beside, titled};
 use crate::pad::{Board, Cell, Orb, Outcome, Route, Shape};
-use crate::render::pad::{Mark, legs};
+use crate::render::pad::{Mark, segments};
 use console::{Style, Term, measure_text_width};
 
 /// An orb's letter between two marks, on its colour where the terminal has colours.
@@ -24,7 +24,7 @@ fn orb(orb: Orb, [before, after]: [char; 2]) -> String {
     Style::new().color256(16).on_color256(shade).apply_to(text).to_string()
 }
 
-/// With the `marked` cells in brackets.
+/// The board's lines, with the `marked` cells in brackets.
 pub(in crate::cli) fn board(board: &Board, marked: impl Fn(Cell) -> bool) -> Vec<String> {
     let cell = |cell| orb(board.get(cell), if marked(cell) { ['[', ']'] } else { [' '; 2] });
     let row = |y| (0..board.size().width()).map(|x| cell([x, y])).collect();
@@ -39,7 +39,7 @@ fn flowed(blocks: &[Vec<String>]) -> String {
     rows.join("\n\n")
 }
 
-/// The route in legs, each with the held orb in brackets where it begins.
+/// The route in segments, each with the held orb in brackets where it begins.
 pub(in crate::cli) fn route(board: &Board, route: &Route) -> String {
     let mark = |(x, mark): (usize, &Mark)| {
         let width = if x % 2 == 0 { 3 } else { 1 };
@@ -52,17 +52,17 @@ pub(in crate::cli) fn route(board: &Board, route: &Route) -> String {
             }
         }
     };
-    let legs = legs(board, route).into_iter().map(|leg| {
-        let title = match leg.moves.into_inner() {
+    let segments = segments(board, route).into_iter().map(|segment| {
+        let title = match segment.moves.into_inner() {
             (first, last) if first == last => format!("move {first}"),
             (first, last) => format!("moves {first} to {last}"),
         };
         titled(
             &title,
-            leg.marks.iter().map(|row| row.iter().enumerate().map(mark).collect()).collect(),
+            segment.marks.iter().map(|row| row.iter().enumerate().map(mark).collect()).collect(),
         )
     });
-    flowed(&legs.collect::<Vec<_>>())
+    flowed(&segments.collect::<Vec<_>>())
 }
 
 pub(in crate::cli) fn counted(count: usize, thing: &str) -> String {

@@ -75,7 +75,7 @@ fn explain(board: &Board, request: &Request, best: &Solution) -> Outcome {
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
-    args.drawing.check(&args.source)?;
+    let drawings = args.drawing.outputs(&args.source)?;
     let request = args.search.request()?;
     let solver = Solver::new(args.threads.unwrap_or_else(all_cores));
     let solve = |board: &Board, request: &Request, time_ms: Option<u64>| {
@@ -89,5 +89,5 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     let board = args.source.open()?.board;
     let best = solve(&board, &request, None)?;
     if json { say(answer(&board, &best)) } else { explain(&board, &request, &best) }?;
-    args.drawing.save(&board, &best.route, &request.rules())
+    drawings.save(&board, &best.route, &request.rules())
 }

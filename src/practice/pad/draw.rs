@@ -1,40 +1,31 @@
 //! The game's window, laid out as on a phone: counters and the drag timer over the board.
 
-use super::game::Game;
-use crate::pad::Size;
+use super::game::{BOARD_BOTTOM, BOARD_WIDTH, Game, MARGIN, grid};
 use crate::practice::scenery::TEXT;
-use crate::render::canvas::{Canvas, Ink, pack};
+use crate::render::canvas::{Canvas, Ink};
 use crate::render::font;
-use crate::render::pad::Stage;
+use crate::render::pad::BoardPainter;
 use crate::vision::Rect;
 use crate::vision::orbs::Grid;
 
 /// The window's width and height, whatever the board's size.
-pub(crate) const SIZE: [usize; 2] = [460, 520];
-/// Five, six and seven cells all divide it.
-const BOARD_WIDTH: u32 = 420;
-const MARGIN: u32 = 20;
+pub(crate) const SIZE: [usize; 2] =
+    [(BOARD_WIDTH + 2 * MARGIN) as usize, (BOARD_BOTTOM + MARGIN) as usize];
 const BACKGROUND: Ink = [16, 18, 34];
-/// The share of its brightness that a dimmed board keeps, of 256.
-const DIMMED: u32 = 128;
-
-/// Where the board is in the window.
-pub(super) fn grid(size: Size) -> Grid {
-    let height = BOARD_WIDTH / size.width() as u32 * size.height() as u32;
-    Grid { rect: Rect::new(MARGIN, SIZE[1] as u32 - MARGIN - height, BOARD_WIDTH, height), size }
-}
+/// The share of its brightness that a dimmed board keeps.
+const DIMMED: f32 = 0.5;
 
 pub(crate) struct Painter {
     rect: Rect,
-    stage: Stage,
+    board: BoardPainter,
     canvas: Canvas,
 }
 
 impl Painter {
     pub(crate) fn new(game: &Game) -> Self {
         let Grid { rect, size } = grid(game.options.size);
-        let stage = Stage::new(size, rect.w / size.width() as u32);
-        Self { rect, stage, canvas: Canvas::new(SIZE, BACKGROUND) }
+        let board = BoardPainter::new(size, rect.w / size.width() as u32);
+        Self { rect, board, canvas: Canvas::new(SIZE, BACKGROUND) }
     }
 
     pub(crate) fn paint(&mut self, game: &Game) -> &Canvas {
@@ -47,13 +38,11 @@ impl Painter {
         let ink = if time > 0.25 { [90, 220, 130] } else { [240, 80, 60] };
         canvas.fill([left, top - 26, (BOARD_WIDTH as f32 * time) as i32, 12], ink);
 
-        let light = if game.is_dimmed() { DIMMED } else { 256 };
-        for (y, row) in self.stage.paint(game.moment()).rows().enumerate() {
-            let line = &mut canvas.pixels[(top as usize + y) * SIZE[0] + left as usize..];
-            for (to, from) in line.iter_mut().zip(row) {
-                *to = pack([0, 1, 2].map(|c| (u32::from(from[c]) * light / 256) as u8));
-            }
+        let mut board = self.board.paint(game.moment());
+        if game.is_dimmed() {
+            board.tone(|_| true, DIMMED, 0.0);
         }
+        canvas.paste(&board, [left as usize, top as usize]);
         canvas
     }
 }

@@ -1,9 +1,10 @@
 //! The game's state, advanced by the clock and the mouse.
 
-use super::draw::grid;
 use crate::base::random::Random;
 use crate::pad::{Board, Cell, Route, Rules, Size, Wave};
 use crate::render::pad::{Moment, Point, middle};
+use crate::vision::Rect;
+use crate::vision::orbs::Grid;
 use serde::Serialize;
 use std::time::Duration;
 
@@ -12,11 +13,24 @@ const CLEAR: Duration = Duration::from_millis(70);
 const FALL: Duration = Duration::from_millis(180);
 /// After the last wave the board is dimmed and takes no input, as during the real game's attacks.
 const ATTACK: Duration = Duration::from_millis(250);
-/// The pointer is in a cell within this of its middle. The corners between are what let a
-/// diagonal pass.
+/// The pointer enters a cell when it is this near the middle, in cells. The corners belong to no
+/// cell, so a diagonal step can pass through them.
 const REACH: f32 = 0.5;
 /// The pointer's path between two polls is followed in steps of this many cells.
 const STRIDE: f32 = 0.1;
+
+/// The board's width in pixels. Four, five, six and seven cells all divide it.
+pub(super) const BOARD_WIDTH: u32 = 420;
+/// The board's lower edge, in pixels from the top of the window.
+pub(super) const BOARD_BOTTOM: u32 = 500;
+/// The pixels between the board and the window's sides and bottom.
+pub(super) const MARGIN: u32 = 20;
+
+/// Where the board is in the window.
+pub(super) fn grid(size: Size) -> Grid {
+    let height = BOARD_WIDTH / size.width() as u32 * size.height() as u32;
+    Grid { rect: Rect::new(MARGIN, BOARD_BOTTOM - height, BOARD_WIDTH, height), size }
+}
 
 /// The mouse when a frame polls it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -38,7 +52,7 @@ impl Mouse {
 pub(crate) struct Options {
     pub seed: u64,
     pub size: Size,
-    /// From the first swap until the orb drops from the hand.
+    /// The time from the first swap until the game releases the orb.
     pub drag_time: Duration,
 }
 
@@ -51,20 +65,20 @@ impl Options {
 /// What really became of a drag.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Truth {
-    /// Before it.
+    /// The board before the drag.
     pub board: Board,
     pub route: Route,
-    /// Without skyfall.
+    /// The combos that the drag made, without skyfall.
     pub combos: usize,
     /// From the first swap to the release, by the game's clock.
     pub drag_ms: u64,
-    /// Whether the time limit ended it.
+    /// Whether the time limit ended the drag.
     pub timed_out: bool,
 }
 
 struct Drag {
     before: Board,
-    /// Never empty.
+    /// The cells that the orb has visited. There is always at least one.
     cells: Vec<Cell>,
     at: Point,
     first_swap: Option<Duration>,
@@ -89,7 +103,7 @@ pub(crate) struct Game {
     now: Duration,
     was_down: bool,
     pub(super) turns: usize,
-    /// Of the turn that is running or was last, with skyfall.
+    /// The combos of the current or the last turn, with skyfall.
     pub(super) combos: usize,
 }
 

@@ -1,7 +1,7 @@
 //! Our own orbs and floor. Each kind has an emblem as well as a hue, for colour-blind players.
 
 use super::Point;
-use super::figure::{Figure, Ink};
+use super::figure::{Figure, HexColour};
 use crate::pad::{Orb, Size};
 use std::f32::consts::TAU;
 
@@ -10,7 +10,7 @@ const MIDDLE: Point = [0.0; 2];
 pub(super) fn floor(size: Size) -> Vec<Figure> {
     let light = size.cells().filter(|[x, y]| (x + y) % 2 == 1);
     let square = |[x, y]: Point| Figure::block([x, y], [x + 1.0, y + 1.0], 0.0, 0x4a3324);
-    [sheet(size, 0x2e201a)]
+    [whole_board(size, 0x2e201a)]
         .into_iter()
         .chain(light.map(|cell| square(cell.map(|at| at as f32))))
         .collect()
@@ -18,14 +18,14 @@ pub(super) fn floor(size: Size) -> Vec<Figure> {
 
 /// Darkens the whole board, so that what is drawn over it stands out.
 pub(super) fn shade(size: Size) -> Figure {
-    sheet(size, 0).faded(0.3)
+    whole_board(size, 0).faded(0.3)
 }
 
-fn sheet(size: Size, ink: Ink) -> Figure {
+fn whole_board(size: Size, ink: HexColour) -> Figure {
     Figure::block([0.0; 2], [size.width() as f32, size.height() as f32], 0.0, ink)
 }
 
-fn star(points: usize, radii: [f32; 2], ink: Ink) -> Figure {
+fn star(points: usize, radii: [f32; 2], ink: HexColour) -> Figure {
     let corner = |n: usize| {
         let (sin, cos) = (n as f32 * TAU / (2 * points) as f32).sin_cos();
         [radii[n % 2] * sin, -radii[n % 2] * cos]
@@ -33,16 +33,16 @@ fn star(points: usize, radii: [f32; 2], ink: Ink) -> Figure {
     Figure::new(&(0..2 * points).map(corner).collect::<Vec<_>>(), 0.02, ink)
 }
 
-fn ball(rim: Ink, body: Ink, emblem: impl IntoIterator<Item = Figure>) -> Vec<Figure> {
+fn ball(rim: HexColour, body: HexColour, emblem: impl IntoIterator<Item = Figure>) -> Vec<Figure> {
     let ball = [Figure::disc(MIDDLE, 0.46, rim), Figure::disc([0.0, -0.01], 0.42, body)];
     ball.into_iter().chain(emblem).collect()
 }
 
-fn eyes(radius: f32, ink: Ink) -> [Figure; 2] {
+fn eyes(radius: f32, ink: HexColour) -> [Figure; 2] {
     [-0.14, 0.14].map(|x| Figure::disc([x, 0.0], radius, ink))
 }
 
-fn skull(bone: Ink) -> Vec<Figure> {
+fn skull(bone: HexColour) -> Vec<Figure> {
     let head = [
         Figure::disc([0.0, -0.03], 0.33, bone),
         Figure::block([-0.1, 0.2], [0.1, 0.3], 0.05, bone),
@@ -50,7 +50,7 @@ fn skull(bone: Ink) -> Vec<Figure> {
     ball(0x8a3cb0, 0x4a1f66, head.into_iter().chain(eyes(0.11, 0x2a1038)))
 }
 
-/// About the point 0,0, from the back to the front.
+/// The figures of an orb whose middle is at 0,0, from the back to the front.
 pub(super) fn orb(orb: Orb) -> Vec<Figure> {
     match orb {
         Orb::Empty => Vec::new(),

@@ -1,23 +1,23 @@
 //! Pictures of boards and routes. A picture is a list of [`Figure`]s, written as SVG or painted to
-//! pixels. The film of a turn and the practice game share one [`Stage`].
+//! pixels. The GIF of a turn and the practice game both use [`BoardPainter`]. A [`Point`] is in cells,
+//! from the board's top left corner.
 
+mod animation;
 mod art;
 mod figure;
-mod film;
-mod legs;
-mod stage;
-mod track;
+mod painter;
+mod route_line;
+mod segments;
 
 use crate::pad::{Board, Route};
+use crate::render::canvas::Canvas;
 use figure::Figure;
 use image::RgbaImage;
 
-pub(crate) use film::gif;
-pub(crate) use legs::{Mark, legs};
-pub(crate) use stage::{Moment, Stage};
-
-/// `[x, y]` in cells, from the board's top left corner.
-pub(crate) type Point = [f32; 2];
+pub(crate) use super::raster::Point;
+pub(crate) use animation::gif;
+pub(crate) use painter::{BoardPainter, Moment};
+pub(crate) use segments::{Mark, segments};
 
 /// The side of a cell in a still picture, in pixels.
 const CELL: u32 = 100;
@@ -33,7 +33,7 @@ fn figures(board: &Board, route: &Route) -> Vec<Figure> {
     }
     if route.moves() > 0 {
         figures.push(art::shade(board.size()));
-        figures.extend(track::figures(route));
+        figures.extend(route_line::figures(route));
     }
     figures
 }
@@ -52,5 +52,11 @@ pub(crate) fn svg(board: &Board, route: &Route) -> String {
 
 /// The same picture as [`svg`], in pixels.
 pub(crate) fn picture(board: &Board, route: &Route) -> RgbaImage {
-    figure::painted(&figures(board, route), [board.size().width(), board.size().height()], CELL)
+    still(board, route, CELL).to_frame()
+}
+
+/// The board and the route, with cells of `cell` pixels.
+fn still(board: &Board, route: &Route, cell: u32) -> Canvas {
+    let cells = [board.size().width(), board.size().height()];
+    figure::rasterised(&figures(board, route), cells, cell).into_canvas()
 }

@@ -11,7 +11,7 @@ const BRIGHT: f32 = 245.0;
 /// Below this the orbs count as dimmed.
 const DIM: f32 = 175.0;
 /// No point of a dimmed orb is this bright.
-const GLINT: f32 = 200.0;
+const HIGHLIGHT: f32 = 200.0;
 /// How many times as bright as the floor orbs are when none of it shows through them.
 const OPAQUE: f32 = 3.2;
 
@@ -50,7 +50,7 @@ pub(crate) fn read(frame: &Frame, grid: &Grid) -> Reading {
     let peak = |floor_share| brightest(floor_share, 0.9);
     // A board of jammers or bombs is dark without being dimmed, as their eyes show.
     let seen_peak = match peak(0.0) {
-        ..DIM if brightest(0.0, 1.0) > GLINT => BRIGHT,
+        ..DIM if brightest(0.0, 1.0) > HIGHLIGHT => BRIGHT,
         peak => peak,
     };
     let dimmed = seen_peak < DIM;
@@ -129,9 +129,11 @@ fn classify(tones: &[Tone]) -> Orb {
     let share = |test: &dyn Fn(&Tone) -> bool| mean(tones.iter().map(|tone| f32::from(test(tone))));
     let chroma = mean(tones.iter().map(|tone| tone.chroma));
     // Vivid samples count for more, so that white highlights and pale faces don't dilute the hue.
-    let pull = [0, 1].map(|axis| mean(tones.iter().map(|tone| tone.wheel[axis] * tone.chroma)));
+    let hue_vector =
+        [0, 1].map(|axis| mean(tones.iter().map(|tone| tone.wheel[axis] * tone.chroma)));
     let strength = mean(tones.iter().map(|tone| tone.wheel[0].hypot(tone.wheel[1]) * tone.chroma));
-    let (hue, agreement) = (hue(pull), pull[0].hypot(pull[1]) / strength.max(1e-6));
+    let (hue, agreement) =
+        (hue(hue_vector), hue_vector[0].hypot(hue_vector[1]) / strength.max(1e-6));
 
     // A skull with dark eyes on purple: white for poison, and lilac for mortal poison.
     if chroma < 0.21 && light > 0.75 && light - shadow > 0.42 && (245.0..325.0).contains(&hue) {

@@ -2,7 +2,7 @@
 //! are all of one colour, each among four cells of other colours. [`fit`] grows that into a board.
 
 use super::fit::{self, Lattice};
-use super::sums::Sums;
+use super::integral_image::IntegralImage;
 use super::{Frame, Grid, Rgb, brightness, distance};
 
 /// Points tried along the side of a cell.
@@ -18,18 +18,18 @@ const SURE: f32 = 0.5;
 
 /// The board in a screenshot, a window or a crop, if it shows a whole one.
 pub(crate) fn find(frame: &Frame) -> Option<Grid> {
-    let sums = Sums::new(frame);
+    let sums = IntegralImage::new(frame);
     let (width, height) = (sums.width as f32, sums.height as f32);
     let mut smallest = SMALLEST.0.max(width.max(height) * SMALLEST.1);
     let (mut pitch, mut best) = ((width / 5.0).min(height / 4.0), None::<(f32, Grid)>);
     while pitch >= smallest {
-        if let Some((merit, grid)) =
+        if let Some((quality, grid)) =
             patch(&sums, pitch).and_then(|patch| fit::board(frame, &sums, patch))
-            && best.is_none_or(|best| merit > best.0)
+            && best.is_none_or(|best| quality > best.0)
         {
-            best = Some((merit, grid));
+            best = Some((quality, grid));
             // Only a closer fit to the same board could do better now.
-            smallest = if merit > SURE { smallest.max(0.85 * pitch) } else { smallest };
+            smallest = if quality > SURE { smallest.max(0.85 * pitch) } else { smallest };
         }
         pitch *= SHRINK;
     }
@@ -37,13 +37,13 @@ pub(crate) fn find(frame: &Frame) -> Option<Grid> {
 }
 
 /// The five by four cells of this size that look most like part of a board.
-fn patch(sums: &Sums, pitch: f32) -> Option<Lattice> {
+fn patch(sums: &IntegralImage, pitch: f32) -> Option<Lattice> {
     let step = pitch / STEPS as f32;
     let [across, down] =
         [sums.width, sums.height].map(|length| (length as f32 / step + 0.5) as usize + 1);
     let sampled = |half: f32| -> Vec<Rgb> {
         let spans = |count, length| {
-            (0..count).map(move |n| Sums::span(n as f32 * step, half * pitch, length))
+            (0..count).map(move |n| IntegralImage::span(n as f32 * step, half * pitch, length))
         };
         let columns: Vec<_> = spans(across, sums.width).collect();
         spans(down, sums.height)
@@ -62,9 +62,9 @@ fn patch(sums: &Sums, pitch: f32) -> Option<Lattice> {
                 cells.iter().fold(f32::MAX, |least, &cell| least.min(distance(point, cell)));
             let change =
                 |by: usize| distance(point, points[at - by]).min(distance(point, points[at + by]));
-            let unrest = change(right) + change(below);
+            let variation = change(right) + change(below);
             if cells.iter().any(|&cell| brightness(cell) > brightness(point)) {
-                scores[at] = (contrast - unrest) / (contrast + unrest + 25.0);
+                scores[at] = (contrast - variation) / (contrast + variation + 25.0);
             }
         }
     }

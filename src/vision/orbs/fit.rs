@@ -1,6 +1,6 @@
 //! Grows a patch of the lattice into a whole board, and fits it closely to the orbs.
 
-use super::sums::Sums;
+use super::integral_image::IntegralImage;
 use super::{CORNERS, Frame, Grid, Rect, Rgb, distance, floor, mean, quantile, read};
 use crate::pad::Size;
 
@@ -17,7 +17,7 @@ const CHEQUERED: f32 = 1.15;
 const INSIDE: [[f32; 2]; 3] = [[0.38, 0.13], [0.28, 0.28], [0.13, 0.38]];
 const OUTSIDE: [[f32; 2]; 3] = [[0.46, 0.34], [0.42, 0.42], [0.34, 0.46]];
 
-/// Cells without end, in the pixels of [`Sums`].
+/// Cells without end, in the pixels of [`IntegralImage`].
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Lattice {
     /// The top left of cell 0,0.
@@ -38,7 +38,7 @@ fn quartered(points: [[f32; 2]; 3]) -> impl Iterator<Item = [f32; 2]> {
 /// A lattice on a picture, with what the floor looks like there.
 #[derive(Clone, Copy)]
 struct Fit<'a> {
-    sums: &'a Sums,
+    sums: &'a IntegralImage,
     lattice: Lattice,
     floor: [Rgb; 2],
     /// How far a usual orb's colour is from the floor's.
@@ -46,7 +46,7 @@ struct Fit<'a> {
 }
 
 impl<'a> Fit<'a> {
-    fn new(sums: &'a Sums, lattice: Lattice, size: Size) -> Self {
+    fn new(sums: &'a IntegralImage, lattice: Lattice, size: Size) -> Self {
         let mut fit = Self { sums, lattice, floor: [[0.0; 3]; 2], contrast: 0.0 };
         fit.floor = floor(size, |cell, at| fit.colour(cell.map(|at| at as i32), at));
         fit.contrast = quantile(places(size).map(|place| fit.body(place)), 0.5).max(10.0);
@@ -125,10 +125,10 @@ impl<'a> Fit<'a> {
         });
         let boards =
             Size::ALL[1..].iter().flat_map(|&size| (0..25).map(move |at| (size, [at % 5, at / 5])));
-        let merit = |&(size, [left, top]): &(Size, [usize; 2])| {
+        let quality = |&(size, [left, top]): &(Size, [usize; 2])| {
             size.cells().map(|[x, y]| scores[top + y][left + x] - PLAUSIBLE).sum::<f32>()
         };
-        let (size, corner) = boards.max_by(|a, b| merit(a).total_cmp(&merit(b)))?;
+        let (size, corner) = boards.max_by(|a, b| quality(a).total_cmp(&quality(b)))?;
         let origin = self.point(corner.map(|at| at as i32 - 3), [-0.5; 2]);
         Some((Self::new(self.sums, Lattice { origin, ..self.lattice }, size).sharpened(size), size))
     }
@@ -145,7 +145,7 @@ impl<'a> Fit<'a> {
 }
 
 /// The board that holds a patch of five by four cells, and how good a fit it is.
-pub(super) fn board(frame: &Frame, sums: &Sums, patch: Lattice) -> Option<(f32, Grid)> {
+pub(super) fn board(frame: &Frame, sums: &IntegralImage, patch: Lattice) -> Option<(f32, Grid)> {
     let smallest = Size::ALL[1];
     // Twice, since a patch that hangs over the board's edge has a false idea of the floor.
     let (fit, size) = Fit::new(sums, patch, smallest).sharpened(smallest).grown()?.0.grown()?;
@@ -169,7 +169,7 @@ pub(super) fn board(frame: &Frame, sums: &Sums, patch: Lattice) -> Option<(f32, 
 
 /// How well a grid's cells frame the orbs in a picture.
 pub(super) fn clarity(frame: &Frame, &Grid { rect, size }: &Grid) -> f32 {
-    let sums = Sums::new(frame);
+    let sums = IntegralImage::new(frame);
     if sums.width.min(sums.height) == 0 {
         return 0.0;
     }

@@ -6,8 +6,8 @@
 mod classify;
 mod find;
 mod fit;
+mod integral_image;
 mod open;
-mod sums;
 #[cfg(test)]
 mod tests;
 
@@ -32,8 +32,12 @@ impl Grid {
     /// The board in a given rectangle, in the size that reads best.
     pub(crate) fn in_rect(frame: &Frame, rect: Rect) -> Self {
         let grids = Size::ALL.map(|size| Self { rect, size });
-        let merit = |grid: &Self| fit::clarity(frame, grid);
-        grids[1..].iter().copied().max_by(|a, b| merit(a).total_cmp(&merit(b))).unwrap_or(grids[2])
+        let quality = |grid: &Self| fit::clarity(frame, grid);
+        grids[1..]
+            .iter()
+            .copied()
+            .max_by(|a, b| quality(a).total_cmp(&quality(b)))
+            .unwrap_or(grids[2])
     }
 
     pub(crate) fn cell(&self, cell: Cell) -> Rect {

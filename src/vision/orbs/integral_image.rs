@@ -5,7 +5,7 @@ use super::{Frame, Rgb};
 /// Larger pictures are shrunk to this many pixels on their long side.
 const LONGEST: u32 = 1400;
 
-pub(super) struct Sums {
+pub(super) struct IntegralImage {
     /// The picture's pixels to one of these, along each side.
     pub shrink: usize,
     pub width: usize,
@@ -14,7 +14,7 @@ pub(super) struct Sums {
     sums: Vec<[u32; 3]>,
 }
 
-impl Sums {
+impl IntegralImage {
     pub(super) fn new(frame: &Frame) -> Self {
         let shrink = frame.width().max(frame.height()).div_ceil(LONGEST).max(1) as usize;
         let (width, height) = (frame.width() as usize / shrink, frame.height() as usize / shrink);

@@ -1,14 +1,14 @@
 //! The line of a route. Straight stretches that would lie on one another take separate lanes.
 
-use super::figure::{Figure, Ink};
+use super::figure::{Figure, HexColour};
 use super::{Point, middle};
 use crate::pad::route::STEPS;
 use crate::pad::{Cell, Route};
 
 /// The space between lanes, and the most that all the lanes of a line may take, in cells.
 const LANE: f32 = 0.19;
-const ROAD: f32 = 0.72;
-const OUTLINE: Ink = 0x101018;
+const ALL_LANES: f32 = 0.72;
+const OUTLINE: HexColour = 0x101018;
 /// The line goes from the first colour to the last, so that its order shows where it crosses.
 const INKS: [[f32; 3]; 3] = [[255.0, 255.0, 255.0], [255.0, 240.0, 130.0], [255.0, 150.0, 60.0]];
 
@@ -26,14 +26,14 @@ impl Stretch {
         self.axis == other.axis && across(self.from) == across(other.from)
     }
 
-    /// Whether they lie on one line and share a cell.
+    /// Whether the two stretches lie on one line and share a cell.
     fn overlaps(&self, other: &Self) -> bool {
         let ends = |stretch: &Self| (stretch.from.min(stretch.to), stretch.from.max(stretch.to));
         let ((first, last), (other_first, other_last)) = (ends(self), ends(other));
         self.is_in_line_with(other) && first <= other_last && other_first <= last
     }
 
-    /// At right angles to it, of length 1.
+    /// The unit vector at right angles to the stretch.
     fn normal(&self) -> Point {
         let [x, y] = self.axis.map(|part| part as f32);
         [-y / x.hypot(y), x / x.hypot(y)]
@@ -61,7 +61,7 @@ fn corners(route: &Route) -> Vec<Point> {
     let offset = |own: &Stretch| {
         let lanes = all.iter().filter(|other| other.is_in_line_with(own)).map(|other| other.lane);
         let last = lanes.max().unwrap_or(0) as f32;
-        (own.lane as f32 - last / 2.0) * LANE.min(ROAD / last.max(1.0))
+        (own.lane as f32 - last / 2.0) * LANE.min(ALL_LANES / last.max(1.0))
     };
     let beside = |own: &Stretch, cell| {
         [0, 1].map(|axis| middle(cell)[axis] + offset(own) * own.normal()[axis])
@@ -88,7 +88,7 @@ fn corners(route: &Route) -> Vec<Point> {
     corners
 }
 
-fn ink(share: f32) -> Ink {
+fn ink(share: f32) -> HexColour {
     let (from, share) = if share < 0.5 { (0, 2.0 * share) } else { (1, 2.0 * share - 1.0) };
     let channel = |c: usize| INKS[from][c] + (INKS[from + 1][c] - INKS[from][c]) * share;
     u32::from_be_bytes([0, channel(0) as u8, channel(1) as u8, channel(2) as u8])

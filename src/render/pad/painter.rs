@@ -1,15 +1,15 @@
-//! Any moment of a turn, in pixels: an orb in hand, a wave clearing, or orbs falling.
+//! Paints any moment of a turn: an orb being dragged, a wave clearing, or orbs falling.
 
-use super::figure::{blend, painted};
+use super::figure::rasterised;
 use super::{Point, art, middle};
 use crate::pad::{Board, Cell, Orb, Size, Wave};
-use image::RgbaImage;
+use crate::render::canvas::{Canvas, Sprite};
 
-/// Each `share` goes from 0 to 1.
+/// A moment of a turn. `share` is how much of the clearing or the fall is done, from 0 to 1.
 #[derive(Clone, Copy)]
 pub(crate) enum Moment<'a> {
     Still(&'a Board),
-    /// The orb of `cell` is in hand, `at` a point.
+    /// The orb of `cell` is being dragged, and is drawn `at` a point.
     Holding {
         board: &'a Board,
         cell: Cell,
@@ -19,7 +19,7 @@ pub(crate) enum Moment<'a> {
         wave: &'a Wave,
         share: f32,
     },
-    /// `after` is where the orbs come to rest, with any from the sky.
+    /// `after` is where the orbs come to rest, with any skyfall.
     Falling {
         wave: &'a Wave,
         after: &'a Board,
@@ -27,27 +27,28 @@ pub(crate) enum Moment<'a> {
     },
 }
 
-/// The floor and the orbs at one size, painted once.
-pub(crate) struct Stage {
+/// Paints boards of one size. It draws the floor and each kind of orb once, and keeps them.
+pub(crate) struct BoardPainter {
     size: Size,
     cell: u32,
-    floor: RgbaImage,
-    orbs: [RgbaImage; 12],
+    floor: Canvas,
+    orbs: [Sprite; 12],
 }
 
-impl Stage {
+impl BoardPainter {
     /// `cell` is the side of a cell, in pixels.
     pub(crate) fn new(size: Size, cell: u32) -> Self {
         let sprite = |orb| {
             let parts: Vec<_> =
                 art::orb(orb).into_iter().map(|part| part.moved([0.5; 2])).collect();
-            painted(&parts, [1, 1], cell)
+            rasterised(&parts, [1, 1], cell).into_sprite()
         };
-        let floor = painted(&art::floor(size), [size.width(), size.height()], cell);
+        let floor =
+            rasterised(&art::floor(size), [size.width(), size.height()], cell).into_canvas();
         Self { size, cell, floor, orbs: Orb::ALL.map(sprite) }
     }
 
-    pub(crate) fn paint(&self, moment: Moment) -> RgbaImage {
+    pub(crate) fn paint(&self, moment: Moment) -> Canvas {
         let mut picture = self.floor.clone();
         for own in self.size.cells() {
             let [x, y] = middle(own);
@@ -71,16 +72,10 @@ impl Stage {
         picture
     }
 
-    fn lay(&self, picture: &mut RgbaImage, orb: Orb, at: Point, opacity: f32) {
-        let [left, top] = at.map(|at| ((at - 0.5) * self.cell as f32).round() as i32);
-        for (x, y, &over) in
-            self.orbs[orb as usize].enumerate_pixels().filter(|pixel| pixel.2[3] > 0)
-        {
-            // Above or left of the picture, a coordinate wraps round to one far outside it.
-            let (x, y) = (x.wrapping_add_signed(left), y.wrapping_add_signed(top));
-            if let Some(under) = picture.get_pixel_mut_checked(x, y) {
-                blend(under, over, opacity);
-            }
-        }
+    fn lay(&self, picture: &mut Canvas, orb: Orb, at: Point, opacity: f32) {
+        let corner = at.map(|at| ((at - 0.5) * self.cell as f32).round() as i32);
+        let sprite = &self.orbs[orb as usize];
+        let faded = (opacity < 1.0).then(|| sprite.faded(opacity));
+        picture.blit(faded.as_ref().unwrap_or(sprite), corner, picture.whole());
     }
 }
