@@ -46,7 +46,7 @@ pub(crate) fn play(
         let chain;
         (board, chain) = board.after(pairs[0], plan.placement, &rules);
         outcome.pairs += 1;
-        outcome.nodes += plan.nodes;
+        outcome.nodes += plan.simulated();
         if chain.score > outcome.best.score {
             outcome.best = chain;
         }

@@ -7,10 +7,10 @@
 use crate::base::random::Random;
 use crate::planner::Reward;
 use crate::planner::beam::{Beam, Policy};
+use crate::planner::conditions::Conditions;
 use crate::planner::eval::Evaluator;
 use crate::planner::eval::features::{self, COUNT};
 use crate::planner::eval::linear::{LARGEST_WEIGHT, Linear};
-use crate::planner::setting::Setting;
 use crate::planner::workers::Workers;
 use crate::puyo::{Board, Colour, Rules};
 use serde::{Deserialize, Serialize};
@@ -85,13 +85,13 @@ impl Tuning {
 
 /// The mean of some games' best scores.
 fn play(evaluator: &Evaluator, random: &mut Random, beam: &mut Beam) -> f32 {
-    let setting = Setting::new(Rules::TSU, Colour::ALL[..4].to_vec(), false);
+    let conditions = Conditions::new(Rules::TSU, Colour::ALL[..4].to_vec(), false);
     let reward = Some(Reward { discount: 1.0, favour_length: 0.0, aim: 0 });
-    let policy = Policy::plain(&setting, evaluator, WIDTH, 2, reward);
+    let policy = Policy::plain(&conditions, evaluator, WIDTH, 2, reward);
     beam.reset(GAMES);
-    (0..GAMES).for_each(|game| beam.seed(&Board::EMPTY, game, 0));
+    (0..GAMES).for_each(|game| beam.add_root(&Board::EMPTY, game, 0));
     for _ in 0..PAIRS {
-        beam.advance(&policy, &[(); GAMES].map(|()| setting.random_pair(random)));
+        beam.advance(&policy, &[(); GAMES].map(|()| conditions.random_pair(random)));
     }
     (0..GAMES)
         .filter_map(|game| beam.fired(game))

@@ -84,7 +84,7 @@ impl Form {
         Ok(toml::parse_body::<File>(source, VERSION)?.rows)
     }
 
-    /// How many of its cells are still empty; `None` if the board has gone against it.
+    /// How many of the form's cells are still empty; `None` if the board departs from the form.
     pub(crate) fn missing(&self, board: &Board) -> Option<usize> {
         let (mut missing, mut colours) = (0, Vec::new());
         for group in &self.groups {
@@ -130,7 +130,7 @@ mod tests {
     }
 
     #[test]
-    fn a_board_may_go_against_a_form_in_three_ways() {
+    fn a_board_may_depart_from_a_form_in_three_ways() {
         let gtr = Form::from_toml(BUILT_IN[0].1).unwrap();
         assert_eq!(gtr.missing(&"RRG..B".parse().unwrap()), Some(8));
         for board in ["RG....", "R.R...", "#....."] {

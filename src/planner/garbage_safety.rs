@@ -23,18 +23,18 @@ impl GarbageSafety {
         Self { rate: garbage as f32 / 100.0 }
     }
 
-    /// With the game taken for lost a little before it is.
+    /// Rules with a lower death row, which leaves room for garbage in the spawn column.
     pub(super) fn rules(&self, rules: Rules) -> Rules {
         let margin = (self.rate * 2.0).ceil().min(2.0) as u8;
         Rules { death_row: rules.death_row.saturating_sub(margin).max(1), ..rules }
     }
 
-    /// Five colours pop so much less readily that half the garbage is too much.
+    /// Whether to stop building. Five colours pop less readily, so half as much garbage is too much.
     pub(super) fn must_dig(&self, colours: usize) -> bool {
         self.rate >= if colours >= 5 { 0.4 } else { 0.8 }
     }
 
-    /// Every chain counts as tidying, and none as the goal.
+    /// A policy under which every chain only tidies the field, and none is a goal.
     pub(super) fn digging<'a>(usual: Policy<'a>, evaluator: &'a Evaluator) -> Policy<'a> {
         Policy { evaluator, form: None, tidy_links: 19, goal: Goal::NONE, ..usual }
     }

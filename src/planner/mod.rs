@@ -17,15 +17,17 @@
 
 pub(crate) mod beam;
 mod budget;
+mod children;
+pub(crate) mod conditions;
 mod death_risk;
 pub(crate) mod eval;
 pub(crate) mod form;
 mod garbage_safety;
 mod outlook;
+mod overrides;
 pub(crate) mod preset;
 mod race;
 mod reward;
-pub(crate) mod setting;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -33,20 +35,27 @@ mod vote;
 pub(crate) mod workers;
 
 pub use budget::Budget;
+pub(crate) use overrides::{Overrides, load_preset, load_weights};
 pub use preset::Preset;
 pub(crate) use reward::Reward;
 pub(crate) use settings::Settings;
 
+use crate::base::clock::{Clock, Deadline, SystemClock};
 use crate::base::random::Random;
 use crate::puyo::{Board, Chain, Moves, Pair, Placement, Rules};
 use beam::Policy;
-use budget::Meter;
+use budget::{FirstPassCut, Meter};
+use conditions::Conditions;
 use eval::Evaluator;
 use garbage_safety::GarbageSafety;
 pub(crate) use outlook::Outlook;
-use setting::Setting;
+use outlook::QuickGames;
+use preset::Method;
 use std::cmp::Reverse;
 pub(crate) use workers::Workers;
+
+/// The share of a time limit that goes to choosing the move, when outlooks are wanted too.
+const PLAN_SHARE: f64 = 0.75;
 
 /// What a player sees when a pair appears.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,9 +87,10 @@ impl Position {
 pub enum PlanError {
     #[error("{0} pairs were given; give 1 to 3, the falling one first")]
     PairCount(usize),
+    /// It holds the spawn column, counted from 0. The message counts from 1, as players do.
     #[error(
-        "the pair can't be placed: column {0} is filled to the top, so the game is over; give a \
-         board with room there"
+        "the pair can't be placed: column {} is filled to the top, so the game is over; give a \
+         board with room there", .0 + 1
     )]
     NoRoom(usize),
 }
@@ -94,9 +104,19 @@ pub struct Plan {
     /// The chain that this move fires, if any.
     pub fires: Chain,
     /// Placements simulated. As a node budget, this number gives the same plan again.
+    ///
+    /// If a time limit was too short for the search's first pass, this is a number just above 9e15
+    /// that says where the search ended. It too gives the same plan again.
     pub nodes: u64,
     /// Every move considered, best first.
     pub(crate) ranking: Vec<Placement>,
+}
+
+impl Plan {
+    /// Placements simulated, even where `nodes` holds the place of a cut.
+    pub(crate) fn simulated(&self) -> u64 {
+        FirstPassCut::from_nodes(self.nodes).map_or(self.nodes, |cut| cut.simulated)
+    }
 }
 
 /// A first move and its exact outcome.
@@ -108,6 +128,7 @@ struct Candidate {
 }
 
 /// One move's search.
+#[derive(Clone, Copy)]
 struct Search<'a> {
     policy: Policy<'a>,
     candidates: &'a [Candidate],
@@ -122,6 +143,8 @@ struct Search<'a> {
 pub struct Planner {
     settings: Settings,
     evaluator: Evaluator,
+    /// Used in place of `evaluator` under heavy garbage.
+    digging: Evaluator,
     workers: Workers,
 }
 
@@ -136,8 +159,14 @@ impl Planner {
         self.settings.seed = seed;
     }
 
+    /// Reads the weights and allocates the beams now, so that the first move's time is not spent on them.
     pub(crate) fn with(settings: Settings, threads: usize) -> Self {
-        Self { evaluator: settings.evaluator(), settings, workers: Workers::new(threads) }
+        let mut workers = Workers::new(threads);
+        workers.beams(match settings.preset.method {
+            Method::Vote(vote) => vote.continuations.max(threads),
+            Method::Race(_) => threads,
+        });
+        Self { evaluator: settings.evaluator(), digging: Evaluator::digging(), settings, workers }
     }
 
     /// Chooses a move. It never chooses one that loses the game while another exists.
@@ -152,13 +181,52 @@ impl Planner {
         budget: Budget,
         enough: &dyn Fn() -> bool,
     ) -> Result<Plan, PlanError> {
-        let (rules, caution) = (position.rules, GarbageSafety::under(position.garbage));
-        let mut meter = Meter::new(budget, self.settings.preset.nodes, enough);
+        Ok(self.plan_with_outlooks(position, budget, enough, 0, 0)?.0)
+    }
+
+    /// Chooses a move, and gives the outlooks of the `top` best moves, each from `samples` games. The
+    /// two share the budget's time. Once `enough` says so, the search ends with its round, and each
+    /// outlook gets one game.
+    pub(crate) fn plan_with_outlooks(
+        &mut self,
+        position: &Position,
+        budget: Budget,
+        enough: &dyn Fn() -> bool,
+        top: usize,
+        samples: usize,
+    ) -> Result<(Plan, Vec<Outlook>), PlanError> {
+        self.plan_on_clock(&SystemClock, position, budget, enough, top, samples)
+    }
+
+    fn plan_on_clock(
+        &mut self,
+        clock: &dyn Clock,
+        position: &Position,
+        budget: Budget,
+        enough: &dyn Fn() -> bool,
+        top: usize,
+        samples: usize,
+    ) -> Result<(Plan, Vec<Outlook>), PlanError> {
+        let deadline = Deadline::after(clock, budget.duration());
+        let own = if top == 0 { deadline } else { deadline.share(PLAN_SHARE) };
+        let plan =
+            self.choose(position, Meter::new(budget, self.settings.preset.nodes, own, enough))?;
+        if top == 0 {
+            return Ok((plan, Vec::new()));
+        }
+        let moves = &plan.ranking[..top.min(plan.ranking.len())];
+        let outlooks =
+            self.outlooks_before(position, moves, if enough() { 1 } else { samples }, deadline);
+        Ok((plan, outlooks))
+    }
+
+    fn choose(&mut self, position: &Position, mut meter: Meter) -> Result<Plan, PlanError> {
+        let (rules, safety) = (position.rules, GarbageSafety::under(position.garbage));
         let mut candidates = candidates(position)?;
         meter.count(candidates.len() as u64);
         prefer(&mut candidates, |candidate| !rules.is_dead(&candidate.after));
-        prefer(&mut candidates, |candidate| !caution.rules(rules).is_dead(&candidate.after));
-        let goal = caution.goal(self.settings.goal(), &position.board);
+        prefer(&mut candidates, |candidate| !safety.rules(rules).is_dead(&candidate.after));
+        let goal = safety.goal(self.settings.goal(), &position.board);
         let mut order: Vec<_> = (0..candidates.len()).collect();
         order.sort_by_key(|&index| {
             let chain = candidates[index].chain;
@@ -174,54 +242,77 @@ impl Planner {
         Ok(Plan { placement, fires, nodes: meter.nodes(), ranking })
     }
 
-    /// The indices of the candidates, best first. Either all keep the cautious margin, or none does.
+    /// The indices of the candidates, best first. Either all of them leave the room that garbage
+    /// calls for, or none does.
     fn search(
         &mut self,
         position: &Position,
         candidates: &[Candidate],
         meter: &mut Meter,
     ) -> Vec<usize> {
-        let (preset, caution) = (&self.settings.preset, GarbageSafety::under(position.garbage));
-        let (mut setting, cautious) =
-            (Setting::seen(position, self.settings.colours), caution.rules(position.rules));
-        if !cautious.is_dead(&candidates[0].after) {
-            setting.rules = cautious;
+        let (preset, safety) = (&self.settings.preset, GarbageSafety::under(position.garbage));
+        let (mut conditions, with_margin) =
+            (Conditions::seen(position, self.settings.colours), safety.rules(position.rules));
+        if !with_margin.is_dead(&candidates[0].after) {
+            conditions.rules = with_margin;
         }
-        let digs = preset.race.is_some() && caution.must_dig(setting.colours.len());
-        let digging = digs.then(Evaluator::digging);
-        let policy = self.settings.policy(&setting, &self.evaluator, &position.board);
+        let mut policy = self.settings.policy(&conditions, &self.evaluator, &position.board);
+        if preset.race().is_some() && safety.must_dig(conditions.colours.len()) {
+            policy = GarbageSafety::digging(policy, &self.digging);
+        }
         let search = Search {
-            policy: digging
-                .as_ref()
-                .map_or(policy, |evaluator| GarbageSafety::digging(policy, evaluator)),
+            policy,
             candidates,
             next: &position.pairs[1..],
             garbage: position.garbage,
             seed: position_seed(self.settings.seed, position),
         };
-        match (preset.vote, preset.race) {
-            (_, Some(race)) => {
+        match preset.method {
+            Method::Race(race) => {
                 race::run(&search, race.under_garbage(position.garbage), &mut self.workers, meter)
             }
-            (Some(vote), _) => vote::run(&search, vote, &mut self.workers, meter),
-            (None, None) => unreachable!("a checked preset has a method"),
+            Method::Vote(vote) => vote::run(&search, vote, &mut self.workers, meter),
         }
     }
 
-    /// Where each of these moves leads, on the same `samples` continuations.
+    /// As `outlooks_within`, with no time limit.
     pub(crate) fn outlooks(
         &mut self,
         position: &Position,
         moves: &[Placement],
         samples: usize,
     ) -> Vec<Outlook> {
-        let setting = Setting::seen(position, self.settings.colours);
-        let policy = self.settings.policy(&setting, &self.evaluator, &position.board);
-        let sampling =
-            (position_seed(self.settings.seed, position), samples.clamp(1, outlook::MOST_SAMPLES));
-        self.workers.map(moves.len(), |index, beam| {
-            outlook::of(position, moves[index], &policy, sampling, beam)
-        })
+        self.outlooks_within(position, moves, samples, Budget::default())
+    }
+
+    /// Where each of these moves leads, on the same `samples` continuations, or on as many as fit in the
+    /// budget's time. A budget of nodes doesn't limit outlooks.
+    pub(crate) fn outlooks_within(
+        &mut self,
+        position: &Position,
+        moves: &[Placement],
+        samples: usize,
+        budget: Budget,
+    ) -> Vec<Outlook> {
+        self.outlooks_before(
+            position,
+            moves,
+            samples,
+            Deadline::after(&SystemClock, budget.duration()),
+        )
+    }
+
+    fn outlooks_before(
+        &mut self,
+        position: &Position,
+        moves: &[Placement],
+        samples: usize,
+        deadline: Deadline,
+    ) -> Vec<Outlook> {
+        let conditions = Conditions::seen(position, self.settings.colours);
+        let policy = self.settings.policy(&conditions, &self.evaluator, &position.board);
+        let seed = position_seed(self.settings.seed, position);
+        QuickGames { position, policy, seed, deadline }.outlooks(moves, samples, &mut self.workers)
     }
 }
 

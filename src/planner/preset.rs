@@ -1,7 +1,7 @@
 //! Presets: how the planner searches, as a TOML file.
 
 use super::Reward;
-use super::beam::MAX_NODES;
+use super::children::MAX_BOARDS;
 use crate::files::text::typed_by_name;
 use crate::files::toml::{self, FormatError, require, within};
 use serde::{Deserialize, Serialize};
@@ -33,22 +33,42 @@ typed_by_name!(EvaluatorName, "evaluator");
 
 /// How the planner searches.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(try_from = "StoredPreset", into = "StoredPreset")]
 pub struct Preset {
-    version: u32,
     pub(crate) evaluator: EvaluatorName,
     /// A chain worth this many points is fired at once.
     pub(crate) fire_at: u32,
-    /// So is one of this many links.
+    /// A chain of this many links is fired at once too.
     pub(crate) fire_chain: Option<u32>,
     /// Boards kept at each step of a beam.
-    pub(crate) width: usize,
+    pub(super) width: usize,
     /// Chains this short may be spent on tidying the field.
-    pub(crate) tidy_links: u32,
+    pub(super) tidy_links: u32,
     /// Placements to simulate for a move, where no other limit is given.
-    pub(crate) nodes: Option<u64>,
-    pub(crate) vote: Option<Vote>,
-    pub(crate) race: Option<Race>,
+    pub(super) nodes: Option<u64>,
+    pub(super) method: Method,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Method {
+    Vote(Vote),
+    Race(Race),
+}
+
+/// A preset as files and logs hold it, unchecked. Results files hold a fingerprint of this form as
+/// JSON, so its keys, their order and its nulls must stay.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredPreset {
+    version: i64,
+    evaluator: EvaluatorName,
+    fire_at: u32,
+    fire_chain: Option<u32>,
+    width: usize,
+    tidy_links: u32,
+    nodes: Option<u64>,
+    vote: Option<Vote>,
+    race: Option<Race>,
 }
 
 /// The classic method: each continuation votes for the first move of its longest chain.
@@ -81,13 +101,28 @@ pub(crate) struct Race {
 }
 
 impl Race {
-    /// The chance of death is worked out as if none fell, so where garbage does, caution alone decides.
+    /// The risk of death is worked out as if no garbage fell, so it is not used while garbage falls.
     pub(crate) fn under_garbage(self, rate: u32) -> Self {
         Self { death_cost: if rate == 0 { self.death_cost } else { 0.0 }, ..self }
     }
 
     pub(crate) fn reward(self) -> Reward {
         Reward { discount: self.discount, favour_length: self.favour_length, aim: self.aim }
+    }
+
+    /// Searches as before, for the chains that `other` values, and with no more fear of death.
+    pub(super) fn with_objective_of(self, other: Self) -> Self {
+        let Self { discount, favour_length, aim, death_cost, .. } = other;
+        Self { discount, favour_length, aim, death_cost: death_cost.min(self.death_cost), ..self }
+    }
+
+    fn check(self) -> Result<(), FormatError> {
+        within("candidates", self.candidates, 1..=22)?;
+        within("depth", self.depth, 1..=64)?;
+        within("round", self.round, 1..=4096)?;
+        within("margin", self.margin, 0.0..=100.0)?;
+        within("death_cost", self.death_cost, 0.0..=1e9)?;
+        self.reward().check()
     }
 }
 
@@ -100,31 +135,103 @@ impl Preset {
 
     /// Reads the text of a preset file.
     pub fn from_toml(source: &str) -> Result<Self, FormatError> {
-        let preset: Self = toml::parse(source, VERSION)?;
-        preset.check()?;
-        Ok(preset)
+        toml::parse::<StoredPreset>(source, VERSION)?.try_into()
     }
 
-    pub(crate) fn check(&self) -> Result<(), FormatError> {
-        within("width", self.width, 1..=MAX_NODES)?;
-        within("fire_chain", self.fire_chain.unwrap_or(1), 1..=19)?;
-        within("tidy_links", self.tidy_links, 0..=19)?;
-        require(
-            self.vote.is_some() != self.race.is_some(),
-            "give either a [vote] or a [race] table",
-        )?;
-        if let Some(vote) = self.vote {
-            within("continuations", vote.continuations, 1..=64)?;
+    /// `None` if the method is the vote.
+    pub(super) fn race(&self) -> Option<Race> {
+        match self.method {
+            Method::Race(race) => Some(race),
+            Method::Vote(_) => None,
         }
-        if let Some(race) = self.race {
-            require(self.nodes.is_some(), "a race needs a limit; add one, as in `nodes = 400000`")?;
-            within("candidates", race.candidates, 1..=22)?;
-            within("depth", race.depth, 1..=64)?;
-            within("round", race.round, 1..=4096)?;
-            within("margin", race.margin, 0.0..=100.0)?;
-            within("death_cost", race.death_cost, 0.0..=1e9)?;
-            race.reward().check()?;
+    }
+}
+
+impl TryFrom<StoredPreset> for Preset {
+    type Error = FormatError;
+
+    fn try_from(stored: StoredPreset) -> Result<Self, FormatError> {
+        let StoredPreset { evaluator, fire_at, fire_chain, width, tidy_links, nodes, .. } = stored;
+        within("version", stored.version, 1..=VERSION)?;
+        within("width", width, 1..=MAX_BOARDS)?;
+        within("fire_chain", fire_chain.unwrap_or(1), 1..=19)?;
+        within("tidy_links", tidy_links, 0..=19)?;
+        let method = match (stored.vote, stored.race) {
+            (Some(vote), None) => {
+                within("continuations", vote.continuations, 1..=64)?;
+                Method::Vote(vote)
+            }
+            (None, Some(race)) => {
+                require(nodes.is_some(), "a race needs a limit; add one, as in `nodes = 400000`")?;
+                race.check()?;
+                Method::Race(race)
+            }
+            _ => return Err(FormatError::new("give either a [vote] or a [race] table")),
+        };
+        Ok(Self { evaluator, fire_at, fire_chain, width, tidy_links, nodes, method })
+    }
+}
+
+impl From<Preset> for StoredPreset {
+    fn from(preset: Preset) -> Self {
+        let Preset { evaluator, fire_at, fire_chain, width, tidy_links, nodes, method } = preset;
+        let (vote, race) = match method {
+            Method::Vote(vote) => (Some(vote), None),
+            Method::Race(race) => (None, Some(race)),
+        };
+        Self {
+            version: VERSION,
+            evaluator,
+            fire_at,
+            fire_chain,
+            width,
+            tidy_links,
+            nodes,
+            vote,
+            race,
         }
-        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::planner::Settings;
+    use serde_json::{Value, json};
+
+    #[test]
+    fn a_preset_is_stored_as_it_always_was() {
+        let stored = concat!(
+            r#"{"version":1,"evaluator":"trigger","fire_at":45000,"fire_chain":null,"width":50,"#,
+            r#""tidy_links":2,"nodes":null,"vote":{"continuations":5},"race":null}"#
+        );
+        assert_eq!(json!(Preset::named("classic")).to_string(), stored);
+        for (name, _) in BUILT_IN {
+            let preset = Preset::named(name).unwrap();
+            assert_eq!(serde_json::from_value::<Preset>(json!(preset)).unwrap(), preset);
+        }
+    }
+
+    #[test]
+    fn settings_and_presets_are_checked_however_they_are_deserialised() {
+        for (key, value, words) in [
+            ("/preset/race", Value::Null, "either a [vote] or a [race]"),
+            ("/preset/vote", json!({ "continuations": 1 }), "either a [vote] or a [race]"),
+            ("/preset/width", json!(0), "`width` is 0"),
+            ("/preset/nodes", Value::Null, "a race needs a limit"),
+            ("/preset/race/discount", json!(7), "`discount` is 7"),
+            ("/colours", json!(9), "`colours` is 9"),
+        ] {
+            let mut stored = json!(Settings::from(Preset::named("fast").unwrap()));
+            *stored.pointer_mut(key).unwrap() = value;
+            let error = serde_json::from_value::<Settings>(stored).unwrap_err().to_string();
+            assert!(error.contains(words), "{key}: {error}");
+        }
+    }
+
+    #[test]
+    fn a_fault_in_a_file_keeps_its_line() {
+        let error = Preset::from_toml("version = 1\n\n[race]\ndepht = 3").unwrap_err();
+        assert_eq!(error.to_string(), "line 4: unknown key `depht`; did you mean `depth`?");
     }
 }

@@ -1,22 +1,23 @@
-//! The strong method. Each candidate move is played out by a narrow beam on the same sampled
-//! continuations, and is worth the mean of what they come to. Candidates drop out as soon as they
-//! clearly trail, so close calls get most of the time.
+//! The race, which is the strong method. A narrow beam plays out each candidate move on the same
+//! sampled continuations, and the move is worth the mean of the results. Candidates drop out as soon
+//! as they are clearly worse, so close calls get most of the time.
 //!
 //! Firing now is a candidate like any other, worth its score. It wins when growing the chain in
 //! the room that is left is not worth the risk and the wait.
 
 use super::beam::Beam;
-use super::budget::Meter;
+use super::budget::{Meter, OutOfTime, in_time};
 use super::preset::Race;
 use super::workers::Workers;
 use super::{Reward, Search, death_risk};
+use crate::base::clock::Deadline;
 use crate::base::random::Random;
 use crate::puyo::Board;
 use std::ops::Range;
 
 /// The fewest and the most boards in the beam of one job: enough to fill the vectors, few enough to
 /// stay in the cache.
-const JOB_NODES: [usize; 2] = [24, 160];
+const JOB_BOARDS: [usize; 2] = [24, 160];
 /// Continuations that every candidate gets before any drops out.
 const FEWEST_SAMPLES: usize = 6;
 /// On a field with this many pieces one unlucky pair can lose the game, so every pair is tried twice.
@@ -25,6 +26,7 @@ const FEWEST_WHEN_CROWDED: usize = 32;
 /// Points. A candidate that can hardly be better than the leader by this much drops out too.
 const INDIFFERENCE: f32 = 10.0;
 
+/// The most sampled pairs in a continuation while garbage falls.
 const DEPTH_UNDER_GARBAGE: usize = 4;
 
 /// What a continuation counts for when every board of its beam is lost and all that it fired was
@@ -32,24 +34,25 @@ const DEPTH_UNDER_GARBAGE: usize = 4;
 const LOST: f32 = -200_000.0;
 const NO_REAL_CHAIN: f32 = 2000.0;
 
-struct Runner {
+/// A candidate, and what is known of its worth.
+struct RatedMove {
     candidate: usize,
     /// Its best boards once the visible pairs are placed.
-    seeds: Vec<Board>,
-    /// The best chain that it is sure of, in discounted points.
-    sure: f32,
+    roots: Vec<Board>,
+    /// The best chain that it is sure_chain of, in discounted points.
+    sure_chain: f32,
     /// Its worth before any continuation.
-    first_look: f32,
+    first_estimate: f32,
     /// Points off for the chance that it loses the game, once that has been worked out.
-    charge: Option<f32>,
+    risk_cost: Option<f32>,
     /// Its worth on each continuation so far.
     results: Vec<f32>,
 }
 
-impl Runner {
+impl RatedMove {
     fn mean(&self) -> f32 {
         match self.results.len() {
-            0 => self.first_look - self.charge.unwrap_or(0.0),
+            0 => self.first_estimate - self.risk_cost.unwrap_or(0.0),
             count => self.results.iter().sum::<f32>() / count as f32,
         }
     }
@@ -64,11 +67,11 @@ impl Runner {
     }
 }
 
-fn by_mean(a: &Runner, b: &Runner) -> std::cmp::Ordering {
+fn by_mean(a: &RatedMove, b: &RatedMove) -> std::cmp::Ordering {
     b.mean().total_cmp(&a.mean())
 }
 
-/// The one that the beams use, so that their chains and the race's are valued alike.
+/// The reward that the beams use, so that their chains and the race's are valued alike.
 fn reward(search: &Search) -> Reward {
     search.policy.reward.expect("a preset with a race gives its policy a reward")
 }
@@ -80,32 +83,66 @@ pub(super) fn run(
     workers: &mut Workers,
     meter: &mut Meter,
 ) -> Vec<usize> {
-    let mut running = enter(search, workers, meter);
-    running.sort_by(by_mean);
-    if race.death_cost > 0.0 {
-        charge_leaders(search, race, &mut running, workers);
-    }
-    let mut out = running.split_off(race.candidates.min(running.len()));
+    let mut moves = match first_pass(search, race, workers, meter) {
+        FirstPass::Whole(moves) => moves,
+        FirstPass::Cut { mut moves, steps } => {
+            meter.cut_first_pass(steps);
+            moves.sort_by(by_mean);
+            return moves.iter().map(|rated| rated.candidate).collect();
+        }
+    };
+    let mut out = moves.split_off(race.candidates.min(moves.len()));
     let crowded = search.candidates.iter().any(|candidate| candidate.after.count() >= CROWDED);
     let fewest = if crowded { FEWEST_WHEN_CROWDED } else { FEWEST_SAMPLES };
-    while running.len() > 1 && meter.allows_round() {
-        round(search, race, &mut running, workers, meter);
-        running.sort_by(by_mean);
-        for index in (1..running.len()).rev() {
-            if running[0].results.len() >= fewest && running[index].trails(&running[0], race.margin)
-            {
-                out.insert(0, running.remove(index));
+    while moves.len() > 1 && meter.allows_round() {
+        if round(search, race, &mut moves, workers, meter).is_err() {
+            break;
+        }
+        moves.sort_by(by_mean);
+        for index in (1..moves.len()).rev() {
+            if moves[0].results.len() >= fewest && moves[index].trails(&moves[0], race.margin) {
+                out.insert(0, moves.remove(index));
             }
         }
     }
-    running.iter().chain(&out).map(|runner| runner.candidate).collect()
+    moves.iter().chain(&out).map(|rated| rated.candidate).collect()
+}
+
+enum FirstPass {
+    /// The moves, best first.
+    Whole(Vec<RatedMove>),
+    /// The moves as they were rated after this many steps.
+    Cut { moves: Vec<RatedMove>, steps: usize },
+}
+
+/// The first step places the visible pairs. Each further step measures one move's risk of death.
+fn first_pass(search: &Search, race: Race, workers: &mut Workers, meter: &mut Meter) -> FirstPass {
+    let placed = match meter.first_pass_steps {
+        0 => Err(OutOfTime),
+        _ => place_visible_pairs(search, workers, meter.deadline),
+    };
+    let Ok((mut moves, nodes)) = placed else {
+        // Rating the candidates' own boards takes microseconds, so there is always an answer.
+        let rated = place_visible_pairs(&Search { next: &[], ..*search }, workers, Deadline::NEVER);
+        return FirstPass::Cut { moves: rated.expect("there is no deadline").0, steps: 0 };
+    };
+    meter.count(nodes);
+    moves.sort_by(by_mean);
+    if race.death_cost == 0.0 || measure_risks(search, race, &mut moves, workers, meter).is_ok() {
+        return FirstPass::Whole(moves);
+    }
+    // A move must not win because there was no time to measure its risk.
+    let costs = moves.iter().filter_map(|rated| rated.risk_cost);
+    let (steps, highest) = (1 + costs.clone().count(), costs.fold(0.0, f32::max));
+    moves.iter_mut().for_each(|rated| rated.risk_cost = rated.risk_cost.or(Some(highest)));
+    FirstPass::Cut { moves, steps }
 }
 
 /// Shares lines out into jobs, each for one beam. On several threads the jobs get smaller towards
 /// the end, so that no thread waits long for the last. Lines don't affect each other, so the results
 /// are the same however they are shared out.
 fn jobs(search: &Search, lines: usize, workers: &Workers) -> Vec<Range<usize>> {
-    let [least, most] = JOB_NODES.map(|nodes| (nodes / search.policy.width).max(1));
+    let [least, most] = JOB_BOARDS.map(|boards| (boards / search.policy.width).max(1));
     let parts = 2 * workers.threads() - 1;
     let (mut jobs, mut start) = (Vec::new(), 0);
     while start < lines {
@@ -116,8 +153,12 @@ fn jobs(search: &Search, lines: usize, workers: &Workers) -> Vec<Range<usize>> {
     jobs
 }
 
-/// Places the visible pairs after each candidate.
-fn enter(search: &Search, workers: &mut Workers, meter: &mut Meter) -> Vec<Runner> {
+/// Places the visible pairs after each candidate. Returns the moves, and the nodes that they took.
+fn place_visible_pairs(
+    search: &Search,
+    workers: &mut Workers,
+    deadline: Deadline,
+) -> Result<(Vec<RatedMove>, u64), OutOfTime> {
     let Search { policy, candidates, next, .. } = search;
     let reward = reward(search);
     let jobs = jobs(search, candidates.len(), workers);
@@ -126,87 +167,110 @@ fn enter(search: &Search, workers: &mut Workers, meter: &mut Meter) -> Vec<Runne
         beam.reset(own.len());
         for (line, candidate) in own.iter().enumerate() {
             if candidate.chain.links <= policy.tidy_links {
-                beam.seed(&candidate.after, line, 0);
+                beam.add_root(&candidate.after, line, 0);
             }
         }
         if next.is_empty() {
-            beam.rate_seeds(policy);
+            beam.rate_roots(policy);
         }
         for &pair in *next {
-            beam.advance(policy, &vec![pair; own.len()]);
+            beam.advance_before(policy, &vec![pair; own.len()], deadline)?;
         }
-        let runner = |line: usize| {
+        let rated = |line: usize| {
             let fired = beam.fired(line).map_or(0, |fired| fired.worth);
-            let sure = reward.of(own[line].chain).max(fired as f32);
-            Runner {
+            let sure_chain = reward.of(own[line].chain).max(fired as f32);
+            RatedMove {
                 candidate: jobs[job].start + line,
-                seeds: beam.boards(line).collect(),
-                sure,
-                first_look: sure.max(beam.prospect(line, reward)),
-                charge: None,
+                roots: beam.boards(line).collect(),
+                sure_chain,
+                first_estimate: sure_chain.max(beam.best_board_worth(line, reward)),
+                risk_cost: None,
                 results: Vec::new(),
             }
         };
-        ((0..own.len()).map(runner).collect::<Vec<_>>(), beam.placed())
+        Ok(((0..own.len()).map(rated).collect(), beam.placed()))
     });
-    meter.count(done.iter().map(|job| job.1).sum());
-    done.into_iter().flat_map(|job| job.0).collect()
+    joined(done)
 }
 
-/// Charges the runners that lead for their peril, until those that then lead have all been charged.
-fn charge_leaders(search: &Search, race: Race, running: &mut [Runner], workers: &mut Workers) {
+/// The results of all the jobs and the sum of their nodes, if every job was finished.
+fn joined<T>(jobs: Vec<Result<(Vec<T>, u64), OutOfTime>>) -> Result<(Vec<T>, u64), OutOfTime> {
+    let jobs = jobs.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let nodes = jobs.iter().map(|job| job.1).sum();
+    Ok((jobs.into_iter().flat_map(|job| job.0).collect(), nodes))
+}
+
+/// Takes the cost of its risk off each leading move, until all the moves that then lead have had theirs
+/// taken off. Risks are accepted in a fixed order, so their number says where a deadline came.
+fn measure_risks(
+    search: &Search,
+    race: Race,
+    moves: &mut [RatedMove],
+    workers: &mut Workers,
+    meter: &Meter,
+) -> Result<(), OutOfTime> {
+    let (deadline, mut steps_left) = (meter.deadline, meter.first_pass_steps - 1);
     loop {
-        let leaders = 0..race.candidates.min(running.len());
-        let due: Vec<_> = leaders.filter(|&place| running[place].charge.is_none()).collect();
+        let leaders = 0..race.candidates.min(moves.len());
+        let due: Vec<_> = leaders.filter(|&place| moves[place].risk_cost.is_none()).collect();
         if due.is_empty() {
-            return;
+            return Ok(());
         }
-        let perils = workers.map(due.len(), |job, _| {
-            let after = &search.candidates[running[due[job]].candidate].after;
-            death_risk::of(after, search.next, search.policy.setting, search.seed)
-        });
-        for (place, peril) in due.into_iter().zip(perils) {
-            running[place].charge = Some(race.death_cost * peril);
+        let mut risks = workers
+            .map(due.len().min(steps_left), |job, _| {
+                let after = &search.candidates[moves[due[job]].candidate].after;
+                death_risk::of(after, search.next, search.policy.conditions, search.seed, deadline)
+            })
+            .into_iter();
+        for place in due {
+            let risk = risks.next().unwrap_or(Err(OutOfTime))?;
+            moves[place].risk_cost = Some(race.death_cost * risk);
+            steps_left -= 1;
         }
-        running.sort_by(by_mean);
+        moves.sort_by(by_mean);
     }
 }
 
-/// Gives every runner the same further continuations.
+/// Plays every move on the same further continuations. An unfinished round changes nothing.
 fn round(
     search: &Search,
     race: Race,
-    running: &mut [Runner],
+    moves: &mut [RatedMove],
     workers: &mut Workers,
     meter: &mut Meter,
-) {
-    let first = running[0].results.len();
-    let samples = first..first + (race.round / running.len()).max(1);
+) -> Result<(), OutOfTime> {
+    let deadline = meter.deadline;
+    let first = moves[0].results.len();
+    let samples = first..first + (race.round / moves.len()).max(1);
     let lines: Vec<_> =
-        samples.flat_map(|sample| (0..running.len()).map(move |r| (r, sample))).collect();
+        samples.flat_map(|sample| (0..moves.len()).map(move |r| (r, sample))).collect();
     let jobs = jobs(search, lines.len(), workers);
-    let done = workers.map(jobs.len(), |job, beam| {
-        roll_out(search, race, running, &lines[jobs[job].clone()], beam)
-    });
+    let (worths, nodes) = joined(workers.map(jobs.len(), |job, beam| {
+        roll_out(search, race, moves, &lines[jobs[job].clone()], beam, deadline)
+    }))?;
     // Every round counts for something, or a node budget could not name the round to stop after.
-    meter.count(done.iter().map(|job| job.1).sum::<u64>().max(1));
-    for (&(runner, _), worth) in lines.iter().zip(done.into_iter().flat_map(|job| job.0)) {
-        let runner = &mut running[runner];
-        runner.results.push(worth - runner.charge.unwrap_or(0.0));
+    meter.count(nodes.max(1));
+    for (&(index, _), worth) in lines.iter().zip(worths) {
+        let rated = &mut moves[index];
+        rated.results.push(worth - rated.risk_cost.unwrap_or(0.0));
     }
+    Ok(())
 }
 
-/// The worth of each line, which is a runner and a continuation, and the nodes that it all took.
+/// The worth of each line, which is a move and a continuation, and the nodes that the lines took.
 fn roll_out(
     search: &Search,
     race: Race,
-    running: &[Runner],
+    moves: &[RatedMove],
     lines: &[(usize, usize)],
     beam: &mut Beam,
-) -> (Vec<f32>, u64) {
+    deadline: Deadline,
+) -> Result<(Vec<f32>, u64), OutOfTime> {
+    // A round can have hundreds of jobs, and those that start late must cost next to nothing.
+    in_time(deadline)?;
     beam.reset(lines.len());
-    for (line, &(runner, _)) in lines.iter().enumerate() {
-        running[runner].seeds.iter().for_each(|board| beam.seed(board, line, 0));
+    for (line, &(index, _)) in lines.iter().enumerate() {
+        moves[index].roots.iter().for_each(|board| beam.add_root(board, line, 0));
     }
     let mut pairs = Vec::with_capacity(lines.len());
     // Knowing where garbage will fall makes it look harmless, the more so the further ahead.
@@ -214,24 +278,24 @@ fn roll_out(
     for depth in 0..depths {
         pairs.clear();
         for same in lines.chunk_by(|a, b| a.1 == b.1) {
-            let pair = search.policy.setting.sampled_pair(search.seed, same[0].1, depth);
+            let pair = search.policy.conditions.sampled_pair(search.seed, same[0].1, depth);
             pairs.extend(same.iter().map(|_| pair));
         }
         if search.garbage > 0 {
-            beam.disturb(&search.policy.setting.rules, |line, board| {
+            beam.change_boards(&search.policy.conditions.rules, |line, board| {
                 let mut random =
                     Random::stream(!search.seed, &[lines[line].1 as u64, depth as u64]);
                 board.drop_random_garbage(search.garbage, &mut random);
             });
         }
-        beam.advance(&search.policy, &pairs);
+        beam.advance_before(&search.policy, &pairs, deadline)?;
     }
     let reward = reward(search);
     let ahead = reward.after(search.next.len());
-    let worth = |(line, &(runner, _)): (usize, &(usize, usize))| {
-        let worth = running[runner].sure.max(ahead * beam.worth(line, reward));
+    let worth = |(line, &(index, _)): (usize, &(usize, usize))| {
+        let worth = moves[index].sure_chain.max(ahead * beam.worth(line, reward));
         let lost = worth < NO_REAL_CHAIN && beam.leader(line).is_none();
         if lost { LOST } else { worth }
     };
-    (lines.iter().enumerate().map(worth).collect(), beam.placed())
+    Ok((lines.iter().enumerate().map(worth).collect(), beam.placed()))
 }

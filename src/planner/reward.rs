@@ -1,6 +1,6 @@
 //! What a chain is worth to the planner, given how far ahead it lies.
 
-use super::setting::Setting;
+use super::conditions::Conditions;
 use crate::puyo::Chain;
 use serde::{Deserialize, Serialize};
 
@@ -43,7 +43,7 @@ pub(crate) struct Goal {
 
 impl Goal {
     pub(crate) const NONE: Self = Self { score: u32::MAX, links: u32::MAX };
-    /// What meeting it is worth in a search: more than any board promises.
+    /// What meeting the goal is worth in a search: more than any board promises.
     pub(crate) const POINTS: f32 = 170_000.0;
 
     #[inline]
@@ -53,12 +53,12 @@ impl Goal {
 }
 
 impl Reward {
-    /// An aim is set for the standard game. In another it might be waited for in vain.
-    pub(super) fn in_setting(self, setting: &Setting) -> Self {
-        Self { aim: if setting.is_standard() { self.aim } else { 0 }, ..self }
+    /// An aim applies only to the standard game. In any other, the planner might never reach it.
+    pub(super) fn under(self, conditions: &Conditions) -> Self {
+        Self { aim: if conditions.is_standard() { self.aim } else { 0 }, ..self }
     }
 
-    /// In points, if it is fired now.
+    /// The chain's worth in points, if it is fired now.
     #[inline]
     pub(crate) fn of(self, chain: Chain) -> f32 {
         let (score, length) = (chain.score as f32, BY_LENGTH[chain.links.min(19) as usize]);

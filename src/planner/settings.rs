@@ -2,26 +2,33 @@
 
 use super::Preset;
 use super::beam::Policy;
+use super::conditions::Conditions;
 use super::eval::weights::{self, Weights};
 use super::eval::{Classic, Evaluator};
 use super::form::Form;
-use super::preset::EvaluatorName;
+use super::preset::{EvaluatorName, Method};
 use super::reward::Goal;
-use super::setting::Setting;
+use crate::files::toml::within;
 use crate::puyo::Board;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Settings {
     pub preset: Preset,
     pub seed: u64,
     /// The number of colours in the game, unless more are seen.
+    #[serde(deserialize_with = "checked_colours")]
     pub colours: usize,
     /// In place of the preset's evaluator.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub weights: Option<Weights>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub form: Option<Form>,
+}
+
+fn checked_colours<'de, D: Deserializer<'de>>(source: D) -> Result<usize, D::Error> {
+    let colours = usize::deserialize(source)?;
+    within("colours", colours, 3..=5).map(|()| colours).map_err(serde::de::Error::custom)
 }
 
 impl From<Preset> for Settings {
@@ -31,10 +38,27 @@ impl From<Preset> for Settings {
 }
 
 impl Settings {
-    /// For settings that were read from a log.
+    /// Deserialising has already checked everything.
     pub(crate) fn check(&self) -> Result<(), crate::FormatError> {
-        crate::files::toml::within("colours", self.colours, 3..=5)
-            .and_then(|()| self.preset.check())
+        Ok(())
+    }
+
+    /// Settings that search as hard as these, for what the `played` settings were after: their
+    /// reward, their rule for firing, and their network, which was trained to estimate that reward.
+    ///
+    /// An evaluator that is not a network is not taken. It only ranks boards, so it says nothing of the
+    /// objective, and it would misjudge the short continuations of another preset.
+    pub(crate) fn with_objective_of(mut self, played: &Self) -> Self {
+        self.preset.fire_at = played.preset.fire_at;
+        self.preset.fire_chain = played.preset.fire_chain;
+        if let (Some(own), Some(theirs)) = (self.preset.race(), played.preset.race()) {
+            self.preset.method = Method::Race(own.with_objective_of(theirs));
+        }
+        if played.evaluator().is_in_points() {
+            self.preset.evaluator = played.preset.evaluator;
+            self.weights.clone_from(&played.weights);
+        }
+        self
     }
 
     pub(super) fn evaluator(&self) -> Evaluator {
@@ -54,22 +78,22 @@ impl Settings {
         Goal { score: self.preset.fire_at, links: self.preset.fire_chain.unwrap_or(u32::MAX) }
     }
 
-    /// A form that `board` has already gone against is let be.
+    /// If `board` already departs from the form, the policy ignores the form.
     pub(super) fn policy<'a>(
         &'a self,
-        setting: &'a Setting,
+        conditions: &'a Conditions,
         evaluator: &'a Evaluator,
         board: &Board,
     ) -> Policy<'a> {
-        let Preset { width, tidy_links, race, .. } = self.preset;
+        let Preset { width, tidy_links, .. } = self.preset;
         let form = self.form.as_ref().filter(|form| form.missing(board).is_some());
         Policy {
-            setting,
+            conditions,
             evaluator,
             form,
             width,
             tidy_links,
-            reward: race.map(|race| race.reward().in_setting(setting)),
+            reward: self.preset.race().map(|race| race.reward().under(conditions)),
             goal: self.goal(),
         }
     }

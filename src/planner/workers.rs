@@ -25,10 +25,14 @@ impl Workers {
     }
 
     /// Runs job `n` in beam `n`, which keeps its state for the next call.
-    pub(crate) fn in_own_beams(&mut self, count: usize, job: impl Fn(usize, &mut Beam) + Sync) {
+    pub(crate) fn in_own_beams<R: Send>(
+        &mut self,
+        count: usize,
+        job: impl Fn(usize, &mut Beam) -> R + Sync,
+    ) -> Vec<R> {
         self.beams(count);
         let jobs = self.beams[..count].iter_mut().enumerate();
-        self.pool.map(jobs, || (), |(), (number, beam)| job(number, beam));
+        self.pool.map(jobs, || (), |(), (number, beam)| job(number, beam))
     }
 
     /// Runs each job in whichever beam is free.

@@ -2,11 +2,11 @@
 
 #![allow(clippy::needless_range_loop)]
 
-use super::lessons::{FAMILY, Family};
+use super::training_samples::{FAMILY, Family};
 use crate::base::adam::{Adam, Tuning};
 use crate::base::random::Random;
 use crate::planner::eval::features::{self, COUNT, Features};
-use crate::planner::eval::network::{self, BANK, Layers, OUTPUT_POINTS, SECOND, shape};
+use crate::planner::eval::network::{self, Layers, OUTPUT_POINTS, SECOND, UNITS_PER_GROUP, shape};
 use fearless_simd::dispatch;
 use serde::{Deserialize, Serialize};
 
@@ -134,9 +134,9 @@ impl Student {
             pass.input[index] = f32::from(features[index]) * scales[index] - 1.0;
         }
         let (units, [second, last]) = (self.units(), self.starts());
-        for start in (0..units).step_by(BANK) {
-            let bank = activate::<BANK>(&pass.input, &self.weights[start..], units);
-            pass.first[start..][..BANK].copy_from_slice(&bank);
+        for start in (0..units).step_by(UNITS_PER_GROUP) {
+            let group = activate::<UNITS_PER_GROUP>(&pass.input, &self.weights[start..], units);
+            pass.first[start..][..UNITS_PER_GROUP].copy_from_slice(&group);
         }
         let hidden = activate::<SECOND>(&pass.first, &self.weights[second..], SECOND);
         pass.second[..SECOND].copy_from_slice(&hidden);
@@ -152,9 +152,9 @@ impl Student {
             let onward = pull * self.weights[last + unit];
             second_pulls[unit] = if pass.second[unit] > 0.0 { onward } else { 0.0 };
         }
-        for start in (0..units).step_by(BANK) {
-            let mut pulls = [0.0; BANK];
-            for unit in 0..BANK {
+        for start in (0..units).step_by(UNITS_PER_GROUP) {
+            let mut pulls = [0.0; UNITS_PER_GROUP];
+            for unit in 0..UNITS_PER_GROUP {
                 let row = &self.weights[second + (start + unit) * SECOND..][..SECOND];
                 let sum: f32 = row.iter().zip(&second_pulls).map(|(w, pull)| w * pull).sum();
                 pulls[unit] = if pass.first[start + unit] > 0.0 { sum } else { 0.0 };
@@ -208,10 +208,10 @@ fn accumulate<const OUTPUTS: usize>(
 mod tests {
     use super::*;
     use crate::planner::beam::{Beam, Policy};
+    use crate::planner::conditions::Conditions;
     use crate::planner::eval::network::Network;
     use crate::planner::eval::weights::{LONG, NETWORK, Weights};
     use crate::planner::eval::{Evaluator, POINTS_PER_UNIT};
-    use crate::planner::setting::Setting;
     use crate::puyo::{Colour, Rules, plain};
     use proptest::prelude::*;
 
@@ -226,7 +226,7 @@ mod tests {
     fn widening_changes_no_value_and_every_bank_then_learns() {
         let mut random = Random::new(2);
         let Weights::Network(narrow) = &*NETWORK else { unreachable!() };
-        let mut wide = Student::starting_from(&widened(narrow, 3 * BANK, &mut random));
+        let mut wide = Student::starting_from(&widened(narrow, 3 * UNITS_PER_GROUP, &mut random));
         assert!(wide.is_whole());
         let features = [(); FAMILY].map(|_| [(); COUNT].map(|_| random.below(4) as u8));
         for board in &features {
@@ -234,14 +234,14 @@ mod tests {
         }
         wide.learn(&[&Family { features, worths: [0.0, 3e4, 6e4, 9e4] }], 0.01);
         let Layers([_, second, _]) = wide.weights();
-        let heard = |bank: &[Vec<f32>]| bank.iter().flatten().any(|weight| weight.abs() > 1e-4);
-        assert_eq!(second.chunks_exact(BANK).map(heard).collect::<Vec<_>>(), [true; 3]);
+        let heard = |group: &[Vec<f32>]| group.iter().flatten().any(|weight| weight.abs() > 1e-4);
+        assert_eq!(second.chunks_exact(UNITS_PER_GROUP).map(heard).collect::<Vec<_>>(), [true; 3]);
     }
 
     #[test]
     fn it_learns_a_worth_that_one_feature_gives_away() {
         let mut random = Random::new(1);
-        let mut student = Student::random(2 * BANK, &mut random);
+        let mut student = Student::random(2 * UNITS_PER_GROUP, &mut random);
         let mut family = || {
             let features = [(); FAMILY].map(|_| [(); COUNT].map(|_| random.below(4) as u8));
             Family { features, worths: features.map(|board| 8000.0 * f32::from(board[3])) }
@@ -265,16 +265,16 @@ mod tests {
             let mut beam = Beam::new();
             let mut values = Vec::new();
             for level in crate::base::simd::levels() {
-                let setting = Setting { level, ..Setting::new(Rules::TSU, Colour::ALL.to_vec(), true) };
+                let conditions = Conditions { level, ..Conditions::new(Rules::TSU, Colour::ALL.to_vec(), true) };
                 beam.reset(1);
-                boards.iter().for_each(|board| beam.seed(&plain::resolve(board, &Rules::TSU).after, 0, 0));
-                beam.rate_seeds(&Policy::plain(&setting, &evaluator, 1, 0, None));
-                for (features, node) in beam.describe_seeds(&setting).iter().zip(beam.nodes()) {
+                boards.iter().for_each(|board| beam.add_root(&plain::resolve(board, &Rules::TSU).after, 0, 0));
+                beam.rate_roots(&Policy::plain(&conditions, &evaluator, 1, 0, None));
+                for (features, node) in beam.describe_roots(&conditions).iter().zip(beam.entries()) {
                     let exact = (output(&student, features) * OUTPUT_POINTS).max(0.0);
                     let fixed = f32::from(node.value) * POINTS_PER_UNIT;
                     prop_assert!((exact - fixed).abs() < 1500.0, "{exact} against {fixed}");
                 }
-                values.push(beam.nodes().iter().map(|node| node.value).collect::<Vec<_>>());
+                values.push(beam.entries().iter().map(|node| node.value).collect::<Vec<_>>());
             }
             prop_assert!(values.iter().all(|level| *level == values[0]));
         }

@@ -2,18 +2,18 @@
 //! a short search from it finds, with the network itself judging where that search ends.
 
 mod descent;
-mod lessons;
+mod training_samples;
 
-pub(crate) use lessons::Teacher;
+pub(crate) use training_samples::Teacher;
 
 use crate::base::random::Random;
 use crate::planner::eval::Evaluator;
 use crate::planner::eval::network::{Layers, Network};
 use crate::planner::workers::Workers;
 use descent::Student;
-use lessons::Family;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
+use training_samples::Family;
 
 /// Jobs of a few games each in one generation.
 const JOBS: usize = 16;
@@ -78,7 +78,7 @@ impl Training {
         let generation = self.generation as u64;
         let evaluator = Evaluator::Network(Box::new(Network::new(&self.weights())));
         let fresh = workers.map(JOBS, |job, beam| {
-            lessons::gather(
+            training_samples::gather(
                 &evaluator,
                 teacher,
                 &mut Random::stream(seed, &[generation, job as u64]),

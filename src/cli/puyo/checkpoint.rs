@@ -3,7 +3,7 @@
 
 use crate::base::random::fingerprint;
 use crate::cli::failure::{self, Outcome, note, say};
-use crate::cli::{planning, show};
+use crate::cli::show;
 use crate::files;
 use crate::files::{Output, Overwrite};
 use crate::planner::Workers;
@@ -61,7 +61,7 @@ impl RunArgs {
         let mut checkpoint = self.out.clone().into_os_string();
         checkpoint.push(".state.json");
         let checkpoint = PathBuf::from(checkpoint);
-        let given = self.from.as_deref().map(planning::load_weights).transpose()?;
+        let given = self.from.as_deref().map(crate::planner::load_weights).transpose()?;
         let from = given.as_ref().map(|weights| fingerprint(&weights.to_toml()));
         let mut run = if checkpoint.exists() {
             resume(&checkpoint, |saved| saved.from == from && is_ours(&saved.state))?

@@ -7,7 +7,7 @@ use crate::cli::{batch, show};
 use crate::files::text;
 use crate::planner::{Outlook, Plan, Planner, Position};
 use crate::puyo::link::Shared;
-use crate::puyo::{Pair, Placement};
+use crate::puyo::{Chain, Pair, Placement};
 use serde_json::{Value, json};
 
 #[derive(clap::Args)]
@@ -17,12 +17,9 @@ pub(in crate::cli) struct Args {
     /// 1 to 3 pairs, the falling one first, axis first: RG BB [default: a link's or a screenshot's]
     #[arg(conflicts_with = "batch")]
     pairs: Vec<String>,
-    /// The pairs as a flag: RG,BB
+    /// Another way to give the pairs: RG,BB
     #[arg(long = "pairs", value_name = "PAIRS", conflicts_with_all = ["batch", "pairs"])]
     listed: Option<String>,
-    /// Pairs placed so far. A move depends only on the board, the pairs and the seed
-    #[arg(long, value_name = "N")]
-    turn: Option<u64>,
     /// Rank this many moves with their expected chain and score, and draw where the best leads
     #[arg(long, value_name = "N", value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..))]
     top: Option<usize>,
@@ -39,7 +36,7 @@ struct Request {
     garbage: u32,
 }
 
-/// Continuations behind each expected chain.
+/// The quick games behind each expected chain, if there is time for them.
 const SAMPLES: usize = 32;
 
 /// With the pairs that came with the board, unless others are given.
@@ -57,17 +54,16 @@ fn explained(
     args: &Args,
     top: usize,
 ) -> Outcome<(Plan, Vec<Outlook>)> {
-    let plan = planner.plan(position, args.planning.budget()).map_err(input)?;
-    let outlooks =
-        planner.outlooks(position, &plan.ranking[..top.min(plan.ranking.len())], SAMPLES);
-    Ok((plan, outlooks))
+    planner
+        .plan_with_outlooks(position, args.planning.budget(), &|| false, top, SAMPLES)
+        .map_err(input)
 }
 
 fn answer((plan, outlooks): (Plan, Vec<Outlook>)) -> Value {
     let mut answer = json!({ "x": plan.placement.x(), "rot": plan.placement.rot(), "nodes": plan.nodes, "fires": plan.fires });
     let entry = |(placement, outlook): (&Placement, &Outlook)| {
-        let Outlook { chain, score, heading_for } = outlook;
-        json!({ "x": placement.x(), "rot": placement.rot(), "chain": chain, "score": *score as u32, "heading_for": heading_for })
+        let Outlook { chain, score, heading_for, games, .. } = outlook;
+        json!({ "x": placement.x(), "rot": placement.rot(), "chain": chain, "score": *score as u32, "heading_for": heading_for, "games": games })
     };
     if !outlooks.is_empty() {
         answer["top"] = plan.ranking.iter().zip(&outlooks).map(entry).collect();
@@ -100,29 +96,28 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
         boards.push(show::titled("heading for", show::board(&outlooks[0].heading_for)));
     }
     say(show::beside(&boards))?;
+    // A rough game understates the chain, so the sentence then promises none.
+    let expected = if outlooks[0].games > 0 { outlooks[0].rounded() } else { Chain::default() };
     say(format!(
         "Put {} in {}: {}.",
         show::pair(pairs[0]),
         plan.placement,
-        show::prospect(plan.fires, outlooks[0].rounded())
+        show::prospect(plan.fires, expected)
     ))?;
-    if top > 0 {
-        say(format!("\nrank  x  rot  {:<22} {:>6} {:>8}", "move", "chain", "score"))?;
-        for (rank, (placement, outlook)) in (1..).zip(plan.ranking.iter().zip(&outlooks)) {
-            let (x, rot, words, score) = (
-                placement.x(),
-                placement.rot(),
-                placement.to_string(),
-                show::number(outlook.score),
-            );
-            say(format!(
-                "{rank:>4}  {x}  {rot:>3}  {words:<22} {:>6.1} {score:>8}",
-                outlook.chain
-            ))?;
-        }
-        say(format!(
-            "The rank is the search's. Chain and score are means of {SAMPLES} quick games from each move."
-        ))?;
+    if top > 0 { say(rank_table(&plan, &outlooks)) } else { Ok(()) }
+}
+
+fn rank_table(plan: &Plan, outlooks: &[Outlook]) -> String {
+    let mut table = format!("\nrank  {:<22} {:>6} {:>8}\n", "move", "chain", "score");
+    for (rank, (placement, outlook)) in (1..).zip(plan.ranking.iter().zip(outlooks)) {
+        let (words, score) = (placement.to_string(), show::number(outlook.score));
+        table += &format!("{rank:>4}  {words:<22} {:>6.1} {score:>8}\n", outlook.chain);
     }
-    Ok(())
+    table += "The search decides the rank. ";
+    table
+        + &match outlooks[0].games {
+            0 => "There was no time to play the moves out, so chain and score are too low; raise --time-ms.".into(),
+            1 => "Chain and score are from one quick game after each move.".into(),
+            games => format!("Chain and score are the means of {games} quick games after each move."),
+        }
 }

@@ -3,7 +3,7 @@
 use super::checkpoint::{Run, RunArgs};
 use crate::arena::train::{Course, Teacher, Training};
 use crate::cli::failure::{Outcome, input};
-use crate::planner::eval::network::{self, BANK};
+use crate::planner::eval::network::{self, UNITS_PER_GROUP};
 use crate::planner::eval::weights::Weights;
 use crate::planner::{Reward, Workers};
 use clap::builder::RangedU64ValueParser as Ranged;
@@ -67,7 +67,7 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
         teacher: Teacher { samples, depth, width, reward, tidy_links: 3 },
     };
     let start = |from| match from {
-        None => Ok(Training::new(course, None, units.unwrap_or(BANK))),
+        None => Ok(Training::new(course, None, units.unwrap_or(UNITS_PER_GROUP))),
         Some(Weights::Network(layers)) => match (layers.units(), units.unwrap_or(layers.units())) {
             (had, units) if units < had => Err(input(format!(
                 "--from has {had} units, and a network can only grow; raise --units or leave it out"

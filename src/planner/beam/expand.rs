@@ -1,6 +1,7 @@
 //! Makes every child of the beam's boards, and credits the chains that they fire.
 
-use super::{Beam, Children, Fired, Node, PLACEMENT_BITS, Parents, Policy};
+use super::{Beam, Entry, Fired, PLACEMENT_BITS, Parents, Policy};
+use crate::planner::children::Children;
 use crate::planner::reward::Goal;
 use crate::puyo::lanes::{self, Fields, Lanes, Mask, PLANE_ROWS, Progress, Reach, Tally};
 use crate::puyo::{Chain, Moves, Pair, Placement, WIDTH};
@@ -11,32 +12,32 @@ const CHILD: usize = PLANE_ROWS + 1;
 
 impl Beam {
     pub(super) fn expand(&mut self, policy: &Policy, pairs: &[Pair]) {
-        for (index, node) in self.nodes.iter().enumerate() {
-            let pair = pairs[usize::from(node.line)];
+        for (index, entry) in self.entries.iter().enumerate() {
+            let pair = pairs[usize::from(entry.line)];
             self.parents.row_mut(AXIS)[index] = pair.axis.code();
             self.parents.row_mut(CHILD)[index] = pair.child.code();
         }
         self.children.len = 0;
-        dispatch!(policy.setting.level, simd => self.expand_with(simd, policy, pairs));
+        dispatch!(policy.conditions.level, simd => self.expand_with(simd, policy, pairs));
     }
 
     #[inline(always)]
     fn expand_with<S: Simd>(&mut self, simd: S, policy: &Policy, pairs: &[Pair]) {
         let Self { parents, cascade, children, .. } = self;
-        let physics = policy.setting.physics;
+        let physics = policy.conditions.physics;
         let mut outcomes = Outcomes {
             policy,
             pairs,
             parents,
             children,
-            nodes: &self.nodes,
+            entries: &self.entries,
             fired: &mut self.fired,
             depth: self.depth,
             factor: policy.reward.map_or(1.0, |reward| reward.after(self.depth)),
         };
         for at in (0..parents.len).step_by(lanes::count::<S>()) {
             let present = lanes::before(simd, at, parents.len);
-            let reach = Reach::of(&parents.fields(simd, at), &policy.setting.rules);
+            let reach = Reach::of(&parents.fields(simd, at), &policy.conditions.rules);
             let axis = lanes::load(simd, parents.row(AXIS), at);
             let child = lanes::load(simd, parents.row(CHILD), at);
             let parent = lanes::numbered(simd, at) << PLACEMENT_BITS;
@@ -80,7 +81,7 @@ struct Outcomes<'a> {
     policy: &'a Policy<'a>,
     pairs: &'a [Pair],
     parents: &'a Parents,
-    nodes: &'a [Node],
+    entries: &'a [Entry],
     children: &'a mut Children,
     fired: &'a mut [Option<Fired>],
     depth: usize,
@@ -91,7 +92,7 @@ struct Outcomes<'a> {
 impl Outcomes<'_> {
     #[inline(always)]
     fn alive<S: Simd>(&self, fields: &Fields<S>) -> Mask<S> {
-        let rules = &self.policy.setting.rules;
+        let rules = &self.policy.conditions.rules;
         (fields.occupied(rules.spawn()) >> (u32::from(rules.death_row) - 1)).simd_eq(0)
     }
 
@@ -104,7 +105,7 @@ impl Outcomes<'_> {
     fn step<S: Simd>(&mut self, simd: S, cascade: &mut lanes::Cascade) {
         cascade.step(
             simd,
-            self.policy.setting.physics,
+            self.policy.conditions.physics,
             Tally::Score,
             #[inline(always)]
             |fields, ended, progress| {
@@ -125,7 +126,7 @@ impl Outcomes<'_> {
     #[inline(always)]
     fn credit(&mut self, tag: u16, chain: Chain) {
         let parent = usize::from(tag >> PLACEMENT_BITS);
-        let Node { line, origin, .. } = self.nodes[parent];
+        let Entry { line, origin, .. } = self.entries[parent];
         let worth = match self.policy.reward {
             Some(_) if self.policy.goal.is_met_by(chain) => (Goal::POINTS * self.factor) as u32,
             Some(reward) => (reward.of(chain) * self.factor) as u32,

@@ -8,38 +8,35 @@ mod select;
 #[cfg(test)]
 mod tests;
 
+use super::budget::{OutOfTime, in_time};
+use super::children::{Children, MAX_BOARDS, MAX_CHILDREN};
+use super::conditions::Conditions;
 use super::eval::features::Features;
-use super::eval::{Evaluator, POINTS_PER_UNIT, Scratch, likeness};
+use super::eval::{Evaluator, POINTS_PER_UNIT, Scratch, chunks, form_cost};
 use super::form::Form;
 use super::reward::{Goal, Reward};
-use super::setting::Setting;
+use crate::base::clock::Deadline;
 use crate::puyo::lanes::{BoardBatch, Cascade, MAX_LANES, PLANE_ROWS};
 use crate::puyo::{Board, Chain, Pair, Placement, Rules};
-
-/// The most boards that the lines of one beam may keep between them.
-pub(crate) const MAX_NODES: usize = 1024;
-const MAX_CHILDREN: usize = MAX_NODES * 22;
+use std::ops::Range;
 
 /// Further rows: the codes of the axis and the child that each board is to take.
-type Parents = BoardBatch<{ PLANE_ROWS + 2 }, { MAX_NODES + MAX_LANES }>;
-/// Further rows: the tag (parent and placement), and the hash.
-pub(crate) type Children = BoardBatch<{ PLANE_ROWS + 2 }, { MAX_CHILDREN + MAX_LANES }>;
-const TAG: usize = PLANE_ROWS;
-const HASH: usize = PLANE_ROWS + 1;
+type Parents = BoardBatch<{ PLANE_ROWS + 2 }, { MAX_BOARDS + MAX_LANES }>;
 /// A tag holds the placement's index in this many low bits.
 const PLACEMENT_BITS: u32 = 5;
 
 /// How a beam searches.
 #[derive(Clone, Copy)]
 pub(crate) struct Policy<'a> {
-    pub setting: &'a Setting,
+    pub conditions: &'a Conditions,
     pub evaluator: &'a Evaluator,
     pub form: Option<&'a Form>,
     /// Boards kept in each line.
     pub width: usize,
-    /// A chain this short only tidies the field, and its line goes on. A longer one ends it.
+    /// A chain this short only tidies the field, and play goes on after it. Play ends with a
+    /// longer chain.
     pub tidy_links: u32,
-    /// What a chain is worth. With none, the longest is best.
+    /// What a chain is worth. With no reward, the longest chain is best.
     pub reward: Option<Reward>,
     pub goal: Goal,
 }
@@ -47,21 +44,21 @@ pub(crate) struct Policy<'a> {
 impl<'a> Policy<'a> {
     /// With no form and no goal.
     pub(crate) fn plain(
-        setting: &'a Setting,
+        conditions: &'a Conditions,
         evaluator: &'a Evaluator,
         width: usize,
         tidy_links: u32,
         reward: Option<Reward>,
     ) -> Self {
-        Self { setting, evaluator, form: None, width, tidy_links, reward, goal: Goal::NONE }
+        Self { conditions, evaluator, form: None, width, tidy_links, reward, goal: Goal::NONE }
     }
 }
 
 /// A board in the beam.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Node {
+pub(crate) struct Entry {
     pub line: u16,
-    /// The label of the seed that it descends from.
+    /// The label of the root that it descends from.
     pub origin: u16,
     pub value: u16,
 }
@@ -71,13 +68,13 @@ pub(crate) struct Node {
 pub(crate) struct Fired {
     /// The score is the search's estimate (see `Tally::Score`).
     pub chain: Chain,
-    /// Points after the discount, or a rank by length where there is none.
+    /// Points after the discount, or a rank by length if the policy has no reward.
     pub worth: u32,
     pub origin: u16,
     pub before: Board,
     pub pair: Pair,
     pub placement: Placement,
-    /// Pairs placed since the seeds, this one included.
+    /// Pairs placed since the roots, this one included.
     pub depth: usize,
     /// Breaks ties, so that the order in which lanes finish doesn't matter.
     tag: u16,
@@ -86,7 +83,7 @@ pub(crate) struct Fired {
 pub(crate) struct Beam {
     parents: Parents,
     /// Ordered by line, and best first within each.
-    nodes: Vec<Node>,
+    entries: Vec<Entry>,
     fired: Vec<Option<Fired>>,
     depth: usize,
     placed: u64,
@@ -103,8 +100,8 @@ impl Beam {
     pub(crate) fn new() -> Self {
         Self {
             parents: BoardBatch::new(),
-            nodes: Vec::with_capacity(MAX_NODES),
-            fired: Vec::with_capacity(MAX_NODES),
+            entries: Vec::with_capacity(MAX_BOARDS),
+            fired: Vec::with_capacity(MAX_BOARDS),
             depth: 0,
             placed: 0,
             unit: 0.0,
@@ -119,32 +116,54 @@ impl Beam {
     /// Starts afresh with this many lines, none of which has a board yet.
     pub(crate) fn reset(&mut self, lines: usize) {
         self.parents.len = 0;
-        self.nodes.clear();
+        self.entries.clear();
         self.fired.clear();
         self.fired.resize(lines, None);
         (self.depth, self.placed) = (0, 0);
     }
 
-    /// Adds a board on which nothing pops and the game is not lost.
-    pub(crate) fn seed(&mut self, board: &Board, line: usize, origin: usize) {
+    /// Adds a root: a board for a line to start from. Nothing pops on it, and the game is not lost.
+    pub(crate) fn add_root(&mut self, board: &Board, line: usize, origin: usize) {
         self.parents.push(board);
-        self.nodes.push(Node { line: line as u16, origin: origin as u16, value: 0 });
+        self.entries.push(Entry { line: line as u16, origin: origin as u16, value: 0 });
     }
 
     /// Places each line's next pair in every way, and keeps each line's best boards.
     pub(crate) fn advance(&mut self, policy: &Policy, pairs: &[Pair]) {
-        assert!(self.fired.len() * policy.width <= MAX_NODES, "too many boards for one beam");
-        self.depth += 1;
-        self.expand(policy, pairs);
-        self.rate(policy);
-        self.select(policy.width);
+        self.advance_before(policy, pairs, Deadline::NEVER).expect("there is no deadline");
     }
 
-    fn rate(&mut self, Policy { setting, evaluator, form, .. }: &Policy) {
-        evaluator.rate(setting, &self.children, &mut self.scratch, &mut self.values);
+    /// As `advance`, but it gives up soon after the deadline. The chains fired so far can then still
+    /// be read, but the beam must be reset before it advances again.
+    pub(super) fn advance_before(
+        &mut self,
+        policy: &Policy,
+        pairs: &[Pair],
+        deadline: Deadline,
+    ) -> Result<(), OutOfTime> {
+        assert!(self.fired.len() * policy.width <= MAX_BOARDS, "too many boards for one beam");
+        in_time(deadline)?;
+        self.depth += 1;
+        self.expand(policy, pairs);
+        // Rating takes most of a search's time, so the clock is read before each chunk.
+        for chunk in chunks(&self.children) {
+            in_time(deadline)?;
+            self.rate(policy, chunk);
+        }
+        self.finish_rating(policy);
+        self.select(policy.width);
+        Ok(())
+    }
+
+    fn rate(&mut self, Policy { conditions, evaluator, .. }: &Policy, chunk: Range<usize>) {
+        evaluator.rate(conditions, &self.children, chunk, &mut self.scratch, &mut self.values);
+    }
+
+    /// Takes the form's cost off the values, and notes their unit.
+    fn finish_rating(&mut self, Policy { conditions, evaluator, form, .. }: &Policy) {
         if let Some(form) = form {
-            likeness::favour(
-                setting.level,
+            form_cost::apply(
+                conditions.level,
                 form,
                 &self.children,
                 evaluator.is_in_points(),
@@ -156,13 +175,17 @@ impl Beam {
     }
 
     /// Changes each board, as falling garbage does, and drops those that are then lost.
-    pub(crate) fn disturb(&mut self, rules: &Rules, mut change: impl FnMut(usize, &mut Board)) {
+    pub(crate) fn change_boards(
+        &mut self,
+        rules: &Rules,
+        mut change: impl FnMut(usize, &mut Board),
+    ) {
         let (mut index, parents) = (0, &mut self.parents);
         parents.len = 0;
-        self.nodes.retain(|node| {
+        self.entries.retain(|entry| {
             let mut board = parents.board(index);
             index += 1;
-            change(node.line.into(), &mut board);
+            change(entry.line.into(), &mut board);
             let alive = !rules.is_dead(&board);
             if alive {
                 parents.push(&board);
@@ -171,41 +194,44 @@ impl Beam {
         });
     }
 
-    /// Gives the seeds their values, where no pair is to be placed first.
-    pub(crate) fn rate_seeds(&mut self, policy: &Policy) {
-        self.seeds_as_children();
-        self.rate(policy);
-        self.nodes.iter_mut().zip(&self.values).for_each(|(node, &value)| node.value = value);
+    /// Gives the roots their values, where no pair is to be placed first.
+    pub(crate) fn rate_roots(&mut self, policy: &Policy) {
+        self.roots_as_children();
+        chunks(&self.children).for_each(|chunk| self.rate(policy, chunk));
+        self.finish_rating(policy);
+        self.entries.iter_mut().zip(&self.values).for_each(|(entry, &value)| entry.value = value);
     }
 
-    /// The features of each seed.
-    pub(crate) fn describe_seeds(&mut self, setting: &Setting) -> Vec<Features> {
-        self.seeds_as_children();
+    /// The features of each root.
+    pub(crate) fn describe_roots(&mut self, conditions: &Conditions) -> Vec<Features> {
+        self.roots_as_children();
         let mut described = Vec::new();
-        self.scratch.describe(setting, &self.children, |_, block| {
-            described.extend((0..MAX_LANES).map(|lane| block.of(lane)));
-        });
-        described.truncate(self.nodes.len());
+        for chunk in chunks(&self.children) {
+            self.scratch.describe(conditions, &self.children, chunk, |_, block| {
+                described.extend((0..MAX_LANES).map(|lane| block.of(lane)));
+            });
+        }
+        described.truncate(self.entries.len());
         described
     }
 
-    fn seeds_as_children(&mut self) {
+    fn roots_as_children(&mut self) {
         self.children.len = 0;
         (0..self.parents.len).for_each(|index| self.children.push(&self.parents.board(index)));
     }
 
     /// A line's boards, best first.
     pub(crate) fn boards(&self, line: usize) -> impl Iterator<Item = Board> {
-        let own = move |&index: &usize| usize::from(self.nodes[index].line) == line;
-        let first = self.leader(line).unwrap_or(self.nodes.len());
-        (first..self.nodes.len()).take_while(own).map(|index| self.board(index))
+        let own = move |&index: &usize| usize::from(self.entries[index].line) == line;
+        let first = self.leader(line).unwrap_or(self.entries.len());
+        (first..self.entries.len()).take_while(own).map(|index| self.board(index))
     }
 
-    pub(crate) fn nodes(&self) -> &[Node] {
-        &self.nodes
+    pub(crate) fn entries(&self) -> &[Entry] {
+        &self.entries
     }
 
-    /// The board of `nodes()[index]`.
+    /// The board of `entries()[index]`.
     pub(crate) fn board(&self, index: usize) -> Board {
         self.parents.board(index)
     }
@@ -214,22 +240,22 @@ impl Beam {
         self.fired[line].as_ref()
     }
 
-    /// The index of a line's best node, unless the line has run out of moves.
+    /// The index of a line's best entry, unless the line has run out of moves.
     pub(crate) fn leader(&self, line: usize) -> Option<usize> {
-        let index = self.nodes.partition_point(|node| usize::from(node.line) < line);
-        self.nodes.get(index).filter(|node| usize::from(node.line) == line).map(|_| index)
+        let index = self.entries.partition_point(|entry| usize::from(entry.line) < line);
+        self.entries.get(index).filter(|entry| usize::from(entry.line) == line).map(|_| index)
     }
 
-    /// What a line is worth in points, seen from its seeds: the better of the chain it has fired
+    /// What a line is worth in points, seen from its roots: the better of the chain it has fired
     /// and the board it has come to.
     pub(crate) fn worth(&self, line: usize, reward: Reward) -> f32 {
         let fired = self.fired(line).map_or(0.0, |fired| fired.worth as f32);
-        fired.max(self.prospect(line, reward))
+        fired.max(self.best_board_worth(line, reward))
     }
 
-    /// What a line's best board is worth in points, seen from its seeds.
-    pub(crate) fn prospect(&self, line: usize, reward: Reward) -> f32 {
-        let value = self.leader(line).map_or(0, |index| self.nodes[index].value);
+    /// What a line's best board is worth in points, seen from its roots.
+    pub(crate) fn best_board_worth(&self, line: usize, reward: Reward) -> f32 {
+        let value = self.leader(line).map_or(0, |index| self.entries[index].value);
         f32::from(value) * self.unit * reward.after(self.depth)
     }
 

@@ -3,7 +3,8 @@
 //! Equal boards have equal values and hashes, so ranking puts them side by side, and no
 //! transposition table is needed.
 
-use super::{Beam, HASH, Node, PLACEMENT_BITS, TAG};
+use super::{Beam, Entry, PLACEMENT_BITS};
+use crate::planner::children::{HASH, TAG};
 use crate::puyo::Board;
 use std::cmp::Reverse;
 
@@ -29,7 +30,7 @@ impl Key {
 #[derive(Default)]
 pub(super) struct Ranking {
     by_line: Vec<Vec<Key>>,
-    former: Vec<Node>,
+    former: Vec<Entry>,
 }
 
 impl Beam {
@@ -38,8 +39,8 @@ impl Beam {
         let lines = self.fired.len();
         by_line.resize_with(lines.max(by_line.len()), Vec::new);
         by_line[..lines].iter_mut().for_each(Vec::clear);
-        std::mem::swap(former, &mut self.nodes);
-        self.nodes.clear();
+        std::mem::swap(former, &mut self.entries);
+        self.entries.clear();
         self.parents.len = 0;
 
         let children = &self.children;
@@ -52,12 +53,12 @@ impl Beam {
         }
 
         for keys in &mut by_line[..lines] {
-            let full = self.nodes.len() + width;
+            let full = self.entries.len() + width;
             let mut last: Option<(Key, Board)> = None;
             let mut rest = &mut keys[..];
             // Only as many as could be needed are put in order; more if many prove equal.
-            while self.nodes.len() < full && !rest.is_empty() {
-                let wanted = ((full - self.nodes.len()) * 3 / 2).min(rest.len());
+            while self.entries.len() < full && !rest.is_empty() {
+                let wanted = ((full - self.entries.len()) * 3 / 2).min(rest.len());
                 rest.select_nth_unstable(wanted - 1);
                 let best;
                 (best, rest) = rest.split_at_mut(wanted);
@@ -66,9 +67,9 @@ impl Beam {
                     let board = children.board(key.child());
                     let repeated =
                         last.is_some_and(|last| last.0.looks_like(key) && last.1 == board);
-                    if !repeated && self.nodes.len() < full {
+                    if !repeated && self.entries.len() < full {
                         let parent = former[usize::from(!key.part(2) >> PLACEMENT_BITS)];
-                        self.nodes.push(Node { value: key.part(0), ..parent });
+                        self.entries.push(Entry { value: key.part(0), ..parent });
                         self.parents.push(&board);
                     }
                     last = Some((key, board));

@@ -4,8 +4,8 @@ use crate::puyo::{Colour, Rules, VISIBLE, WIDTH, plain};
 use proptest::prelude::*;
 use std::collections::HashSet;
 
-fn policy<'a>(setting: &'a Setting, evaluator: &'a Evaluator) -> Policy<'a> {
-    Policy::plain(setting, evaluator, 22, 2, None)
+fn policy<'a>(conditions: &'a Conditions, evaluator: &'a Evaluator) -> Policy<'a> {
+    Policy::plain(conditions, evaluator, 22, 2, None)
 }
 
 /// `valley`, as the design words it.
@@ -40,10 +40,10 @@ proptest! {
         let pairs: Vec<_> = lines.iter().map(|line| line.1).collect();
         let mut beam = Beam::new();
         for level in crate::base::simd::levels() {
-            let setting = Setting { level, ..Setting::new(rules, Colour::ALL.to_vec(), true) };
+            let conditions = Conditions { level, ..Conditions::new(rules, Colour::ALL.to_vec(), true) };
             beam.reset(lines.len());
-            lines.iter().enumerate().for_each(|(line, (board, _))| beam.seed(board, line, 0));
-            beam.advance(&policy(&setting, &Evaluator::Classic(Classic::Valley)), &pairs);
+            lines.iter().enumerate().for_each(|(line, (board, _))| beam.add_root(board, line, 0));
+            beam.advance(&policy(&conditions, &Evaluator::Classic(Classic::Valley)), &pairs);
 
             for (line, (board, pair)) in lines.iter().enumerate() {
                 let outcomes: Vec<_> = (rules.moves(board).iter())
@@ -56,9 +56,9 @@ proptest! {
                     .collect();
                 let kept = outcomes.iter().filter(|outcome| outcome.chain.links <= 2);
                 let expected: HashSet<_> = kept.map(|o| (o.after, valley(&o.after, &rules))).collect();
-                let found: Vec<_> = (beam.nodes().iter().enumerate())
-                    .filter(|(_, node)| usize::from(node.line) == line)
-                    .map(|(index, node)| (beam.board(index), usize::from(node.value)))
+                let found: Vec<_> = (beam.entries().iter().enumerate())
+                    .filter(|(_, entry)| usize::from(entry.line) == line)
+                    .map(|(index, entry)| (beam.board(index), usize::from(entry.value)))
                     .collect();
                 prop_assert_eq!(found.len(), expected.len(), "equal boards are merged");
                 prop_assert!(found.is_sorted_by(|a, b| a.1 >= b.1));
@@ -81,14 +81,14 @@ proptest! {
 
 #[test]
 fn a_line_keeps_only_its_best_and_remembers_where_they_came_from() {
-    let setting = Setting::new(Rules::TSU, Colour::ALL.to_vec(), false);
+    let conditions = Conditions::new(Rules::TSU, Colour::ALL.to_vec(), false);
     let evaluator = Evaluator::Classic(Classic::Links);
     let mut beam = Beam::new();
     beam.reset(1);
-    beam.seed(&"GB....".parse().unwrap(), 0, 7);
-    beam.seed(&"R.....".parse().unwrap(), 0, 9);
-    beam.advance(&Policy { width: 2, ..policy(&setting, &evaluator) }, &["RR".parse().unwrap()]);
-    let kept: Vec<_> = beam.nodes().iter().map(|node| (node.origin, node.value)).collect();
+    beam.add_root(&"GB....".parse().unwrap(), 0, 7);
+    beam.add_root(&"R.....".parse().unwrap(), 0, 9);
+    beam.advance(&Policy { width: 2, ..policy(&conditions, &evaluator) }, &["RR".parse().unwrap()]);
+    let kept: Vec<_> = beam.entries().iter().map(|entry| (entry.origin, entry.value)).collect();
     assert_eq!(kept, [(9, 6), (9, 6)]);
     assert_eq!(beam.placed(), 22);
 }

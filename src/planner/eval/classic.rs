@@ -1,8 +1,8 @@
 //! The classic planner's four evaluators.
 
 use super::trigger::{Scope, Triggers};
-use crate::planner::beam::Children;
-use crate::planner::setting::Setting;
+use crate::planner::children::Children;
+use crate::planner::conditions::Conditions;
 use crate::puyo::WIDTH;
 use crate::puyo::lanes::{self, Fields, Lanes};
 use fearless_simd::{Simd, dispatch, prelude::*};
@@ -12,7 +12,7 @@ use std::ops::Range;
 pub(crate) enum Classic {
     /// The sum over pieces of their same-coloured neighbours, squared.
     Links,
-    /// `Links`, plus twice the heights of the outer columns and once those next to them.
+    /// `Connections`, plus twice the heights of the outer columns and once those next to them.
     Valley,
     /// `Valley`, plus 10 for each link of the longest chain that one more piece sets off.
     Trigger,
@@ -31,20 +31,20 @@ impl Classic {
 
     pub(super) fn rate(
         self,
-        setting: &Setting,
+        conditions: &Conditions,
         boards: &Children,
         chunk: Range<usize>,
         triggers: &Triggers,
         values: &mut [u16],
     ) {
-        dispatch!(setting.level, simd => self.rate_with(simd, setting, boards, chunk, triggers, values));
+        dispatch!(conditions.level, simd => self.rate_with(simd, conditions, boards, chunk, triggers, values));
     }
 
     #[inline(always)]
     fn rate_with<S: Simd>(
         self,
         simd: S,
-        setting: &Setting,
+        conditions: &Conditions,
         boards: &Children,
         chunk: Range<usize>,
         triggers: &Triggers,
@@ -52,7 +52,7 @@ impl Classic {
     ) {
         for at in chunk.clone().step_by(lanes::count::<S>()) {
             let fields = boards.fields(simd, at);
-            let mut value = squared_links(&fields, setting.physics.zone);
+            let mut value = squared_neighbours(&fields, conditions.physics.pop_rows);
             if self != Self::Links {
                 value +=
                     (fields.height(0) + fields.height(5)) * 2 + fields.height(1) + fields.height(4);
@@ -69,13 +69,14 @@ impl Classic {
     }
 }
 
-/// Nothing pops on these boards, so a piece has at most two links: one counts 1, and two count 4.
+/// Nothing pops on these boards, so a piece has at most two equal neighbours. One counts 1, and
+/// two count 4.
 #[inline(always)]
-fn squared_links<S: Simd>(fields: &Fields<S>, zone: u16) -> Lanes<S> {
-    let links = fields.links(zone);
-    let mut sum = lanes::total::<S>(&links.degrees().0) * 3;
+fn squared_neighbours<S: Simd>(fields: &Fields<S>, pop_rows: u16) -> Lanes<S> {
+    let connections = fields.connections(pop_rows);
+    let mut sum = lanes::total::<S>(&connections.degrees().0) * 3;
     for x in 0..WIDTH {
-        sum += links.linked(x).count_ones();
+        sum += connections.connected(x).count_ones();
     }
     sum
 }

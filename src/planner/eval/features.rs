@@ -4,53 +4,55 @@
 //! as the board itself: the leftovers are what a longer chain will be made of.
 
 use super::trigger::{self, MAX_NEED, Triggers};
-use crate::planner::beam::Children;
-use crate::planner::setting::Setting;
-use crate::puyo::lanes::{self, Cells, Fields, Lanes, Links, MAX_LANES, Progress, Reach, Tally};
+use crate::planner::children::Children;
+use crate::planner::conditions::Conditions;
+use crate::puyo::lanes::{
+    self, Cells, Connections, Fields, Lanes, MAX_LANES, Progress, Reach, Tally,
+};
 use crate::puyo::lanes::{nonzero, only, splat, total};
 use crate::puyo::{VISIBLE, WIDTH};
 use fearless_simd::{Simd, dispatch, prelude::*};
 
-/// A run of features: its name, how many there are, and a typical size.
-pub(crate) struct Group(pub &'static str, pub usize, pub f32);
+/// A group of features: its name, how many there are, and a typical size.
+pub(crate) struct FeatureGroup(pub &'static str, pub usize, pub f32);
 
-/// The features, in the order in which they are written. Runs of six go by column.
-pub(crate) const GROUPS: [Group; 35] = [
-    Group("colours", 1, 4.0),
-    Group("height", 6, 6.0),
-    Group("step", 5, 2.0),
-    Group("reachable_room", 1, 30.0),
-    Group("tall_columns", 1, 1.0),
-    Group("upright_links", 1, 8.0),
-    Group("level_links", 1, 6.0),
-    Group("threes", 1, 4.0),
-    Group("singles", 1, 10.0),
-    Group("one_off", 1, 8.0),
-    Group("two_off", 1, 8.0),
-    Group("garbage", 1, 8.0),
-    Group("links_by_column", 6, 4.0),
-    Group("links_by_need", 3, 5.0),
-    Group("triggers", 1, 1.5),
-    Group("links", 1, 6.0),
-    Group("need", 1, 1.5),
-    Group("trigger_column", 6, 0.5),
-    Group("trigger_row", 1, 5.0),
-    Group("trigger_well", 1, 2.0),
-    Group("score", 1, 20.0),
-    Group("surplus", 1, 3.0),
-    Group("last_pop", 6, 1.0),
-    Group("last_pop_row", 1, 2.0),
-    Group("untouched", 6, 2.0),
-    Group("left_height", 6, 3.0),
-    Group("left_upright_links", 1, 3.0),
-    Group("left_level_links", 1, 2.0),
-    Group("left_threes", 1, 1.0),
-    Group("left_singles", 1, 6.0),
-    Group("left_one_off", 1, 3.0),
-    Group("left_two_off", 1, 3.0),
-    Group("left_garbage", 1, 8.0),
-    Group("left_opening", 6, 1.0),
-    Group("left_links_by_column", 6, 1.0),
+/// The features, in the order in which they are written. A group of six has one for each column.
+pub(crate) const GROUPS: [FeatureGroup; 35] = [
+    FeatureGroup("colours", 1, 4.0),
+    FeatureGroup("height", 6, 6.0),
+    FeatureGroup("step", 5, 2.0),
+    FeatureGroup("reachable_room", 1, 30.0),
+    FeatureGroup("tall_columns", 1, 1.0),
+    FeatureGroup("upright_links", 1, 8.0),
+    FeatureGroup("level_links", 1, 6.0),
+    FeatureGroup("threes", 1, 4.0),
+    FeatureGroup("singles", 1, 10.0),
+    FeatureGroup("one_off", 1, 8.0),
+    FeatureGroup("two_off", 1, 8.0),
+    FeatureGroup("garbage", 1, 8.0),
+    FeatureGroup("links_by_column", 6, 4.0),
+    FeatureGroup("links_by_need", 3, 5.0),
+    FeatureGroup("triggers", 1, 1.5),
+    FeatureGroup("links", 1, 6.0),
+    FeatureGroup("need", 1, 1.5),
+    FeatureGroup("trigger_column", 6, 0.5),
+    FeatureGroup("trigger_row", 1, 5.0),
+    FeatureGroup("trigger_well", 1, 2.0),
+    FeatureGroup("score", 1, 20.0),
+    FeatureGroup("surplus", 1, 3.0),
+    FeatureGroup("last_pop", 6, 1.0),
+    FeatureGroup("last_pop_row", 1, 2.0),
+    FeatureGroup("untouched", 6, 2.0),
+    FeatureGroup("left_height", 6, 3.0),
+    FeatureGroup("left_upright_links", 1, 3.0),
+    FeatureGroup("left_level_links", 1, 2.0),
+    FeatureGroup("left_threes", 1, 1.0),
+    FeatureGroup("left_singles", 1, 6.0),
+    FeatureGroup("left_one_off", 1, 3.0),
+    FeatureGroup("left_two_off", 1, 3.0),
+    FeatureGroup("left_garbage", 1, 8.0),
+    FeatureGroup("left_opening", 6, 1.0),
+    FeatureGroup("left_links_by_column", 6, 1.0),
 ];
 
 pub(crate) const COUNT: usize = {
@@ -64,7 +66,7 @@ pub(crate) const COUNT: usize = {
 
 /// The typical size of each feature.
 pub(crate) fn typical() -> impl Iterator<Item = f32> {
-    GROUPS.iter().flat_map(|&Group(_, count, size)| std::iter::repeat_n(size, count))
+    GROUPS.iter().flat_map(|&FeatureGroup(_, count, size)| std::iter::repeat_n(size, count))
 }
 
 /// Each feature of `MAX_LANES` boards.
@@ -82,18 +84,18 @@ impl Block {
     /// Describes the boards from `at` on, which lie `offset` into the chunk that `triggers` searched.
     pub(super) fn describe(
         &mut self,
-        setting: &Setting,
+        conditions: &Conditions,
         boards: &Children,
         triggers: &Triggers,
         at: usize,
         offset: usize,
     ) {
-        dispatch!(setting.level, simd => {
+        dispatch!(conditions.level, simd => {
             for lane in (0..MAX_LANES.min(boards.len - at)).step_by(lanes_of(simd)) {
                 // Games that spawn right of the middle are seen in a mirror.
-                let mirrored = setting.rules.spawn() >= WIDTH / 2;
+                let mirrored = conditions.rules.spawn() >= WIDTH / 2;
                 let mut out = Writer { block: self, lane, next: 0, mirrored };
-                describe(boards.fields(simd, at + lane), setting, triggers, offset + lane, &mut out);
+                describe(boards.fields(simd, at + lane), conditions, triggers, offset + lane, &mut out);
                 debug_assert_eq!(out.next, COUNT);
             }
         });
@@ -132,21 +134,21 @@ impl Writer<'_> {
 #[inline(always)]
 fn describe<S: Simd>(
     mut fields: Fields<S>,
-    setting: &Setting,
+    conditions: &Conditions,
     triggers: &Triggers,
     offset: usize,
     out: &mut Writer,
 ) {
     let simd = fields.simd;
-    let reach = Reach::of(&fields, &setting.rules);
-    out.put::<S>(splat(simd, setting.colours.len() as u16));
+    let reach = Reach::of(&fields, &conditions.rules);
+    out.put::<S>(splat(simd, conditions.colours.len() as u16));
     outline(simd, &reach, out);
-    texture(&fields, &fields.links(setting.physics.zone), out);
+    colour_layout(&fields, &fields.connections(conditions.physics.pop_rows), out);
     let best = latent(simd, triggers, offset, out);
-    site(simd, &best, &reach.heights, out);
+    trigger_position(simd, &best, &reach.heights, out);
     trigger::drop_pieces(&mut fields, best.column, best.need, best.code);
-    play_out(&mut fields, setting, out);
-    leftovers(&fields, setting, out);
+    play_out(&mut fields, conditions, out);
+    leftovers(&fields, conditions, out);
 }
 
 #[inline(always)]
@@ -167,26 +169,26 @@ fn outline<S: Simd>(simd: S, reach: &Reach<S>, out: &mut Writer) {
     out.put::<S>(tall);
 }
 
-/// How the colours lie: linked, alone, or a fall of one or two rows away from linking.
+/// How the colours lie: connected, alone, or a fall of one or two rows away from connecting.
 #[inline(always)]
-fn texture<S: Simd>(fields: &Fields<S>, links: &Links<S>, out: &mut Writer) {
+fn colour_layout<S: Simd>(fields: &Fields<S>, connections: &Connections<S>, out: &mut Writer) {
     let zero = splat(fields.simd, 0);
     let (mut singles, mut garbage, mut off) = (zero, zero, [zero; 2]);
     for x in 0..WIDTH {
-        singles += (fields.coloured(x) & !links.linked(x)).count_ones();
+        singles += (fields.coloured(x) & !connections.connected(x)).count_ones();
         garbage += fields.garbage(x).count_ones();
         for rows in 1..=2 {
             let near = &mut off[rows as usize - 1];
-            *near += (fields.matching(x, x, rows + 1) & !links.up[x]).count_ones();
+            *near += (fields.matching(x, x, rows + 1) & !connections.up[x]).count_ones();
             if x + 1 < WIDTH {
-                *near += (fields.matching(x, x + 1, rows) & !links.right[x]).count_ones();
-                *near += (fields.matching(x + 1, x, rows) & !links.right[x]).count_ones();
+                *near += (fields.matching(x, x + 1, rows) & !connections.right[x]).count_ones();
+                *near += (fields.matching(x + 1, x, rows) & !connections.right[x]).count_ones();
             }
         }
     }
-    out.put::<S>(total::<S>(&links.up));
-    out.put::<S>(total::<S>(&links.right));
-    out.put::<S>(total::<S>(&links.degrees().0));
+    out.put::<S>(total::<S>(&connections.up));
+    out.put::<S>(total::<S>(&connections.right));
+    out.put::<S>(total::<S>(&connections.degrees().0));
     out.put::<S>(singles);
     out.put::<S>(off[0]);
     out.put::<S>(off[1]);
@@ -230,7 +232,7 @@ fn latent<S: Simd>(simd: S, triggers: &Triggers, offset: usize, out: &mut Writer
 
 /// Where the trigger lies, and how far below its taller neighbour.
 #[inline(always)]
-fn site<S: Simd>(simd: S, best: &Best<S>, heights: &Cells<S>, out: &mut Writer) {
+fn trigger_position<S: Simd>(simd: S, best: &Best<S>, heights: &Cells<S>, out: &mut Writer) {
     let zero = splat(simd, 0);
     let (mut here, mut row, mut well) = ([zero; WIDTH], zero, zero);
     for x in 0..WIDTH {
@@ -250,12 +252,12 @@ fn site<S: Simd>(simd: S, best: &Best<S>, heights: &Cells<S>, out: &mut Writer) 
 /// Runs the chain. Describes its score, the pieces that it spends beyond four a link, where it
 /// ends, and how much of each column's foot it never touches.
 #[inline(always)]
-fn play_out<S: Simd>(fields: &mut Fields<S>, setting: &Setting, out: &mut Writer) {
-    let (simd, physics) = (fields.simd, setting.physics);
+fn play_out<S: Simd>(fields: &mut Fields<S>, conditions: &Conditions, out: &mut Writer) {
+    let (simd, physics) = (fields.simd, conditions.physics);
     let mut progress = Progress::start(simd, splat(simd, 0));
     let (mut last, mut touched, mut spent) = (fields.no_cells(), fields.no_cells(), splat(simd, 0));
     loop {
-        let (popped, popping) = fields.pops(physics.zone);
+        let (popped, popping) = fields.pops(physics.pop_rows);
         if popping.all_false() {
             break;
         }
@@ -283,18 +285,18 @@ fn play_out<S: Simd>(fields: &mut Fields<S>, setting: &Setting, out: &mut Writer
 
 /// What the chain leaves, and how nearly a piece falling into each column would pop it.
 #[inline(always)]
-fn leftovers<S: Simd>(fields: &Fields<S>, setting: &Setting, out: &mut Writer) {
-    let links = fields.links(setting.physics.zone);
-    let mut nearness = trigger::openings(fields, &links, setting, None);
-    let (mut heights, mut linked) = (fields.no_cells(), fields.no_cells());
+fn leftovers<S: Simd>(fields: &Fields<S>, conditions: &Conditions, out: &mut Writer) {
+    let connections = fields.connections(conditions.physics.pop_rows);
+    let mut nearness = trigger::openings(fields, &connections, conditions, None);
+    let (mut heights, mut connected) = (fields.no_cells(), fields.no_cells());
     for x in 0..WIDTH {
         heights[x] = fields.height(x);
-        linked[x] = links.linked(x).count_ones();
+        connected[x] = connections.connected(x).count_ones();
         let (one, two) = (nearness[x] & trigger::needing(1), nearness[x] & trigger::needing(2));
         nearness[x] = (one.min(1) * 2).max(two.min(1));
     }
     out.put_columns::<S, WIDTH>(heights);
-    texture(fields, &links, out);
+    colour_layout(fields, &connections, out);
     out.put_columns::<S, WIDTH>(nearness);
-    out.put_columns::<S, WIDTH>(linked);
+    out.put_columns::<S, WIDTH>(connected);
 }

@@ -1,6 +1,6 @@
 //! An evaluator that is a weighted sum of the features. Its values rank boards, but are not points.
 
-use super::features::{Block, COUNT, GROUPS, Group};
+use super::features::{Block, COUNT, FeatureGroup, GROUPS};
 use crate::files::text;
 use crate::puyo::lanes::{self, MAX_LANES};
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
@@ -9,36 +9,46 @@ use std::collections::BTreeMap;
 
 pub(crate) const LARGEST_WEIGHT: i16 = 500;
 
-/// Weights by the name of their run of features. A run that is left out weighs nothing.
+/// Weights by the name of their group of features. A group that is left out has weights of 0.
 type Named = BTreeMap<String, Vec<i16>>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Named", into = "Named")]
 pub(crate) struct Linear(pub [i16; COUNT]);
 
-impl TryFrom<Named> for Linear {
-    type Error = String;
+/// Why stored numbers are not linear weights.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum LinearError {
+    #[error("`{name}` takes a list of {count}, each from -{LARGEST_WEIGHT} to {LARGEST_WEIGHT}")]
+    List { name: &'static str, count: usize },
+    #[error("unknown feature `{typed}`; did you mean `{meant}`?")]
+    Misspelt { typed: String, meant: &'static str },
+    #[error("unknown feature `{typed}`; remove it")]
+    Unknown { typed: String },
+}
 
-    fn try_from(mut named: Named) -> Result<Self, String> {
+impl TryFrom<Named> for Linear {
+    type Error = LinearError;
+
+    fn try_from(mut named: Named) -> Result<Self, LinearError> {
         let mut all = Vec::new();
-        for &Group(name, count, _) in &GROUPS {
+        for &FeatureGroup(name, count, _) in &GROUPS {
             let weights = named.remove(name).unwrap_or(vec![0; count]);
             if weights.len() != count
                 || weights.iter().any(|weight| weight.unsigned_abs() > LARGEST_WEIGHT as u16)
             {
-                return Err(format!(
-                    "`{name}` takes a list of {count}, each from -{LARGEST_WEIGHT} to {LARGEST_WEIGHT}"
-                ));
+                return Err(LinearError::List { name, count });
             }
             all.extend(weights);
         }
         match named.keys().next() {
             None => Ok(Self(std::array::from_fn(|feature| all[feature]))),
             Some(key) => {
-                let meant = text::nearest(key, GROUPS.iter().map(|group| group.0));
-                let fix =
-                    meant.map_or("remove it".into(), |meant| format!("did you mean `{meant}`?"));
-                Err(format!("unknown feature `{}`; {fix}", text::excerpt(key)))
+                let typed = text::excerpt(key);
+                Err(match text::nearest(key, GROUPS.iter().map(|group| group.0)) {
+                    Some(meant) => LinearError::Misspelt { typed, meant },
+                    None => LinearError::Unknown { typed },
+                })
             }
         }
     }
@@ -46,13 +56,13 @@ impl TryFrom<Named> for Linear {
 
 impl From<Linear> for Named {
     fn from(linear: Linear) -> Self {
-        linear.runs().map(|(name, weights)| (name.into(), weights.into())).collect()
+        linear.groups().map(|(name, weights)| (name.into(), weights.into())).collect()
     }
 }
 
 impl Linear {
-    pub(super) fn runs(&self) -> impl Iterator<Item = (&'static str, &[i16])> {
-        GROUPS.iter().scan(0, |at, &Group(name, count, _)| {
+    pub(super) fn groups(&self) -> impl Iterator<Item = (&'static str, &[i16])> {
+        GROUPS.iter().scan(0, |at, &FeatureGroup(name, count, _)| {
             *at += count;
             Some((name, &self.0[*at - count..*at]))
         })

@@ -5,7 +5,7 @@
 
 mod classic;
 pub(crate) mod features;
-pub(crate) mod likeness;
+pub(crate) mod form_cost;
 pub(crate) mod linear;
 pub(crate) mod network;
 mod trigger;
@@ -13,12 +13,13 @@ pub(crate) mod weights;
 
 pub(crate) use classic::Classic;
 
-use super::beam::Children;
-use super::setting::Setting;
+use super::children::Children;
+use super::conditions::Conditions;
 use crate::puyo::lanes::MAX_LANES;
 use features::Block;
 use linear::Linear;
 use network::Network;
+use std::ops::Range;
 use trigger::{CHUNK, Scope, Triggers};
 use weights::Weights;
 
@@ -29,7 +30,8 @@ pub(crate) const POINTS_PER_UNIT: f32 = 4.0;
 pub(crate) enum Evaluator {
     Classic(Classic),
     Linear(Box<Linear>),
-    /// Linear too, but any board that it rates outranks the chains fired on the way there.
+    /// Linear weights for surviving garbage. Their values are taken as points, so any board outranks
+    /// the chains that were fired on the way to it.
     Digging(Box<Linear>),
     Network(Box<Network>),
 }
@@ -57,25 +59,26 @@ impl Scratch {
         }
     }
 
-    /// Hands each block of features to `use_block`, with the index of its first board.
-    pub(crate) fn describe(
+    /// Hands each block of the chunk's features to `use_block`, with the index of its first board.
+    pub(super) fn describe(
         &mut self,
-        setting: &Setting,
+        conditions: &Conditions,
         boards: &Children,
+        chunk: Range<usize>,
         mut use_block: impl FnMut(usize, &Block),
     ) {
-        for chunk in chunks(boards) {
-            self.triggers.search(setting, boards, chunk.clone(), Scope::Latent);
-            for at in chunk.clone().step_by(MAX_LANES) {
-                self.block.describe(setting, boards, &self.triggers, at, at - chunk.start);
-                use_block(at, &self.block);
-            }
+        self.triggers.search(conditions, boards, chunk.clone(), Scope::Latent);
+        for at in chunk.clone().step_by(MAX_LANES) {
+            self.block.describe(conditions, boards, &self.triggers, at, at - chunk.start);
+            use_block(at, &self.block);
         }
     }
 }
 
-fn chunks(boards: &Children) -> impl Iterator<Item = std::ops::Range<usize>> {
-    (0..boards.len).step_by(CHUNK).map(|start| start..boards.len.min(start + CHUNK))
+/// Divides the boards into chunks, each of which is rated in one go.
+pub(super) fn chunks(boards: &Children) -> impl Iterator<Item = Range<usize>> + use<> {
+    let count = boards.len;
+    (0..count).step_by(CHUNK).map(move |start| start..count.min(start + CHUNK))
 }
 
 impl Evaluator {
@@ -86,35 +89,34 @@ impl Evaluator {
         }
     }
 
-    /// Whether its values estimate a score. The others only rank boards.
+    /// Whether the values estimate a score. If not, they only rank boards.
     pub(crate) fn is_in_points(&self) -> bool {
         matches!(self, Self::Network(_) | Self::Digging(_))
     }
 
-    /// Writes each board's value. `values` has room for a whole vector past the last.
-    pub(crate) fn rate(
+    /// Writes the value of each board in the chunk. `values` has room for a whole vector past the last.
+    pub(super) fn rate(
         &self,
-        setting: &Setting,
+        conditions: &Conditions,
         boards: &Children,
+        chunk: Range<usize>,
         scratch: &mut Scratch,
         values: &mut [u16],
     ) {
         match self {
             Self::Classic(classic) => {
-                for chunk in chunks(boards) {
-                    if let Some(scope) = classic.scope() {
-                        scratch.triggers.search(setting, boards, chunk.clone(), scope);
-                    }
-                    classic.rate(setting, boards, chunk, &scratch.triggers, values);
+                if let Some(scope) = classic.scope() {
+                    scratch.triggers.search(conditions, boards, chunk.clone(), scope);
                 }
+                classic.rate(conditions, boards, chunk, &scratch.triggers, values);
             }
             Self::Linear(linear) | Self::Digging(linear) => {
-                scratch.describe(setting, boards, |at, block| {
-                    linear.rate(setting.level, block, &mut values[at..]);
+                scratch.describe(conditions, boards, chunk, |at, block| {
+                    linear.rate(conditions.level, block, &mut values[at..]);
                 })
             }
-            Self::Network(network) => scratch.describe(setting, boards, |at, block| {
-                network.rate(setting.level, block, &mut values[at..]);
+            Self::Network(network) => scratch.describe(conditions, boards, chunk, |at, block| {
+                network.rate(conditions.level, block, &mut values[at..]);
             }),
         }
     }

@@ -9,9 +9,9 @@ use crate::puyo::lanes::{self, MAX_LANES};
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use serde::{Deserialize, Serialize};
 
-/// The first layer is made of banks of this many units.
-pub(crate) const BANK: usize = 48;
-const MOST_UNITS: usize = 8 * BANK;
+/// The first layer is made of groups of this many units.
+pub(crate) const UNITS_PER_GROUP: usize = 48;
+const MOST_UNITS: usize = 8 * UNITS_PER_GROUP;
 pub(crate) const SECOND: usize = 16;
 /// The points that an output of 1 stands for.
 pub(crate) const OUTPUT_POINTS: f32 = 16384.0;
@@ -24,12 +24,25 @@ pub(crate) fn shape(units: usize) -> [(usize, usize); 3] {
     [(features::COUNT, units), (units, SECOND), (SECOND, 1)]
 }
 
-/// Whether the first layer can have this many units.
-pub(crate) fn check_units(units: usize) -> Result<(), String> {
-    if units.is_multiple_of(BANK) && (BANK..=MOST_UNITS).contains(&units) {
-        return Ok(());
-    }
-    Err(format!("the first layer has {units} units, not a multiple of {BANK} up to {MOST_UNITS}"))
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the first layer has {0} units, not a multiple of {UNITS_PER_GROUP} up to {MOST_UNITS}")]
+pub(crate) struct UnitsError(usize);
+
+/// Why stored numbers are not a network.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum LayersError {
+    #[error("{0}; make the file again with `rensaku puyo train`")]
+    Units(#[from] UnitsError),
+    #[error(
+        "layer {number} must have {rows} rows of {outputs} numbers; make the file again with `rensaku puyo train`"
+    )]
+    Shape { number: usize, rows: usize, outputs: usize },
+}
+
+/// Fails unless the first layer can have this many units.
+pub(crate) fn check_units(units: usize) -> Result<(), UnitsError> {
+    let fits = units.is_multiple_of(UNITS_PER_GROUP) && (1..=MOST_UNITS).contains(&units);
+    if fits { Ok(()) } else { Err(UnitsError(units)) }
 }
 
 /// The network as it is stored. An input is a feature divided by its typical size, less one.
@@ -45,20 +58,16 @@ impl Layers {
 }
 
 impl TryFrom<[Layer; 3]> for Layers {
-    type Error = String;
+    type Error = LayersError;
 
-    fn try_from(layers: [Layer; 3]) -> Result<Self, String> {
-        const FIX: &str = "make the file again with `rensaku puyo train`";
+    fn try_from(layers: [Layer; 3]) -> Result<Self, LayersError> {
         let layers = Self(layers);
         let units = layers.units();
-        check_units(units).map_err(|fault| format!("{fault}; {FIX}"))?;
+        check_units(units)?;
         for (number, (layer, (inputs, outputs))) in (1..).zip(layers.0.iter().zip(shape(units))) {
             let sound = |row: &Vec<f32>| row.len() == outputs && row.iter().all(|w| w.is_finite());
             if layer.len() != inputs + 1 || !layer.iter().all(sound) {
-                let rows = inputs + 1;
-                return Err(format!(
-                    "layer {number} must have {rows} rows of {outputs} numbers; {FIX}"
-                ));
+                return Err(LayersError::Shape { number, rows: inputs + 1, outputs });
             }
         }
         Ok(layers)
@@ -78,17 +87,17 @@ const TILE: usize = 12;
 /// The network in fixed point.
 #[derive(Clone, Debug)]
 pub(crate) struct Network {
-    banks: Vec<Bank>,
+    groups: Vec<UnitGroup>,
     second_bias: [i32; SECOND],
     last: [i32; SECOND],
     last_bias: i32,
 }
 
-/// `BANK` units of the first layer, and their weights in the second.
+/// `UNITS_PER_GROUP` units of the first layer, and their weights in the second.
 #[derive(Clone, Debug)]
-struct Bank {
+struct UnitGroup {
     /// Each weight twice over, since 32 bits broadcast faster than 16. The last row is the biases.
-    first: Vec<[u32; BANK]>,
+    first: Vec<[u32; UNITS_PER_GROUP]>,
     /// The weights of two neighbouring units side by side.
     second: Vec<[u32; SECOND]>,
 }
@@ -97,9 +106,9 @@ impl Network {
     pub(crate) fn new(layers: &Layers) -> Self {
         let Layers([first, second, last]) = layers;
         let units = OUTPUT_POINTS / POINTS_PER_UNIT * (1 << OUTPUT_SHIFT) as f32;
-        let starts = (0..layers.units()).step_by(BANK);
+        let starts = (0..layers.units()).step_by(UNITS_PER_GROUP);
         Self {
-            banks: starts.map(|start| Bank::new(first, second, start)).collect(),
+            groups: starts.map(|start| UnitGroup::new(first, second, start)).collect(),
             second_bias: std::array::from_fn(|unit| {
                 (second[layers.units()][unit] * SECOND_ONE * ACTIVE_ONE) as i32
             }),
@@ -121,10 +130,10 @@ impl Network {
                 low[unit] = S::i32s::splat(simd, self.second_bias[unit]);
             }
             let mut high = low;
-            for bank in &self.banks {
-                let hidden = bank.activate(simd, block, lane);
-                low = bank.pass_on(simd, &hidden, false, low);
-                high = bank.pass_on(simd, &hidden, true, high);
+            for group in &self.groups {
+                let hidden = group.activate(simd, block, lane);
+                low = group.add_to_second(simd, &hidden, false, low);
+                high = group.add_to_second(simd, &hidden, true, high);
             }
             let output = self.finish(simd, &low).saturating_narrow(self.finish(simd, &high));
             // A board on which the game goes on is always worth more than a lost one.
@@ -142,13 +151,13 @@ impl Network {
     }
 }
 
-impl Bank {
+impl UnitGroup {
     /// Of the units from `start` on.
     fn new(first: &Layer, second: &Layer, start: usize) -> Self {
         let fixed = |weight: f32| u32::from((weight * SECOND_ONE).round() as i16 as u16);
         // Sums wrap, so a bias outside 16 bits still gives the right total.
         let twice = |weight: f32| u32::from(weight.round() as i32 as u16) * 0x1_0001;
-        let mut bias: [f32; BANK] =
+        let mut bias: [f32; UNITS_PER_GROUP] =
             std::array::from_fn(|unit| first[features::COUNT][start + unit] * ACTIVE_ONE);
         let mut rows = Vec::new();
         for (row, typical) in first.iter().zip(features::typical()) {
@@ -162,13 +171,16 @@ impl Bank {
         let paired = |two: &[Vec<f32>]| {
             std::array::from_fn(|unit| fixed(two[0][unit]) | fixed(two[1][unit]) << 16)
         };
-        Self { first: rows, second: second[start..][..BANK].chunks_exact(2).map(paired).collect() }
+        Self {
+            first: rows,
+            second: second[start..][..UNITS_PER_GROUP].chunks_exact(2).map(paired).collect(),
+        }
     }
 
     #[inline(always)]
-    fn activate<S: Simd>(&self, simd: S, block: &Block, lane: usize) -> [S::i16s; BANK] {
-        let mut hidden = [S::i16s::splat(simd, 0); BANK];
-        for start in (0..BANK).step_by(TILE) {
+    fn activate<S: Simd>(&self, simd: S, block: &Block, lane: usize) -> [S::i16s; UNITS_PER_GROUP] {
+        let mut hidden = [S::i16s::splat(simd, 0); UNITS_PER_GROUP];
+        for start in (0..UNITS_PER_GROUP).step_by(TILE) {
             let mut sums = [S::i16s::splat(simd, 0); TILE];
             for unit in 0..TILE {
                 sums[unit] = broadcast(simd, self.first[features::COUNT][start + unit]);
@@ -188,10 +200,10 @@ impl Bank {
 
     /// Adds its share to the second layer's sums for one half of the lanes.
     #[inline(always)]
-    fn pass_on<S: Simd>(
+    fn add_to_second<S: Simd>(
         &self,
         simd: S,
-        hidden: &[S::i16s; BANK],
+        hidden: &[S::i16s; UNITS_PER_GROUP],
         high: bool,
         mut sums: [S::i32s; SECOND],
     ) -> [S::i32s; SECOND] {

@@ -1,10 +1,10 @@
 //! Finds the chains that lie ready on each board: what pops if up to three pieces of one colour
 //! are dropped into one column.
 
-use crate::planner::beam::Children;
-use crate::planner::setting::Setting;
+use crate::planner::children::Children;
+use crate::planner::conditions::Conditions;
 use crate::puyo::WIDTH;
-use crate::puyo::lanes::{self, Cascade, Cells, Fields, Lanes, Links, MAX_LANES, Mask};
+use crate::puyo::lanes::{self, Cascade, Cells, Connections, Fields, Lanes, MAX_LANES, Mask};
 use crate::puyo::lanes::{Progress, Reach, Tally, nonzero, only, splat};
 use fearless_simd::{Simd, dispatch, prelude::*};
 use std::ops::Range;
@@ -51,7 +51,7 @@ impl Triggers {
 
     pub(super) fn search(
         &mut self,
-        setting: &Setting,
+        conditions: &Conditions,
         boards: &Children,
         chunk: Range<usize>,
         scope: Scope,
@@ -60,9 +60,9 @@ impl Triggers {
         // Each arm is compiled apart, with its tally a constant.
         if scope == Scope::OnePieceTidy {
             let tally = Tally::LargestPop;
-            dispatch!(setting.level, simd => self.run(simd, setting, boards, chunk, scope, tally));
+            dispatch!(conditions.level, simd => self.run(simd, conditions, boards, chunk, scope, tally));
         } else {
-            dispatch!(setting.level, simd => self.run(simd, setting, boards, chunk, scope, Tally::Nothing));
+            dispatch!(conditions.level, simd => self.run(simd, conditions, boards, chunk, scope, Tally::Nothing));
         }
     }
 
@@ -70,7 +70,7 @@ impl Triggers {
     fn run<S: Simd>(
         &mut self,
         simd: S,
-        setting: &Setting,
+        conditions: &Conditions,
         boards: &Children,
         chunk: Range<usize>,
         scope: Scope,
@@ -78,7 +78,7 @@ impl Triggers {
     ) {
         let shortest = if scope == Scope::Latent { 2 } else { 1 };
         for at in chunk.clone().step_by(lanes::count::<S>()) {
-            let mut open = worth_trying(&boards.fields(simd, at), setting, scope);
+            let mut open = worth_trying(&boards.fields(simd, at), conditions, scope);
             for column in &mut open {
                 *column = only(simd, lanes::before(simd, at, chunk.end), *column);
             }
@@ -91,23 +91,23 @@ impl Triggers {
                 // The tag is the result's place in `found`; the colour rides in the links' high bits.
                 let tag = slot * CHUNK as u16 + lanes::numbered(simd, at - chunk.start);
                 let start = Progress { links: code << 13, ..Progress::start(simd, tag) };
-                self.cascade.offer(&fields, trying, start, setting.physics, tally);
+                self.cascade.offer(&fields, trying, start, conditions.physics, tally);
                 while self.cascade.is_full() {
-                    self.step(simd, setting, tally, shortest);
+                    self.step(simd, conditions, tally, shortest);
                 }
             }
         }
         while !self.cascade.is_empty() {
-            self.step(simd, setting, tally, shortest);
+            self.step(simd, conditions, tally, shortest);
         }
     }
 
     #[inline(always)]
-    fn step<S: Simd>(&mut self, simd: S, setting: &Setting, tally: Tally, shortest: u16) {
+    fn step<S: Simd>(&mut self, simd: S, conditions: &Conditions, tally: Tally, shortest: u16) {
         let found = &mut self.found;
         self.cascade.step(
             simd,
-            setting.physics,
+            conditions.physics,
             tally,
             #[inline(always)]
             |_, ended, progress| {
@@ -123,17 +123,17 @@ impl Triggers {
 }
 
 #[inline(always)]
-fn worth_trying<S: Simd>(fields: &Fields<S>, setting: &Setting, scope: Scope) -> Cells<S> {
-    let links = fields.links(setting.physics.zone);
+fn worth_trying<S: Simd>(fields: &Fields<S>, conditions: &Conditions, scope: Scope) -> Cells<S> {
+    let connections = fields.connections(conditions.physics.pop_rows);
     let mut bearing = fields.no_cells();
     for x in 0..WIDTH {
-        bearing[x] = (fields.occupied(x) >> 1) & !links.up[x];
+        bearing[x] = (fields.occupied(x) >> 1) & !connections.up[x];
     }
     let latent = scope == Scope::Latent;
-    let bearing = links.grown(&links.grown(&bearing));
-    let mut open = openings(fields, &links, setting, latent.then_some(&bearing));
+    let bearing = connections.grown(&connections.grown(&bearing));
+    let mut open = openings(fields, &connections, conditions, latent.then_some(&bearing));
     if latent {
-        let reach = Reach::of(fields, &setting.rules);
+        let reach = Reach::of(fields, &conditions.rules);
         for x in 0..WIDTH {
             open[x] = only(fields.simd, reach.columns[x], open[x]);
         }
@@ -157,28 +157,28 @@ pub(super) const fn needing(pieces: u32) -> u16 {
 #[inline(always)]
 pub(super) fn openings<S: Simd>(
     fields: &Fields<S>,
-    links: &Links<S>,
-    setting: &Setting,
+    connections: &Connections<S>,
+    conditions: &Conditions,
     touching: Option<&Cells<S>>,
 ) -> Cells<S> {
-    let (simd, zone) = (fields.simd, setting.physics.zone);
+    let (simd, pop_rows) = (fields.simd, conditions.physics.pop_rows);
     let zero = splat(simd, 0);
     // Padded with a wall on each side: column `x` is at `x + 1`.
     let (mut twos, mut threes, mut wanted) =
         ([zero; WIDTH + 2], [zero; WIDTH + 2], [zero; WIDTH + 2]);
-    let in_three = links.grown(&links.degrees().0);
+    let in_three = connections.grown(&connections.degrees().0);
     for x in 0..WIDTH {
-        (twos[x + 1], threes[x + 1]) = (links.linked(x), in_three[x]);
+        (twos[x + 1], threes[x + 1]) = (connections.connected(x), in_three[x]);
         wanted[x + 1] = match touching {
             Some(cells) => cells[x],
             None => !zero,
         };
     }
     let mut open = fields.no_cells();
-    for &colour in &setting.colours {
+    for &colour in &conditions.colours {
         let mut own = [zero; WIDTH + 2];
         for x in 0..WIDTH {
-            own[x + 1] = fields.holding(x, colour.code()) & zone;
+            own[x + 1] = fields.holding(x, colour.code()) & pop_rows;
         }
         for x in 0..WIDTH {
             let top = fields.top(x);
@@ -198,7 +198,7 @@ pub(super) fn openings<S: Simd>(
             let touch_three = touch_two | (beside >> 2);
             let exactly = [by_one & touch_one, by_two & !by_one & touch_two, touch_three & !by_two];
             for extra in 0..MAX_NEED {
-                let pops = nonzero::<S>(exactly[extra] & top & (zone >> extra));
+                let pops = nonzero::<S>(exactly[extra] & top & (pop_rows >> extra));
                 open[x] |=
                     only(simd, pops, splat(simd, 1 << (extra as u32 * COLOURS + colour as u32)));
             }
@@ -260,12 +260,12 @@ mod tests {
     use proptest::prelude::*;
 
     /// Drops pieces one by one until something pops.
-    fn tried(board: &Board, setting: &Setting, x: usize, need: usize, scope: Scope) -> u32 {
+    fn tried(board: &Board, conditions: &Conditions, x: usize, need: usize, scope: Scope) -> u32 {
         let links = |colour| {
             let mut board = *board;
             for pieces in 1..=need {
                 board.push(x, Cell::Piece(colour));
-                let result = plain::resolve(&board, &setting.rules);
+                let result = plain::resolve(&board, &conditions.rules);
                 if result.chain.links > 0 {
                     let tidy =
                         scope != Scope::OnePieceTidy || result.popped.iter().all(|&n| n <= 5);
@@ -286,14 +286,14 @@ mod tests {
             boards in prop::collection::vec(plain::boards(), 1..70),
         ) {
             let boards: Vec<_> = boards.iter().map(|b| plain::resolve(b, &rules).after).collect();
-            let mut rack = Children::new();
-            boards.iter().for_each(|board| rack.push(board));
+            let mut batch = Children::new();
+            boards.iter().for_each(|board| batch.push(board));
             let mut triggers = Triggers::new();
             for scope in [Scope::OnePiece, Scope::OnePieceTidy, Scope::Latent] {
                 let mut results = Vec::new();
-                let setting = Setting::new(rules, Colour::ALL.to_vec(), true);
+                let conditions = Conditions::new(rules, Colour::ALL.to_vec(), true);
                 for level in crate::base::simd::levels() {
-                    triggers.search(&Setting { level, ..setting.clone() }, &rack, 0..rack.len, scope);
+                    triggers.search(&Conditions { level, ..conditions.clone() }, &batch, 0..batch.len, scope);
                     results.push(triggers.found.clone());
                 }
                 prop_assert!(results.iter().all(|found| *found == results[0]));
@@ -303,7 +303,7 @@ mod tests {
                         continue;
                     }
                     for (x, need) in (0..WIDTH).flat_map(|x| (1..=MAX_NEED).map(move |n| (x, n))) {
-                        let links = tried(board, &setting, x, need, scope);
+                        let links = tried(board, &conditions, x, need, scope);
                         let reached = rules.moves(board).iter().any(|p| p.x() == x);
                         let counts = if latent { links >= 2 && reached } else { need == 1 };
                         let found = triggers.found[(x * MAX_NEED + need - 1) * CHUNK + index] >> 3;

@@ -4,7 +4,7 @@ use super::{Fields, Lanes, MAX_LANES, Mask, load, splat, store};
 use crate::puyo::{Board, WIDTH};
 use fearless_simd::{Simd, prelude::*};
 
-/// The rows that hold the boards. A rack's further rows hold a number for each board.
+/// The rows that hold the boards. A batch's further rows hold a number for each board.
 pub(crate) const PLANE_ROWS: usize = 3 * WIDTH;
 
 #[derive(Clone)]

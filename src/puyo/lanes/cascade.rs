@@ -1,5 +1,5 @@
-//! Runs many chains at once. Boards leave as their chains end and the rest close ranks, so the
-//! vectors stay full although chains differ in length.
+//! Runs many chains at once. A board is removed when its chain ends, and the others are packed
+//! together, so the vectors stay full although chains differ in length.
 
 use super::{BoardBatch, Cells, Fields, Lanes, MAX_LANES, Mask, PLANE_ROWS, Physics};
 use super::{before, count, load, only, splat, total};
@@ -74,7 +74,7 @@ impl Cascade {
         self.0.len == 0
     }
 
-    /// Whether it must `step` before another vector is offered.
+    /// Whether `step` must be called before another vector is offered.
     #[inline(always)]
     pub(crate) fn is_full(&self) -> bool {
         self.0.len >= Pending::CAPACITY
@@ -90,7 +90,7 @@ impl Cascade {
         physics: Physics,
         tally: Tally,
     ) -> Mask<S> {
-        let (popped, popping) = fields.pops(physics.zone);
+        let (popped, popping) = fields.pops(physics.pop_rows);
         let Progress { tag, links, tally } = progress.stepped(fields.simd, &popped, popping, tally);
         let [a, b, c, d, e, f] = fields.holes(&popped, physics);
         self.0.append(fields, [a, b, c, d, e, f, tag, links, tally], among & popping);

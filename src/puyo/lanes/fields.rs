@@ -8,7 +8,7 @@ use fearless_simd::{Simd, prelude::*};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Physics {
     /// The rows in which pieces pop.
-    pub zone: u16,
+    pub pop_rows: u16,
     /// Whether any board holds garbage. If none does, the work of clearing it is skipped.
     pub garbage: bool,
 }
@@ -81,29 +81,29 @@ impl<S: Simd> Fields<S> {
     }
 
     #[inline(always)]
-    pub(crate) fn links(&self, zone: u16) -> Links<S> {
-        let mut links = Links { up: self.no_cells(), right: self.no_cells() };
+    pub(crate) fn connections(&self, pop_rows: u16) -> Connections<S> {
+        let mut connections = Connections { up: self.no_cells(), right: self.no_cells() };
         for x in 0..WIDTH {
-            links.up[x] = self.matching(x, x, 1) & (zone >> 1);
+            connections.up[x] = self.matching(x, x, 1) & (pop_rows >> 1);
             if x + 1 < WIDTH {
-                links.right[x] = self.matching(x, x + 1, 0) & zone;
+                connections.right[x] = self.matching(x, x + 1, 0) & pop_rows;
             }
         }
-        links
+        connections
     }
 
     /// The pieces in groups of four or more, and the boards that have any.
     #[inline(always)]
-    pub(crate) fn pops(&self, zone: u16) -> (Cells<S>, Mask<S>) {
-        let links = self.links(zone);
-        let (two, three) = links.degrees();
+    pub(crate) fn pops(&self, pop_rows: u16) -> (Cells<S>, Mask<S>) {
+        let connections = self.connections(pop_rows);
+        let (two, three) = connections.degrees();
         let mut cores = self.no_cells();
         let mut any = splat(self.simd, 0);
         for x in 0..WIDTH {
-            cores[x] = three[x] | (two[x] & links.linked_to(&two, x));
+            cores[x] = three[x] | (two[x] & connections.connected_to(&two, x));
             any |= cores[x];
         }
-        (links.grown(&cores), nonzero::<S>(any))
+        (connections.grown(&cores), nonzero::<S>(any))
     }
 
     /// The cells that go when `popped` do: they and the garbage beside them.
@@ -114,7 +114,7 @@ impl<S: Simd> Fields<S> {
             for x in 0..WIDTH {
                 let sides = popped[x.saturating_sub(1)] | popped[(x + 1).min(WIDTH - 1)];
                 let beside = (popped[x] << 1) | (popped[x] >> 1) | sides;
-                holes[x] |= self.garbage(x) & beside & physics.zone;
+                holes[x] |= self.garbage(x) & beside & physics.pop_rows;
             }
         }
         holes
@@ -165,25 +165,25 @@ impl<S: Simd> Fields<S> {
 
 /// For each piece, whether the neighbour above it, or to its right, has its colour.
 #[derive(Clone, Copy)]
-pub(crate) struct Links<S: Simd> {
+pub(crate) struct Connections<S: Simd> {
     pub up: Cells<S>,
     pub right: Cells<S>,
 }
 
-impl<S: Simd> Links<S> {
-    /// The last column has no links to the right, so it stands in for the wall on the left.
+impl<S: Simd> Connections<S> {
+    /// The last column has no connections to the right, so it stands in for the wall on the left.
     #[inline(always)]
     fn left(&self, x: usize) -> Lanes<S> {
         self.right[(x + WIDTH - 1) % WIDTH]
     }
 
-    /// The pieces of a column that have a link.
+    /// The pieces of a column that have a connection.
     #[inline(always)]
-    pub(crate) fn linked(&self, x: usize) -> Lanes<S> {
+    pub(crate) fn connected(&self, x: usize) -> Lanes<S> {
         self.up[x] | (self.up[x] << 1) | self.left(x) | self.right[x]
     }
 
-    /// The pieces with at least two links, and those with at least three.
+    /// The pieces with at least two connections, and those with at least three.
     #[inline(always)]
     pub(crate) fn degrees(&self) -> (Cells<S>, Cells<S>) {
         let (mut two, mut three) = (self.up, self.up);
@@ -196,25 +196,25 @@ impl<S: Simd> Links<S> {
         (two, three)
     }
 
-    /// The pieces of column `x` that are linked to any of `cells`.
+    /// The pieces of column `x` that are connected to any of `cells`.
     #[inline(always)]
-    fn linked_to(&self, cells: &Cells<S>, x: usize) -> Lanes<S> {
-        let mut linked = (self.up[x] & (cells[x] >> 1)) | ((self.up[x] & cells[x]) << 1);
+    fn connected_to(&self, cells: &Cells<S>, x: usize) -> Lanes<S> {
+        let mut connected = (self.up[x] & (cells[x] >> 1)) | ((self.up[x] & cells[x]) << 1);
         if x > 0 {
-            linked |= self.right[x - 1] & cells[x - 1];
+            connected |= self.right[x - 1] & cells[x - 1];
         }
         if x + 1 < WIDTH {
-            linked |= self.right[x] & cells[x + 1];
+            connected |= self.right[x] & cells[x + 1];
         }
-        linked
+        connected
     }
 
-    /// `cells` and the pieces linked to them.
+    /// `cells` and the pieces connected to them.
     #[inline(always)]
     pub(crate) fn grown(&self, cells: &Cells<S>) -> Cells<S> {
         let mut grown = *cells;
         for x in 0..WIDTH {
-            grown[x] |= self.linked_to(cells, x);
+            grown[x] |= self.connected_to(cells, x);
         }
         grown
     }

@@ -15,7 +15,7 @@ mod reach;
 
 pub(crate) use board_batch::{BoardBatch, PLANE_ROWS};
 pub(crate) use cascade::{Cascade, Progress, Tally};
-pub(crate) use fields::{Fields, Links, Physics, total};
+pub(crate) use fields::{Connections, Fields, Physics, total};
 pub(crate) use reach::Reach;
 
 use super::WIDTH;

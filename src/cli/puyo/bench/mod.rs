@@ -6,7 +6,7 @@ mod summary;
 use crate::arena::self_play::{self, Protocol};
 use crate::base::random::Random;
 use crate::cli::failure::{self, Outcome, input, say};
-use crate::cli::planning::{self, Planning};
+use crate::cli::planning::Planning;
 use crate::cli::show;
 use crate::files;
 use crate::planner::{Budget, Planner, Preset, Settings};
@@ -151,7 +151,7 @@ fn rival(name: &str, queues: &[Queue]) -> Outcome<Rival> {
     let path = Path::new(name);
     if !path.is_file() || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
     {
-        return planning::load_preset(name).map(Rival::Preset);
+        return Ok(Rival::Preset(crate::planner::load_preset(name)?));
     }
     let games = results::read(path, queues)?;
     if games.is_empty() {

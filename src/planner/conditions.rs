@@ -1,4 +1,5 @@
-//! What stays the same throughout one search.
+//! The conditions of the game, which stay the same throughout one search: its rules, its colours, and
+//! whether there is garbage.
 
 use super::Position;
 use crate::base::random::Random;
@@ -7,7 +8,7 @@ use crate::puyo::{Cell, Colour, Pair, Rules, WIDTH};
 use fearless_simd::Level;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Setting {
+pub(crate) struct Conditions {
     pub rules: Rules,
     /// The colours that pairs are drawn from.
     pub colours: Vec<Colour>,
@@ -15,14 +16,14 @@ pub(crate) struct Setting {
     pub level: Level,
 }
 
-impl Setting {
+impl Conditions {
     pub(crate) fn new(rules: Rules, colours: Vec<Colour>, garbage: bool) -> Self {
-        let physics = Physics { zone: rules.pop_rows(), garbage };
+        let physics = Physics { pop_rows: rules.pop_rows(), garbage };
         Self { rules, colours, physics, level: crate::base::simd::level() }
     }
 
-    /// The colours on show are in play; if they are fewer than `colours`, others stand in for
-    /// those that have not come yet.
+    /// The colours that the position shows are in play. If they are fewer than `colours`, other
+    /// colours stand in for those that have not come yet.
     pub(crate) fn seen(position: &Position, colours: usize) -> Self {
         let Position { board, pairs, rules, garbage, .. } = position;
         let shown: Vec<_> = board.colours().chain(pairs.iter().flat_map(|p| p.colours())).collect();
@@ -65,11 +66,12 @@ mod tests {
 
     #[test]
     fn a_block_of_continuations_holds_every_pair_at_every_depth() {
-        let setting =
-            Setting::seen(&Position::new(Default::default(), &["PP".parse().unwrap()]), 4);
-        assert!(setting.colours.contains(&Colour::Purple));
+        let conditions =
+            Conditions::seen(&Position::new(Default::default(), &["PP".parse().unwrap()]), 4);
+        assert!(conditions.colours.contains(&Colour::Purple));
         for depth in 0..4 {
-            let pairs: HashSet<_> = (16..32).map(|n| setting.sampled_pair(3, n, depth)).collect();
+            let pairs: HashSet<_> =
+                (16..32).map(|n| conditions.sampled_pair(3, n, depth)).collect();
             assert_eq!(pairs.len(), 16);
         }
     }

@@ -1,6 +1,6 @@
 //! `Form::missing` on a vector of boards, as a cost in an evaluator's units.
 
-use crate::planner::beam::Children;
+use crate::planner::children::Children;
 use crate::planner::form::Form;
 use crate::puyo::WIDTH;
 use crate::puyo::lanes::{self, Fields, Lanes, nonzero, only, splat};
@@ -8,23 +8,23 @@ use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
 /// For each cell of the form that is still empty.
 const MISSING: u16 = 400;
-/// For a board that has gone against the form. No unfinished one costs more.
+/// For a board that departs from the form. An unfinished form never costs this much.
 const BROKEN: u16 = 12_000;
 
 /// Marks boards down by how far they are from the form. Values that are not points have no zero
 /// to keep, so there the best are marked up instead.
-pub(crate) fn favour(
+pub(crate) fn apply(
     level: Level,
     form: &Form,
     boards: &Children,
     in_points: bool,
     values: &mut [u16],
 ) {
-    dispatch!(level, simd => favour_with(simd, form, boards, if in_points { 0 } else { BROKEN }, values));
+    dispatch!(level, simd => apply_with(simd, form, boards, if in_points { 0 } else { BROKEN }, values));
 }
 
 #[inline(always)]
-fn favour_with<S: Simd>(simd: S, form: &Form, boards: &Children, lift: u16, values: &mut [u16]) {
+fn apply_with<S: Simd>(simd: S, form: &Form, boards: &Children, lift: u16, values: &mut [u16]) {
     for at in (0..boards.len).step_by(lanes::count::<S>()) {
         let value = lanes::load(simd, values, at).saturating_add(lift);
         lanes::store::<S>(
@@ -69,23 +69,24 @@ mod tests {
 
     #[test]
     fn every_level_equals_the_plain_count() {
-        let (mut random, mut rack) = (Random::new(1), Children::new());
+        let (mut random, mut batch) = (Random::new(1), Children::new());
         for _ in 0..3000 {
             let mut board = Board::EMPTY;
             (0..random.below(9))
                 .for_each(|_| board.push(random.below(WIDTH), random.pick(&Cell::ALL[1..])));
-            rack.push(&board);
+            batch.push(&board);
         }
         for (level, (_, source)) in crate::base::simd::levels()
             .into_iter()
             .flat_map(|level| BUILT_IN.map(|form| (level, form)))
         {
             let (form, mut values) = (Form::from_toml(source).unwrap(), vec![20_000; 3100]);
-            favour(level, &form, &rack, true, &mut values);
-            for index in 0..rack.len {
-                let cost =
-                    form.missing(&rack.board(index)).map_or(BROKEN, |cells| cells as u16 * MISSING);
-                assert_eq!(values[index], 20_000 - cost, "{}", rack.board(index));
+            apply(level, &form, &batch, true, &mut values);
+            for index in 0..batch.len {
+                let cost = form
+                    .missing(&batch.board(index))
+                    .map_or(BROKEN, |cells| cells as u16 * MISSING);
+                assert_eq!(values[index], 20_000 - cost, "{}", batch.board(index));
             }
         }
     }

@@ -6,9 +6,9 @@
 use crate::base::random::Random;
 use crate::planner::Reward;
 use crate::planner::beam::{Beam, Policy};
+use crate::planner::conditions::Conditions;
 use crate::planner::eval::Evaluator;
 use crate::planner::eval::features::Features;
-use crate::planner::setting::Setting;
 use crate::puyo::{Board, Cell, Colour, Rules, WIDTH};
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,7 @@ pub(super) const FAMILY: usize = 4;
 const GAMES: usize = 8;
 const LONGEST_GAME: usize = 80;
 /// Boards in the beam while worths are measured.
-const BATCH_NODES: usize = 256;
+const BATCH_BOARDS: usize = 256;
 
 /// Rival boards, and their worths in points.
 #[derive(Clone)]
@@ -45,29 +45,29 @@ pub(super) fn gather(
 ) -> Vec<Family> {
     let colours = random.pick(&[4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 5, 5, 3]);
     let garbage = random.chance(0.12);
-    let setting = Setting::new(Rules::TSU, Colour::ALL[..colours].to_vec(), garbage);
+    let conditions = Conditions::new(Rules::TSU, Colour::ALL[..colours].to_vec(), garbage);
     let Teacher { width, tidy_links, reward, .. } = teacher;
-    let policy = Policy::plain(&setting, evaluator, width, tidy_links, Some(reward));
+    let policy = Policy::plain(&conditions, evaluator, width, tidy_links, Some(reward));
     // A wider beam on a known queue builds better than any player; together they cover every skill.
     let player = Policy { width: random.pick(&[1, 2, 3, 4, 6, 8, 12, 24]), ..policy };
     let boards = play(&player, reward, random, beam);
-    let families = (BATCH_NODES / (FAMILY * teacher.samples * width)).max(1);
+    let families = (BATCH_BOARDS / (FAMILY * teacher.samples * width)).max(1);
     let batches = boards.chunks(families * FAMILY);
     batches.flat_map(|boards| measure(boards, &policy, teacher, random, beam)).collect()
 }
 
 /// Boards met on the way, a family at a time.
 fn play(policy: &Policy, reward: Reward, random: &mut Random, beam: &mut Beam) -> Vec<Board> {
-    let setting = policy.setting;
+    let conditions = policy.conditions;
     let mut boards = Vec::new();
-    let mut games: Vec<_> = (0..GAMES).map(|_| opening(setting, random)).collect();
+    let mut games: Vec<_> = (0..GAMES).map(|_| opening(conditions, random)).collect();
     // Every few pairs each game commits to its best board, as a player must.
     let foresight = 3 + random.below(8);
     for stretch in 0..LONGEST_GAME / foresight {
         beam.reset(games.len());
-        games.iter().enumerate().for_each(|(line, board)| beam.seed(board, line, 0));
+        games.iter().enumerate().for_each(|(line, board)| beam.add_root(board, line, 0));
         for step in 0..foresight {
-            let pairs: Vec<_> = games.iter().map(|_| setting.random_pair(random)).collect();
+            let pairs: Vec<_> = games.iter().map(|_| conditions.random_pair(random)).collect();
             beam.advance(policy, &pairs);
             // Openings are alike and matter less.
             let share = if stretch * foresight + step < 12 { 0.2 } else { 0.4 };
@@ -82,35 +82,36 @@ fn play(policy: &Policy, reward: Reward, random: &mut Random, beam: &mut Beam) -
             }
         }
         // A game is over some pairs after it should have fired.
-        let going = |&line: &usize| beam.prospect(line, reward) > 0.85 * beam.worth(line, reward);
+        let going =
+            |&line: &usize| beam.best_board_worth(line, reward) > 0.85 * beam.worth(line, reward);
         games =
             (0..games.len()).filter(going).filter_map(|line| beam.boards(line).next()).collect();
-        if setting.physics.garbage {
+        if conditions.physics.garbage {
             games
                 .iter_mut()
                 .for_each(|board| board.drop_garbage(random.below(5).saturating_sub(1), random));
-            games.retain(|board| !setting.rules.is_dead(board));
+            games.retain(|board| !conditions.rules.is_dead(board));
         }
     }
     boards
 }
 
 /// Mostly an empty field; sometimes a floor of garbage, or a heap that someone left.
-fn opening(setting: &Setting, random: &mut Random) -> Board {
+fn opening(conditions: &Conditions, random: &mut Random) -> Board {
     let mut board = Board::EMPTY;
-    if setting.physics.garbage {
+    if conditions.physics.garbage {
         board.drop_garbage(WIDTH * random.below(4), random);
     }
-    if random.chance(if setting.physics.garbage { 0.4 } else { 0.08 }) {
+    if random.chance(if conditions.physics.garbage { 0.4 } else { 0.08 }) {
         for _ in 0..random.below(60) {
-            let junk = setting.physics.garbage && random.chance(0.2);
+            let junk = conditions.physics.garbage && random.chance(0.2);
             let cell =
-                if junk { Cell::Garbage } else { Cell::Piece(random.pick(&setting.colours)) };
+                if junk { Cell::Garbage } else { Cell::Piece(random.pick(&conditions.colours)) };
             board.push(random.below(WIDTH), cell);
-            board.resolve(&setting.rules);
+            board.resolve(&conditions.rules);
         }
     }
-    if setting.rules.is_dead(&board) { Board::EMPTY } else { board }
+    if conditions.rules.is_dead(&board) { Board::EMPTY } else { board }
 }
 
 fn measure(
@@ -122,17 +123,17 @@ fn measure(
 ) -> Vec<Family> {
     let samples = teacher.samples;
     beam.reset(boards.len());
-    boards.iter().enumerate().for_each(|(line, board)| beam.seed(board, line, 0));
-    let features = beam.describe_seeds(policy.setting);
+    boards.iter().enumerate().for_each(|(line, board)| beam.add_root(board, line, 0));
+    let features = beam.describe_roots(policy.conditions);
 
     let lines = boards.len() * samples;
     beam.reset(lines);
-    (0..lines).for_each(|line| beam.seed(&boards[line / samples], line, 0));
+    (0..lines).for_each(|line| beam.add_root(&boards[line / samples], line, 0));
     let seeds: Vec<_> = boards.chunks(FAMILY).map(|_| random.next()).collect();
     for depth in 0..teacher.depth {
         let pairs = seeds.iter().flat_map(|&seed| {
             let drawn: Vec<_> =
-                (0..samples).map(|n| policy.setting.sampled_pair(seed, n, depth)).collect();
+                (0..samples).map(|n| policy.conditions.sampled_pair(seed, n, depth)).collect();
             drawn.repeat(FAMILY)
         });
         beam.advance(policy, &pairs.collect::<Vec<_>>());
