@@ -111,8 +111,10 @@ fn read(module: ModulePath, files: &mut BTreeMap<ModulePath, SourceFile>) {
 fn home(path: &[String], files: &BTreeMap<ModulePath, SourceFile>) -> ModulePath {
     let length = (0..=path.len()).rfind(|&length| files.contains_key(&path[..length])).unwrap();
     match path.get(length).and_then(|name| files[&path[..length]].aliases.get(name)) {
-        Some(source) => home(&[source, &path[length + 1..]].concat(), files),
-        None => path[..length].to_vec(),
+        Some(source) if *source != path[..=length] => {
+            home(&[source, &path[length + 1..]].concat(), files)
+        }
+        _ => path[..length].to_vec(),
     }
 }
 

@@ -1,6 +1,7 @@
 //! How a command fails: one message, and an exit status.
 
 use crate::files::{self, FileError, SaveError};
+use crate::review::source::SourceError;
 use std::fmt::Display;
 use std::io;
 use std::path::Path;
@@ -33,6 +34,17 @@ pub(super) fn in_file(what: &str, path: &Path, cause: impl Display) -> Failure {
 impl From<FileError> for Failure {
     fn from(error: FileError) -> Self {
         input(error)
+    }
+}
+
+impl From<SourceError> for Failure {
+    fn from(error: SourceError) -> Self {
+        match error {
+            SourceError::NeedsProfile { .. } => {
+                input(format!("{error}; name it, as in --profile practice"))
+            }
+            error => input(error),
+        }
     }
 }
 

@@ -66,15 +66,13 @@ impl Recorder {
         if let Report::Waiting(Waiting::Lost(loss, totals)) = report {
             // On a terminal the panel starts again below, so that this line stays.
             self.panel.iter_mut().for_each(|panel| *panel = Default::default());
-            note(format!("The game is lost: {loss}. So far: {}.", watch::totals(totals)));
+            note(format!("The game is lost: {loss}. So far: {totals}."));
             return Ok(());
         }
         let Some((panel, text)) = &mut self.panel else { return self.print(report) };
         match report {
             Report::Turn(..) if self.hint => return Ok(()),
-            Report::Turn(record, totals) => {
-                *text = format!("{}\n{}\n", watch::turn(record), watch::totals(totals))
-            }
+            Report::Turn(record, totals) => *text = format!("{}\n{totals}\n", watch::turn(record)),
             Report::Hint(hint) => *text = advice(hint),
             Report::Waiting(why) => {
                 panel.show(&format!("{text}Waiting: {why}."));
@@ -114,7 +112,7 @@ impl Recorder {
             // The totals follow.
             panel.show(text.trim_end().rsplit_once('\n').map_or("", |(board, _)| board));
         }
-        log_file::sign_off(&self.path, &totals, &watch::totals(&totals), self.json)
+        log_file::sign_off(&self.path, &totals, &totals.to_string(), self.json)
     }
 }
 

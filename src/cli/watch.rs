@@ -2,7 +2,7 @@
 
 use super::show;
 use crate::puyo::{HEIGHT, WIDTH};
-use crate::session::{End, TurnRecord};
+use crate::session::TurnRecord;
 use console::Term;
 
 /// The board as read, the board with the move on it, and the plan in words.
@@ -43,13 +43,6 @@ pub(super) fn line(record: &TurnRecord) -> String {
     let resync = record.resync.map_or(String::new(), |resync| format!("; resync: {resync}"));
     let chain = show::prospect(record.search.fires, record.search.expected);
     format!("{:>4}  {} to {}; {chain}{resync}", record.turn, record.pair, record.placement)
-}
-
-pub(super) fn totals(End { pairs, misdrops, resyncs, max_chain, score, .. }: &End) -> String {
-    let score = show::number(*score as f64);
-    format!(
-        "pairs {pairs}, misdrops {misdrops}, resyncs {resyncs}, longest chain {max_chain}, score {score} by Tsu's rules"
-    )
 }
 
 /// Lines on the terminal that are drawn over each time.

@@ -13,5 +13,4 @@ pub(crate) mod toml;
 pub(crate) use lines::{Line, Lines};
 pub(crate) use mark::Format;
 pub(crate) use output::{Output, Overwrite, SaveError};
-#[allow(unused_imports)]
 pub(crate) use read::{FileError, LARGE, LOG, SMALL, head, load, read, shown};

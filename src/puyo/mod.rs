@@ -34,7 +34,6 @@ pub(crate) use board::CellSet;
 pub use cell::{Cell, Colour, Pair};
 pub use chain::Chain;
 pub use error::Error;
-pub(crate) use error::UrlError;
 pub(crate) use game::{Game, Turn};
 pub use placement::{Moves, Placement};
 pub(crate) use resolution::{CellNumbers, Resolution};

@@ -32,13 +32,11 @@ impl Played {
     /// Up to the link's first unplaced pair. The player is taken to have seen `visible` pairs.
     pub(crate) fn from_link(shared: &Shared, visible: usize) -> Vec<Self> {
         let pairs: Vec<_> = shared.moves.iter().map(|step| step.pair).collect();
-        let mut board = shared.board;
-        let played = |(turn, placement): (usize, Placement)| {
-            let position = Position::new(board, &pairs[turn..pairs.len().min(turn + visible)]);
-            board = board.after(pairs[turn], placement, &Rules::TSU).0;
+        let played = |(turn, Turn { before, placement, .. }): (usize, Turn)| {
+            let position = Position::new(before, &pairs[turn..pairs.len().min(turn + visible)]);
             Self { turn, position, placement: Some(placement) }
         };
-        shared.moves.iter().map_while(|step| step.placement).enumerate().map(played).collect()
+        shared.turns(Rules::TSU).into_iter().enumerate().map(played).collect()
     }
 
     pub(crate) fn pair(&self) -> Pair {
@@ -66,7 +64,7 @@ impl Played {
     }
 }
 
-/// The longest chain of a game, and its turn. Of equals, the one that scored most.
+/// The turn and chain of the longest chain of a game. Between equally long ones, the score decides.
 pub(crate) fn best_chain(game: &[Played]) -> Option<(usize, Chain)> {
     let chains = game.iter().rev().map(|played| (played.turn, played.chain()));
     chains.filter(|(_, chain)| chain.links > 0).max_by_key(|(_, chain)| (chain.links, chain.score))

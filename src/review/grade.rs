@@ -1,10 +1,11 @@
-//! What one move cost. Two things tell: its place in the planner's order, which is sharp but has no
-//! unit; and quick games from it and from the planner's move, which give points but are noisy.
+//! Measures what one move cost. The move's rank in the planner's order is precise, but is not in
+//! points. Quick games from the move and from the planner's move give points, but are noisy.
 
 use super::Played;
 use crate::files::text::typed_by_name;
 use crate::planner::{Budget, Plan, PlanError, Planner, Position};
 use crate::puyo::{Chain, Placement};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The share of the chain to come that a move loses, on average, for each place down the order.
 const LOSS_A_PLACE: f32 = 0.0025;
@@ -32,11 +33,6 @@ pub(crate) enum Mark {
 
 typed_by_name!(Mark, "grade");
 
-impl Mark {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Best, Self::Good, Self::Inaccuracy, Self::Mistake, Self::Blunder];
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Grade {
     /// The planner's choice, or the played move if the two come to the same board.
@@ -46,7 +42,7 @@ pub(crate) struct Grade {
     /// In points of the chain to come.
     pub loss: u32,
     /// `None` for the planner's own move.
-    pub games: Option<Games>,
+    pub games: Option<QuickGames>,
     /// The games showed the loss beyond their noise. If not, it is the usual one for the rank.
     pub measured: bool,
     /// It lost the game, and the planner's move would not have.
@@ -55,12 +51,12 @@ pub(crate) struct Grade {
 
 /// The mean chains of the quick games from each move, on the same sampled pairs.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Games {
+pub(crate) struct QuickGames {
     pub played: Chain,
     pub best: Chain,
 }
 
-impl Games {
+impl QuickGames {
     fn stake(self) -> f32 {
         self.best.score.max(LEAST_STAKE) as f32
     }
@@ -84,16 +80,17 @@ impl Grade {
     }
 }
 
-pub(super) struct Judge {
+pub(super) struct Grader<'a> {
     pub planner: Planner,
     pub budget: Budget,
     pub seed: u64,
+    pub stop: &'a AtomicBool,
 }
 
-impl Judge {
+impl Grader<'_> {
     pub(super) fn plan(&mut self, position: &Position) -> Result<Plan, PlanError> {
         self.planner.set_seed(self.seed);
-        self.planner.plan(position, self.budget)
+        self.planner.plan_until(position, self.budget, &|| self.stop.load(Ordering::Relaxed))
     }
 
     pub(super) fn grade(&mut self, turn: &Played) -> Option<Grade> {
@@ -105,7 +102,10 @@ impl Judge {
         // A person may steer to places that the bot doesn't risk.
         position.allowed = allowed.iter().chain([played]).collect();
         let plan = self.plan(&position).ok()?;
-        let after = |placement| board.after(turn.pair(), placement, &rules);
+        let after = |placement| {
+            let outcome = turn.outcome_of(placement);
+            (outcome.after(), outcome.chain())
+        };
         let place = plan.ranking.iter().position(|&other| after(other) == after(played));
         let rank = place.map(|place| place + 1);
         let own = Grade { best: played, rank, loss: 0, games: None, measured: false, fatal: false };
@@ -116,7 +116,7 @@ impl Judge {
         let (best, usual) =
             (plan.placement, LOSS_A_PLACE * place.unwrap_or(plan.ranking.len()) as f32);
         // The order stands unless the games show a larger loss, or that the move is the better one.
-        let surprise = |games: Games| (games.loss() - usual).max(-games.loss());
+        let surprise = |games: QuickGames| (games.loss() - usual).max(-games.loss());
         let mut games = self.games(&position, [played, best], 0);
         // On other pairs, since what made the first look stand out was partly luck.
         if (NOISE..PLAIN).contains(&surprise(games)) {
@@ -135,9 +135,9 @@ impl Judge {
         })
     }
 
-    fn games(&mut self, position: &Position, moves: [Placement; 2], look: usize) -> Games {
+    fn games(&mut self, position: &Position, moves: [Placement; 2], look: usize) -> QuickGames {
         self.planner.set_seed(self.seed.wrapping_add(1 + look as u64));
         let outlooks = self.planner.outlooks(position, &moves, GAMES[look]);
-        Games { played: outlooks[0].rounded(), best: outlooks[1].rounded() }
+        QuickGames { played: outlooks[0].rounded(), best: outlooks[1].rounded() }
     }
 }

@@ -5,6 +5,9 @@
 mod game;
 mod grade;
 pub(crate) mod page;
+pub(crate) mod report;
+pub(crate) mod sessions;
+pub(crate) mod source;
 #[cfg(test)]
 mod tests;
 
@@ -12,32 +15,39 @@ pub(crate) use game::{Played, best_chain, potential};
 pub(crate) use grade::{Grade, Mark};
 
 use crate::planner::{Budget, Planner, Position, Settings};
-use crate::puyo::Placement;
 use crate::puyo::link::{Shared, Step};
-use grade::Judge;
+use crate::puyo::{Game, Placement};
+use grade::Grader;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The pairs in a better line.
 const LINE: usize = 4;
 
-pub(crate) struct Options {
+pub(crate) struct Options<'a> {
     pub settings: Settings,
     pub threads: usize,
     pub budget: Budget,
     /// The most moves to mark as the costliest.
     pub worst: usize,
+    /// Setting it, from any thread, ends the review.
+    pub stop: &'a AtomicBool,
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("the review was stopped")]
+pub(crate) struct Stopped;
 
 #[derive(Debug)]
 pub(crate) struct Review {
     /// One for each turn; `None` where the move was not seen, or the game was already lost.
     pub grades: Vec<Option<Grade>>,
     /// The moves that cost most, the worst first.
-    pub worst: Vec<Lesson>,
+    pub worst: Vec<CostlyMove>,
 }
 
 /// A costly move, and what the planner would have done.
 #[derive(Debug)]
-pub(crate) struct Lesson {
+pub(crate) struct CostlyMove {
     /// Its place in the game's list.
     pub index: usize,
     /// The board, and the planner's moves from it with the pairs that really came.
@@ -46,29 +56,36 @@ pub(crate) struct Lesson {
 
 impl Review {
     /// A move's place among the costliest, from 1, and its better line.
-    pub(crate) fn lesson(&self, index: usize) -> Option<(usize, &Shared)> {
-        let found = (1..).zip(&self.worst).find(|(_, lesson)| lesson.index == index);
-        found.map(|(place, lesson)| (place, &lesson.line))
+    pub(crate) fn costly_move(&self, index: usize) -> Option<(usize, &Shared)> {
+        let found = (1..).zip(&self.worst).find(|(_, costly_move)| costly_move.index == index);
+        found.map(|(place, costly_move)| (place, &costly_move.line))
     }
 }
 
 /// Grades each move, and finds the costliest. `done` hears of each turn as it is graded.
-pub(crate) fn review(game: &[Played], options: &Options, mut done: impl FnMut()) -> Review {
+pub(crate) fn review(
+    game: &[Played],
+    options: &Options,
+    mut done: impl FnMut(),
+) -> Result<Review, Stopped> {
     let planner = Planner::with(options.settings.clone(), options.threads);
-    let mut judge = Judge { planner, budget: options.budget, seed: options.settings.seed };
-    let grades: Vec<_> =
-        game.iter().map(|played| judge.grade(played)).inspect(|_| done()).collect();
+    let mut grader =
+        Grader { planner, budget: options.budget, seed: options.settings.seed, stop: options.stop };
+    let go_on = || if options.stop.load(Ordering::Relaxed) { Err(Stopped) } else { Ok(()) };
+    let grade = |played| go_on().map(|()| grader.grade(played)).inspect(|_| done());
+    let grades = game.iter().map(grade).collect::<Result<Vec<_>, _>>()?;
     let cost = |index: usize| grades[index].map_or((false, 0), |grade| (grade.fatal, grade.loss));
     let mut costly: Vec<_> = (0..game.len()).filter(|&index| cost(index) > (false, 0)).collect();
     costly.sort_by_key(|&index| std::cmp::Reverse(cost(index)));
-    let lesson = |index: usize| {
-        Some(Lesson { index, line: line(&mut judge, &game[index..], grades[index]?.best) })
+    let costly_move = |index: usize| {
+        Some(CostlyMove { index, line: line(&mut grader, &game[index..], grades[index]?.best) })
     };
-    Review { worst: costly.into_iter().take(options.worst).filter_map(lesson).collect(), grades }
+    let worst = costly.into_iter().take(options.worst).filter_map(costly_move).collect();
+    go_on().map(|()| Review { worst, grades })
 }
 
 /// The planner's own play from the first of these turns. It sees only what the player saw.
-fn line(judge: &mut Judge, turns: &[Played], first: Placement) -> Shared {
+fn line(grader: &mut Grader, turns: &[Played], first: Placement) -> Shared {
     let mut position = turns[0].position.clone();
     let mut line = Shared { board: position.board, moves: Vec::new() };
     let mut later = turns[1..].iter().map(|played| &played.position.pairs);
@@ -76,13 +93,13 @@ fn line(judge: &mut Judge, turns: &[Played], first: Placement) -> Shared {
     while let Some(placement) = chosen {
         let Position { board, ref pairs, rules, garbage, .. } = position;
         line.moves.push(Step { pair: pairs[0], placement: chosen });
-        let (after, chain) = board.after(pairs[0], placement, &rules);
-        if chain.links > 1 || line.moves.len() == LINE {
+        let turn = Game::with_pair(rules, board, pairs[0]).play(placement);
+        if turn.chain().links > 1 || line.moves.len() == LINE {
             break;
         }
         let next = later.next().map_or(&pairs[1..], Vec::as_slice);
-        position = Position { garbage, ..Position::under(rules, after, next) };
-        chosen = judge.plan(&position).ok().map(|plan| plan.placement);
+        position = Position { garbage, ..Position::under(rules, turn.after(), next) };
+        chosen = grader.plan(&position).ok().map(|plan| plan.placement);
     }
     line
 }

@@ -4,9 +4,15 @@ use crate::puyo::queue::Queue;
 use crate::puyo::{Board, Placement, Rules};
 use crate::session::Log;
 
-fn options(worst: usize) -> Options {
+static NEVER: AtomicBool = AtomicBool::new(false);
+
+fn review(game: &[Played], options: &Options) -> Review {
+    super::review(game, options, || {}).unwrap()
+}
+
+fn options(worst: usize) -> Options<'static> {
     let settings = Settings::from(Preset::named("fast").unwrap());
-    Options { settings, threads: 1, budget: Budget::nodes(20_000), worst }
+    Options { settings, threads: 1, budget: Budget::nodes(20_000), worst, stop: &NEVER }
 }
 
 fn played(board: &str, pairs: [&str; 2], x: usize, rot: usize) -> Played {
@@ -19,12 +25,23 @@ fn a_move_that_ends_the_game_is_the_worst_and_an_unseen_one_has_no_grade() {
     let tall = "..#.../".repeat(10);
     let unseen = Played { placement: None, ..played("......", ["RG", "BB"], 0, 0) };
     let lost = played(&"..#.../".repeat(12), ["RG", "BB"], 0, 0);
-    let review = review(&[unseen, played(&tall, ["RG", "BB"], 2, 0), lost], &options(1), || {});
+    let review = review(&[unseen, played(&tall, ["RG", "BB"], 2, 0), lost], &options(1));
     let fatal = review.grades[1].unwrap();
     assert_eq!((review.grades[0], review.grades[2]), (None, None));
     assert_eq!((fatal.fatal, fatal.rank, fatal.mark()), (true, None, Mark::Blunder));
-    let (place, line) = review.lesson(1).unwrap();
+    let (place, line) = review.costly_move(1).unwrap();
     assert_eq!((place, line.moves[0].placement), (1, Some(fatal.best)));
+}
+
+#[test]
+fn a_review_that_is_stopped_grades_no_further_move() {
+    let (stop, mut graded) = (AtomicBool::new(false), 0);
+    let game = vec![played("RG....", ["RR", "GG"], 0, 0); 5];
+    let stopped = super::review(&game, &Options { stop: &stop, ..options(1) }, || {
+        graded += 1;
+        stop.store(graded == 2, Ordering::Relaxed);
+    });
+    assert!(stopped.is_err() && graded == 2);
 }
 
 #[test]
@@ -33,7 +50,7 @@ fn a_one_coloured_pair_the_other_way_round_is_the_same_move() {
     let Options { settings, budget, .. } = options(1);
     let best = Planner::with(settings, 1).plan(&turn.position, budget).unwrap().placement;
     turn.placement = Some(best.swapped());
-    let review = review(&[turn], &options(1), || {});
+    let review = review(&[turn], &options(1));
     let grade = review.grades[0].unwrap();
     assert_eq!((grade.mark(), grade.loss, review.worst.len()), (Mark::Best, 0, 0));
 }
@@ -114,8 +131,8 @@ fn a_planted_move_is_the_worst_of_the_turns_round_it() {
     let options = options(1);
     for seed in [1, 2] {
         let (game, at) = planted(seed, 27, options.budget).unwrap();
-        let review = review(&game[at - 3..game.len().min(at + 4)], &options, || {});
-        assert!(review.lesson(3).is_some(), "queue {seed}: {:?}", review.grades);
+        let review = review(&game[at - 3..game.len().min(at + 4)], &options);
+        assert!(review.costly_move(3).is_some(), "queue {seed}: {:?}", review.grades);
     }
 }
 
@@ -127,7 +144,7 @@ fn firing_far_too_early_is_measured_as_a_blunder() {
         turn.position.allowed.iter().map(tried).find(|turn| turn.chain().links > 3)
     });
     let early = early.unwrap();
-    let grade = review(std::slice::from_ref(&early), &options(0), || {}).grades[0].unwrap();
+    let grade = review(std::slice::from_ref(&early), &options(0)).grades[0].unwrap();
     assert_eq!((grade.measured, grade.mark()), (true, Mark::Blunder));
     assert_eq!(grade.games.unwrap().played, early.chain());
 }
@@ -139,11 +156,12 @@ fn a_planted_move_is_among_the_three_worst_in_eighteen_of_twenty_games() {
     let options = Options { budget: Budget::default(), ..options(3) };
     let games = (6000..).filter_map(|seed| Some((seed, planted(seed, 60, options.budget)?)));
     let found = games.take(20).filter(|(seed, (game, at))| {
-        let review = review(game, &options, || {});
+        let review = review(game, &options);
         let cost = |index: usize| review.grades[index].map(|g| (index, g.rank, g.loss, g.measured));
-        let worst: Vec<_> = review.worst.iter().filter_map(|lesson| cost(lesson.index)).collect();
+        let worst: Vec<_> =
+            review.worst.iter().filter_map(|costly_move| cost(costly_move.index)).collect();
         println!("queue {seed}, {} turns: planted {:?}, worst {worst:?}", game.len(), cost(*at));
-        review.lesson(*at).is_some()
+        review.costly_move(*at).is_some()
     });
     let found = found.count();
     println!("among the three worst in {found} of 20");

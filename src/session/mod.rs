@@ -3,9 +3,11 @@
 //! The first line is the header. Then comes a line for each turn, and, unless the process was
 //! killed, a last one that sums up.
 
+mod open;
 pub(crate) mod pad;
 mod record;
 mod store;
 
+pub(crate) use open::AnyLog;
 pub(crate) use record::{End, Header, Press, Search, Timings, TurnRecord};
-pub(crate) use store::{Log, LogOf, LogWriter, game_of};
+pub(crate) use store::{Log, LogOf, LogWriter};

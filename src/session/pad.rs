@@ -1,7 +1,7 @@
 //! The lines of a log of Puzzle & Dragons.
 
 use super::record::{FORMAT, VERSION};
-use super::store::Lines;
+use super::store::LogHeader;
 use super::{LogOf, Timings};
 use crate::FormatError;
 use crate::pad::{Board, Request, Route};
@@ -90,7 +90,7 @@ impl PadLog {
     }
 }
 
-impl Lines for PadHeader {
+impl LogHeader for PadHeader {
     const GAME: GameName = GameName::Pad;
     type Turn = Drag;
     type End = PadEnd;
@@ -99,7 +99,10 @@ impl Lines for PadHeader {
         self.request.check()
     }
 
-    fn check_turn(drag: &Drag) -> Result<(), String> {
-        drag.board.dragged(&drag.route).map(drop).map_err(|error| error.to_string())
+    fn check_turn(drag: &Drag) -> Result<(), FormatError> {
+        drag.board
+            .dragged(&drag.route)
+            .map(drop)
+            .map_err(|error| FormatError::new(error.to_string()))
     }
 }

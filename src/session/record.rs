@@ -7,7 +7,9 @@ use crate::puyo::{Board, Chain, Moves, Pair, Placement, Rules};
 use crate::tracker::Cause;
 use crate::tracker::Finding;
 use crate::tracker::{Landing, Observation, Resync};
+use indicatif::HumanCount;
 use serde::{Deserialize, Serialize};
+use std::fmt;
 
 pub(super) const FORMAT: &str = "rensaku session";
 pub(super) const VERSION: u32 = 1;
@@ -157,5 +159,16 @@ impl End {
     pub(crate) fn add(&mut self, chain: Chain) {
         self.max_chain = self.max_chain.max(chain.links);
         self.score += u64::from(chain.score);
+    }
+}
+
+impl fmt::Display for End {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { pairs, misdrops, resyncs, max_chain, score, .. } = self;
+        write!(
+            f,
+            "pairs {pairs}, misdrops {misdrops}, resyncs {resyncs}, longest chain {max_chain}, "
+        )?;
+        write!(f, "score {} by Tsu's rules", HumanCount(*score))
     }
 }

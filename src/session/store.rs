@@ -1,7 +1,7 @@
 //! Writing a log as it happens, and reading one that may have been cut short.
 
 use super::record::{End, FORMAT, Header, TurnRecord, VERSION};
-use crate::FormatError;
+use crate::files::toml::{FormatError, require};
 use crate::profile::puyo::GameName;
 use crate::puyo::{HEIGHT, WIDTH};
 use serde::{Serialize, de::DeserializeOwned};
@@ -52,19 +52,19 @@ pub(crate) enum LogError {
     Damaged { line: usize, cause: String },
 }
 
-/// A game's header, which names the other lines of its logs.
-pub(crate) trait Lines: DeserializeOwned {
+/// A log's first line. Each game has its own, which names the types of the other lines.
+pub(crate) trait LogHeader: DeserializeOwned {
     const GAME: GameName;
     type Turn: DeserializeOwned;
     type End: DeserializeOwned;
 
     /// What the types don't already prove.
     fn check(&self) -> Result<(), FormatError>;
-    fn check_turn(turn: &Self::Turn) -> Result<(), String>;
+    fn check_turn(turn: &Self::Turn) -> Result<(), FormatError>;
 }
 
 #[derive(Debug, PartialEq)]
-pub(crate) struct LogOf<H: Lines> {
+pub(crate) struct LogOf<H: LogHeader> {
     pub header: H,
     pub turns: Vec<H::Turn>,
     /// `None` if the session was cut short.
@@ -74,7 +74,7 @@ pub(crate) struct LogOf<H: Lines> {
 pub(crate) type Log = LogOf<Header>;
 
 /// The game that a log's header names.
-pub(crate) fn game_of(text: &str) -> GameName {
+pub(super) fn game_of(text: &str) -> GameName {
     let header = text
         .lines()
         .find(|line| !line.trim().is_empty())
@@ -82,7 +82,7 @@ pub(crate) fn game_of(text: &str) -> GameName {
     header.and_then(|header| header["game"].as_str()?.parse().ok()).unwrap_or_default()
 }
 
-impl<H: Lines> LogOf<H> {
+impl<H: LogHeader> LogOf<H> {
     /// A last line that was cut off is left out.
     pub(crate) fn parse(text: &str) -> Result<Self, LogError> {
         let mut lines = (1..).zip(text.lines()).filter(|line| !line.1.trim().is_empty()).peekable();
@@ -124,7 +124,7 @@ impl<H: Lines> LogOf<H> {
     }
 }
 
-impl Lines for Header {
+impl LogHeader for Header {
     const GAME: GameName = GameName::Puyo;
     type Turn = TurnRecord;
     type End = End;
@@ -133,14 +133,11 @@ impl Lines for Header {
         self.settings.check().and(self.rules.check())
     }
 
-    fn check_turn(record: &TurnRecord) -> Result<(), String> {
-        if !(1..=3).contains(&record.search.pairs.len()) {
-            Err("its search must have 1 to 3 pairs".into())
-        } else if record.read.len() > HEIGHT || record.read.iter().any(|row| row.len() != WIDTH) {
-            Err("what was read must be rows of 6 cells".into())
-        } else {
-            Ok(())
-        }
+    fn check_turn(record: &TurnRecord) -> Result<(), FormatError> {
+        require((1..=3).contains(&record.search.pairs.len()), "its search must have 1 to 3 pairs")?;
+        let is_field =
+            record.read.len() <= HEIGHT && record.read.iter().all(|row| row.len() == WIDTH);
+        require(is_field, "what was read must be rows of 6 cells")
     }
 }
 

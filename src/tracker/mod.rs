@@ -7,6 +7,7 @@ mod landing_detector;
 mod loss_detector;
 mod moves;
 mod observation;
+pub(crate) mod screenshot;
 
 pub(crate) use board::{Finding, Tracker};
 pub(crate) use garbage_rate::GarbageRate;

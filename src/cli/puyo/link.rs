@@ -30,19 +30,24 @@ pub(in crate::cli) struct Args {
     overwrite: OverwriteFlag,
 }
 
-fn step(typed: &str) -> Result<Step, String> {
+#[derive(Debug, thiserror::Error)]
+enum TypedMoveError {
+    #[error("write a move as PAIR:X:ROT, such as RG:2:1")]
+    Form,
+    #[error(transparent)]
+    Value(#[from] crate::puyo::Error),
+}
+
+fn step(typed: &str) -> Result<Step, TypedMoveError> {
     let typed = text::plain(typed);
     let parts: Vec<_> = typed.split([':', ',']).collect();
     let numbers: Result<Vec<usize>, _> = parts[1..].iter().map(|number| number.parse()).collect();
     let placement = match numbers.as_deref() {
         Ok([]) => None,
-        Ok(&[x, rot]) => Some(Placement::new(x, rot).map_err(|error| error.to_string())?),
-        _ => return Err("write a move as PAIR:X:ROT, such as RG:2:1".into()),
+        Ok(&[x, rot]) => Some(Placement::new(x, rot)?),
+        _ => return Err(TypedMoveError::Form),
     };
-    Ok(Step {
-        pair: parts[0].parse().map_err(|error: crate::puyo::Error| error.to_string())?,
-        placement,
-    })
+    Ok(Step { pair: parts[0].parse()?, placement })
 }
 
 #[derive(serde::Deserialize)]

@@ -20,7 +20,7 @@ pub(super) enum Command {
     Moves(source::Source),
     /// Choose a move
     Plan(plan::Args),
-    /// Read a puyop.com or ishikawapuyo link, or make both for a board
+    /// Read a simulator's link, or make puyop.com and ishikawapuyo links for a board
     Link(link::Args),
     /// Play whole games and measure the planner
     Bench(bench::Args),

@@ -1,14 +1,13 @@
-//! Saves a game as a page or a film, for `replay`, `review` and the `puyo` commands.
+//! Saves a game as a page or a GIF, for `replay`, `review` and the `puyo` commands.
 
 use crate::cli::failure::{Outcome, input, note};
 use crate::cli::overwrite::OverwriteFlag;
-use crate::cli::{pad, watch};
+use crate::cli::pad;
 use crate::files;
 use crate::files::{Format, Output};
 use crate::render::puyo_gif;
 use crate::review::Played;
-use crate::review::page::Heading;
-use crate::session::Log;
+use crate::review::page::{Heading, file_name};
 use crate::session::pad::PadLog;
 use std::path::Path;
 
@@ -39,21 +38,9 @@ pub(in crate::cli) fn save_gif(output: &Output, game: &[Played]) -> Outcome {
     }
 }
 
-/// The page is for others to see, so it gets the log's name and not its folder.
-fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-pub(in crate::cli) fn heading(path: &Path, log: &Log) -> Heading {
-    let name = name_of(path);
-    let player = if log.header.hint { "played with hints" } else { "played by rensaku" };
-    let totals = log.end.as_ref().map_or("cut short".into(), watch::totals);
-    let facts = vec![name.clone(), log.header.started.clone(), player.into(), totals];
-    Heading { title: log.header.profile.window.clone().unwrap_or(name), facts }
-}
-
 pub(super) fn pad_heading(path: &Path, log: &PadLog) -> Heading {
     let title = log.header.profile.window.clone().unwrap_or_else(|| "Puzzle & Dragons".into());
-    let facts = vec![name_of(path), log.header.started.clone(), pad::play::summary(&log.totals())];
+    let facts =
+        vec![file_name(path), log.header.started.clone(), pad::play::summary(&log.totals())];
     Heading { title, facts }
 }

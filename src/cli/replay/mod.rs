@@ -6,15 +6,13 @@ pub(super) mod turns;
 use super::failure::{self, Outcome, say};
 use super::{pad, show, watch};
 use crate::cli::overwrite::OverwriteFlag;
-use crate::files;
 use crate::files::Format;
 use crate::live::{self, Difference};
 use crate::pad::Solver;
-use crate::profile::puyo::GameName;
 use crate::review::Played;
 use crate::review::page;
+use crate::session::AnyLog;
 use crate::session::pad::PadLog;
-use crate::session::{Log, game_of};
 use console::{Key, Term};
 use serde_json::json;
 use std::io::IsTerminal;
@@ -24,7 +22,7 @@ use std::path::PathBuf;
 pub(super) struct Args {
     /// A session log that `play` or `demo` wrote
     log: PathBuf,
-    /// Work out every turn again, and fail at the first that comes out otherwise
+    /// Work out every turn again, and fail at the first one that differs from the log
     #[arg(long, conflicts_with = "turns")]
     verify: bool,
     /// Save the session as one web page that works offline
@@ -40,32 +38,28 @@ pub(super) struct Args {
 }
 
 #[cfg(feature = "desktop")]
-pub(super) fn load(path: &std::path::Path) -> Outcome<Log> {
-    let text = files::read("log", path, files::LOG)?;
-    Log::parse(&text).map_err(|error| failure::in_file("log", path, error))
+pub(super) fn load(path: &std::path::Path) -> Outcome<crate::session::Log> {
+    Ok(crate::files::load("log", path, crate::files::LOG, crate::session::Log::parse)?)
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
     if args.html.is_some() && args.html == args.gif {
         return Err(failure::input("--html and --gif name one file; give each its own"));
     }
-    let text = files::read("log", &args.log, files::LOG)?;
-    let fault = |error| failure::in_file("log", &args.log, error);
-    if game_of(&text) == GameName::Pad {
-        return of_pad(args, &PadLog::parse(&text).map_err(fault)?, json);
-    }
-    let log = Log::parse(&text).map_err(fault)?;
-    drop(text);
+    let log = match AnyLog::open(&args.log)? {
+        AnyLog::Puyo(log) => log,
+        AnyLog::Pad(log) => return of_pad(args, &log, json),
+    };
     let page = export::output(args.html.as_deref(), Format::Markup, &args.log, args.overwrite)?;
-    let film = export::output(args.gif.as_deref(), Format::Gif, &args.log, args.overwrite)?;
+    let gif = export::output(args.gif.as_deref(), Format::Gif, &args.log, args.overwrite)?;
     let game = Played::from_log(&log);
     let chosen = args.turns.of(&game)?;
     let (game, records) = (&game[chosen.clone()], &log.turns[chosen]);
-    if let Some(film) = &film {
-        export::save_gif(film, game)?;
+    if let Some(gif) = &gif {
+        export::save_gif(gif, game)?;
     }
     if let Some(page) = &page {
-        let heading = export::heading(&args.log, &log);
+        let heading = page::Heading::of_log(&args.log, &log);
         export::save(page, page::puyo::page(&heading, game, records, None).as_bytes())?;
     }
     let (threads, whole) = (crate::base::thread_pool::all_cores(), log.end.is_some());

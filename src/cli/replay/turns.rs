@@ -1,4 +1,4 @@
-//! `--turns`: a stretch of a game.
+//! `--turns`: a part of a game.
 
 use crate::cli::failure::{Outcome, input};
 use crate::files::text;
@@ -8,17 +8,21 @@ use std::ops::{Range, RangeInclusive};
 #[derive(clap::Args)]
 pub(in crate::cli) struct Turns {
     /// Only these turns, counted from 0: 20-45, 20- or 20
-    #[arg(long, value_name = "FIRST-LAST", value_parser = stretch)]
+    #[arg(long, value_name = "FIRST-LAST", value_parser = range)]
     turns: Option<RangeInclusive<usize>>,
 }
 
-fn stretch(typed: &str) -> Result<RangeInclusive<usize>, &'static str> {
+#[derive(Debug, thiserror::Error)]
+#[error("give the first turn and then the last, as in 20-45")]
+struct NotARange;
+
+fn range(typed: &str) -> Result<RangeInclusive<usize>, NotARange> {
     let typed = text::plain(typed);
     let (first, last) = typed.split_once(['-', '–']).unwrap_or((&typed, &typed));
     let last = if last.trim().is_empty() { Ok(usize::MAX) } else { last.trim().parse() };
     match (first.trim().parse(), last) {
         (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
-        _ => Err("give the first turn and then the last, as in 20-45"),
+        _ => Err(NotARange),
     }
 }
 

@@ -3,21 +3,20 @@
 mod report;
 mod video;
 
-use super::failure::{self, Outcome, input};
+use super::failure::{self, Outcome, input, say};
 use super::planning::Planning;
 use super::replay::export;
 use super::replay::turns::Turns;
-use super::show;
+use super::{show, stop};
 use crate::cli::overwrite::OverwriteFlag;
-use crate::files;
 use crate::files::{Format, Output};
 use crate::planner::Settings;
-use crate::puyo::link::{Shared, is_link};
-use crate::review::page::{self, Heading};
-use crate::review::{self, Options, Played};
-use crate::session::{Log, TurnRecord};
+use crate::puyo::link::is_link;
+use crate::review::page;
+use crate::review::source::OpenedGame;
+use crate::review::{self, Options};
 use clap::builder::RangedU64ValueParser as Ranged;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -44,20 +43,35 @@ pub(super) struct Args {
     planning: Planning,
 }
 
-/// A game to review, whatever it came from.
-struct Subject {
-    game: Vec<Played>,
-    /// One for each turn, or none.
-    records: Vec<TurnRecord>,
-    heading: Heading,
-    settings: Settings,
+pub(super) fn run(args: &Args, json: bool) -> Outcome {
+    let output = export::output(args.html.as_deref(), Format::Markup, &args.game, args.overwrite)?;
+    let settings = args.planning.settings()?;
+    let (game, video_fault) = match &args.profile {
+        Some(profile) if !is_link(&args.game.to_string_lossy()) || args.game.is_file() => {
+            let video::Watched { log, fault } = video::watch(&args.game, profile, &args.planning)?;
+            (OpenedGame::of_log(log, &args.game), fault)
+        }
+        _ => (OpenedGame::open(&args.game, args.visible)?, None),
+    };
+    let settings = match &game.header {
+        Some(header) => as_played(settings, &header.settings, &args.planning),
+        None => settings,
+    };
+    // The moves before a damaged part of a video are graded, and the command still fails.
+    let graded = grade(args, &game, settings, output, json);
+    video_fault.map_or(graded, Err)
 }
 
-pub(super) fn run(args: &Args, json: bool) -> Outcome {
-    let target = export::output(args.html.as_deref(), Format::Markup, &args.game, args.overwrite)?;
-    let Subject { game, records, heading, settings } = load(args)?;
-    let chosen = args.turns.of(&game)?;
-    let (game, records) = (&game[chosen.clone()], records.get(chosen).unwrap_or_default());
+fn grade(
+    args: &Args,
+    opened: &OpenedGame,
+    settings: Settings,
+    output: Option<Output>,
+    json: bool,
+) -> Outcome {
+    let chosen = args.turns.of(&opened.turns)?;
+    let (game, records) =
+        (&opened.turns[chosen.clone()], opened.records.get(chosen).unwrap_or_default());
     if game.iter().all(|played| played.placement.is_none()) {
         return Err(input(
             "the game has no move to grade; give one in which pairs are placed, or ask `rensaku puyo plan` about a board",
@@ -65,65 +79,32 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     }
     let (threads, budget) = (args.planning.threads(), args.planning.budget());
     let bar = show::progress(game.len(), 0);
-    let options = Options { settings, threads, budget, worst: args.worst };
+    let options = Options { settings, threads, budget, worst: args.worst, stop: stop::flag() };
     let review = review::review(game, &options, || bar.inc(1));
     bar.finish_and_clear();
+    let review = review.map_err(failure::run)?;
     // The page first: it is saved even if whoever reads the output has gone.
-    let page = |target: Output| {
-        export::save(&target, page::puyo::page(&heading, game, records, Some(&review)).as_bytes())
+    let save_page = |output: Output| {
+        export::save(
+            &output,
+            page::puyo::page(&opened.heading, game, records, Some(&review)).as_bytes(),
+        )
     };
-    let saved = target.map_or(Ok(()), page);
-    saved.and(if json { report::json(game, &review) } else { report::text(game, &review) })
-}
-
-fn load(args: &Args) -> Outcome<Subject> {
-    let (path, settings) = (args.game.as_path(), args.planning.settings()?);
-    let given = path.to_string_lossy();
-    if is_link(&given) && !path.is_file() {
-        return Ok(linked(&Shared::from_link(&given).map_err(input)?, args, settings));
-    }
-    if let Some(profile) = &args.profile {
-        return Ok(logged(
-            video::watch(path, profile, &args.planning)?.log,
-            path,
-            &args.planning,
-            settings,
-        ));
-    }
-    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if ["mp4", "mkv", "webm", "mov", "avi", "flv", "ts"].contains(&ending.as_str()) {
-        return Err(failure::in_file(
-            "video",
-            path,
-            "name its game's profile, as in --profile practice",
-        ));
-    }
-    let text = files::read("log", path, files::LOG)?;
-    if text.trim().lines().nth(1).is_none() && !text.contains('{') && is_link(&text) {
-        let shared =
-            Shared::from_link(&text).map_err(|error| failure::in_file("file", path, error))?;
-        return Ok(linked(&shared, args, settings));
-    }
-    let log = Log::parse(&text).map_err(|error| failure::in_file("log", path, error))?;
-    Ok(logged(log, path, &args.planning, settings))
-}
-
-fn linked(shared: &Shared, args: &Args, settings: Settings) -> Subject {
-    let game = Played::from_link(shared, args.visible);
-    let heading =
-        Heading { title: "A shared game".into(), facts: vec![format!("pairs {}", game.len())] };
-    Subject { game, records: Vec::new(), heading, settings }
+    let saved = output.map_or(Ok(()), save_page);
+    saved.and(if json {
+        review::report::json(game, &review).iter().try_for_each(say)
+    } else {
+        report::text(game, &review)
+    })
 }
 
 /// Unless flags say otherwise, the game is judged by the aim that it was played with.
-fn logged(log: Log, path: &Path, planning: &Planning, mut settings: Settings) -> Subject {
-    let own = &log.header.settings;
+fn as_played(mut settings: Settings, own: &Settings, planning: &Planning) -> Settings {
     settings.colours = planning.colours.unwrap_or(own.colours);
     settings.form = settings.form.or_else(|| own.form.clone());
     if planning.fire_at.is_none() && settings.preset.fire_chain.is_none() {
         settings.preset.fire_at = own.preset.fire_at;
         settings.preset.fire_chain = own.preset.fire_chain;
     }
-    let (game, heading) = (Played::from_log(&log), export::heading(path, &log));
-    Subject { game, records: log.turns, heading, settings }
+    settings
 }

@@ -68,7 +68,9 @@ pub(crate) struct Shared {
 /// Whether some text is meant as a link, not as rows.
 pub(crate) fn is_link(text: &str) -> bool {
     let text = text::plain(text).to_lowercase();
-    ["://", ".com/", "puyop.com", "/simu/"].iter().any(|sign| text.contains(sign))
+    ["://", "puyop.com", "/simu/", "puyonexus.com", "inosendo.com", "pndsng.com"]
+        .iter()
+        .any(|sign| text.contains(sign))
 }
 
 impl Shared {

@@ -6,7 +6,9 @@ pub(crate) mod puyo;
 #[cfg(test)]
 mod tests;
 
+use crate::session::{End, Log};
 use serde::Serialize;
+use std::path::Path;
 
 /// The scripts that both games' pages hold, each after those that it imports.
 const PLAYER: [&str; 3] =
@@ -18,6 +20,21 @@ pub(crate) struct Heading {
     pub title: String,
     /// Short facts for under the title: the file, the date, the totals.
     pub facts: Vec<String>,
+}
+
+impl Heading {
+    pub(crate) fn of_log(path: &Path, log: &Log) -> Self {
+        let name = file_name(path);
+        let player = if log.header.hint { "played with hints" } else { "played by rensaku" };
+        let totals = log.end.as_ref().map_or("cut short".into(), End::to_string);
+        let facts = vec![name.clone(), log.header.started.clone(), player.into(), totals];
+        Self { title: log.header.profile.window.clone().unwrap_or(name), facts }
+    }
+}
+
+/// A page is for others to see, so it gets the log's name and not its folder.
+pub(crate) fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// `script` is the game's own module, which reads `turns`.

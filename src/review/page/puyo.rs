@@ -89,7 +89,7 @@ fn logged(record: &TurnRecord) -> Logged<'_> {
 }
 
 fn graded<'a>(review: &'a Review, index: usize, played: &Played) -> Option<Graded<'a>> {
-    let (grade, lesson) = (review.grades[index]?, review.lesson(index));
+    let (grade, costly_move) = (review.grades[index]?, review.costly_move(index));
     let end = |line: &Shared| line.last_landing(played.position.rules).to_string();
     Some(Graded {
         mark: grade.mark(),
@@ -97,8 +97,8 @@ fn graded<'a>(review: &'a Review, index: usize, played: &Played) -> Option<Grade
         measured: grade.measured,
         rank: grade.rank,
         best: grade.best,
-        worst: lesson.map(|(place, _)| place),
-        line: lesson.map_or(&[], |(_, line)| &line.moves),
-        line_end: lesson.map(|(_, line)| end(line)),
+        worst: costly_move.map(|(place, _)| place),
+        line: costly_move.map_or(&[], |(_, line)| &line.moves),
+        line_end: costly_move.map(|(_, line)| end(line)),
     })
 }

@@ -6,13 +6,12 @@ use crate::review::{self, Options, Played};
 use crate::session::pad::Drag;
 use crate::session::{Log, Timings};
 use serde_json::{Value, json};
-use std::io::Write;
 use std::process::Command;
 
 const HOSTILE: &str = "</script><!--<script><img src=x onerror=\"alert(1)\"><b>&amp; ぷよ";
 
-/// What `probe.js` reports after these acts. With no browser the test says that it is skipped.
-fn visit(page: &str, acts: &[&str]) -> Option<Value> {
+/// What `probe.js` reports after these acts.
+fn visit(page: &str, acts: &[&str]) -> Value {
     // Beside the test, since a browser that is a snap has a /tmp of its own.
     let folder = tempfile::tempdir_in(std::env::current_exe().unwrap().parent().unwrap()).unwrap();
     let (file, probe) = (folder.path().join("page.html"), include_str!("probe.js"));
@@ -29,14 +28,10 @@ fn visit(page: &str, acts: &[&str]) -> Option<Value> {
     if std::os::unix::fs::MetadataExt::uid(&file.metadata().unwrap()) == 0 {
         browser.arg("--no-sandbox");
     }
-    let Ok(output) = browser.output() else {
-        // Written past the test harness, which hides what a passing test prints.
-        std::io::stderr().write_all(b"skipped: there is no chromium to show the page\n").unwrap();
-        return None;
-    };
+    let output = browser.output().expect("Chromium is needed; run scripts/test, or set CHROMIUM");
     let [out, err] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
     let report = out.split("REPORT").nth(1).and_then(|report| serde_json::from_str(report).ok());
-    Some(report.unwrap_or_else(|| panic!("the page's script failed: {err}")))
+    report.unwrap_or_else(|| panic!("the page's script failed: {err}"))
 }
 
 /// The frozen log, with a two-link chain put in at turn 1.
@@ -56,7 +51,7 @@ fn a_visitor_steps_through_a_chain_and_tries_a_candidate_under_a_hostile_title()
     assert_eq!(page.matches("</script>").count(), 2);
     let right = "ArrowRight";
     let acts = [right, right, right, right, right, "ArrowLeft", "Home", "End", "2", "2."];
-    let Some(report) = visit(&page, &acts) else { return };
+    let report = visit(&page, &acts);
     let expected = [
         "Turn 1: GB to column 3, child above | B...../GBb.../GGgBB.",
         "Turn 1: link 1 of 2 | B...../gBB.../gggBB.",
@@ -89,10 +84,16 @@ fn a_long_reviewed_game_holds_only_one_turn_s_elements() {
     let last = Played { turn: 9999, ..Played::from_link(&fatal, 2).remove(0) };
     let game: Vec<_> = unseen.chain([last]).collect();
     let settings = Preset::named("fast").unwrap().into();
-    let options = Options { settings, threads: 1, budget: Budget::nodes(1), worst: 1 };
-    let review = review::review(&game, &options, || {});
+    let options = Options {
+        settings,
+        threads: 1,
+        budget: Budget::nodes(1),
+        worst: 1,
+        stop: &Default::default(),
+    };
+    let review = review::review(&game, &options, || {}).unwrap();
     let page = puyo::page(&Heading::default(), &game, &[], Some(&review));
-    let Some(report) = visit(&page, &["5000", "Turn 9999"]) else { return };
+    let report = visit(&page, &["5000", "Turn 9999"]);
     assert_eq!(report["shown"][0], "Turn 5000: RR; its move was not seen | ......");
     let cards = ["Review", "Chain potential", "Cost of each move", "Costliest moves"];
     assert_eq!(report["cards"], json!(cards));
@@ -115,7 +116,7 @@ fn a_route_swaps_orbs_a_move_at_a_step() {
     let page = pad::page(&Heading::default(), &drags);
     assert!(page.contains("\"route\":[[0,0],[1,0],[1,1]]") && !page.contains("\nimport "));
     let right = "ArrowRight";
-    let Some(report) = visit(&page, &["Home", right, right, right, right]) else { return };
+    let report = visit(&page, &["Home", right, right, right, right]);
     let expected = [
         "Turn 0: move 0 of 2 | rBGLD/HRRBG/LDHJP/BGLDH",
         "Turn 0: move 1 of 2 | BrGLD/HRRBG/LDHJP/BGLDH",

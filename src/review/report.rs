@@ -1,0 +1,78 @@
+//! What a review has to say: a line for each turn, a summary, and why a move was costly.
+
+use super::{Grade, Mark, Played, Review};
+use crate::puyo::link::Site;
+use crate::puyo::{Chain, Placement};
+use indicatif::HumanCount;
+use serde_json::{Value, json};
+use strum::VariantArray;
+
+impl Review {
+    pub(crate) fn graded(&self) -> impl Iterator<Item = &Grade> {
+        self.grades.iter().flatten()
+    }
+
+    /// How many moves got each mark, from the best mark down.
+    pub(crate) fn counts(&self) -> impl Iterator<Item = (Mark, usize)> {
+        Mark::VARIANTS
+            .iter()
+            .map(|&mark| (mark, self.graded().filter(|grade| grade.mark() == mark).count()))
+    }
+
+    /// In points.
+    pub(crate) fn mean_loss(&self) -> u32 {
+        let total: f64 = self.graded().map(|grade| f64::from(grade.loss)).sum();
+        (total / self.graded().count().max(1) as f64).round() as u32
+    }
+}
+
+/// An object for each turn of the game, and then one with the `summary`.
+pub(crate) fn json(game: &[Played], review: &Review) -> Vec<Value> {
+    let turn = |(index, (played, grade)): (usize, (&Played, &Option<Grade>))| {
+        let (costly_move, games) = (review.costly_move(index), grade.and_then(|grade| grade.games));
+        json!({
+            "turn": played.turn,
+            "pair": played.pair(),
+            "x": played.placement.map(Placement::x),
+            "rot": played.placement.map(Placement::rot),
+            "grade": grade.map(|grade| grade.mark()),
+            "loss": grade.map(|grade| grade.loss),
+            "rank": grade.and_then(|grade| grade.rank),
+            "measured": grade.map(|grade| grade.measured),
+            "expected": games.map(|games| games.played),
+            "best": grade.map(|grade| grade.best),
+            "best_expected": games.map(|games| games.best),
+            "worst": costly_move.map(|(place, _)| place),
+            "line": costly_move.map(|(_, line)| &line.moves),
+            "link": costly_move.map(|(_, line)| line.to_link(Site::Puyop)),
+        })
+    };
+    let marks = review.counts().map(|(mark, count)| (mark.to_string(), count));
+    let worst: Vec<_> =
+        review.worst.iter().map(|costly_move| game[costly_move.index].turn).collect();
+    let summary = json!({ "summary": {
+        "graded": review.graded().count(),
+        "grades": marks.collect::<Value>(),
+        "mean_loss": review.mean_loss(),
+        "worst": worst,
+    }});
+    game.iter().zip(&review.grades).enumerate().map(turn).chain([summary]).collect()
+}
+
+/// Why a move was costly, as the rest of a sentence that starts "Turn 12".
+pub(crate) fn reason(grade: &Grade) -> String {
+    let worth =
+        |chain: Chain| format!("{} links, {} points", chain.links, HumanCount(chain.score.into()));
+    match (grade.games.filter(|_| grade.measured), grade.rank) {
+        _ if grade.fatal => "loses the game".into(),
+        (Some(games), _) => {
+            format!(
+                "leads to {}; the better move leads to {}",
+                worth(games.played),
+                worth(games.best)
+            )
+        }
+        (None, Some(rank)) => format!("is number {rank} in the planner's order"),
+        (None, None) => "leaves too little room for garbage".into(),
+    }
+}
