@@ -48,10 +48,9 @@ impl Advice {
         budget: Budget,
         enough: &dyn Fn() -> bool,
     ) -> Result<Self, PlanError> {
-        let plan = planner.plan_until(position, budget, enough)?;
-        let samples = if enough() { 1 } else { Self::SAMPLES };
-        let expected = planner.outlooks(position, &[plan.placement], samples)[0].rounded();
-        Ok(Self { plan, expected, took: Duration::ZERO })
+        let (plan, outlooks) =
+            planner.plan_with_outlooks(position, budget, enough, 1, Self::SAMPLES)?;
+        Ok(Self { plan, expected: outlooks[0].rounded(), took: Duration::ZERO })
     }
 
     /// A turn's line of the log, as far as it is known once the move is chosen. The turn `began`,

@@ -54,16 +54,19 @@ pub(crate) struct Grade {
 pub(crate) struct QuickGames {
     pub played: Chain,
     pub best: Chain,
+    /// What each is worth to the planner, in points: its score, unless the objective favours length.
+    played_worth: u32,
+    best_worth: u32,
 }
 
 impl QuickGames {
     fn stake(self) -> f32 {
-        self.best.score.max(LEAST_STAKE) as f32
+        self.best_worth.max(LEAST_STAKE) as f32
     }
 
     /// As a share of the stake. It is below 0 where the played move did better.
     fn loss(self) -> f32 {
-        (self.best.score as f32 - self.played.score as f32) / self.stake()
+        (self.best_worth as f32 - self.played_worth as f32) / self.stake()
     }
 }
 
@@ -138,6 +141,12 @@ impl Grader<'_> {
     fn games(&mut self, position: &Position, moves: [Placement; 2], look: usize) -> QuickGames {
         self.planner.set_seed(self.seed.wrapping_add(1 + look as u64));
         let outlooks = self.planner.outlooks(position, &moves, GAMES[look]);
-        QuickGames { played: outlooks[0].rounded(), best: outlooks[1].rounded() }
+        let [played, best] = [outlooks[0], outlooks[1]];
+        QuickGames {
+            played: played.rounded(),
+            best: best.rounded(),
+            played_worth: played.reward as u32,
+            best_worth: best.reward as u32,
+        }
     }
 }

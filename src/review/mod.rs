@@ -14,7 +14,8 @@ mod tests;
 pub(crate) use game::{Played, best_chain, potential};
 pub(crate) use grade::{Grade, Mark};
 
-use crate::planner::{Budget, Planner, Position, Settings};
+use crate::files::FileError;
+use crate::planner::{Budget, Overrides, Planner, Position, Preset, Settings};
 use crate::puyo::link::{Shared, Step};
 use crate::puyo::{Game, Placement};
 use grade::Grader;
@@ -60,6 +61,29 @@ impl Review {
         let found = (1..).zip(&self.worst).find(|(_, costly_move)| costly_move.index == index);
         found.map(|(place, costly_move)| (place, &costly_move.line))
     }
+}
+
+/// The settings to judge a game by. The search is as thorough as `preset`'s. A game that was `played`
+/// with known settings is judged by their objective, form and colours, unless the overrides give others.
+pub(crate) fn settings(
+    preset: Preset,
+    overrides: Overrides,
+    played: Option<&Settings>,
+) -> Result<Settings, FileError> {
+    let mut settings = Settings::from(preset.clone());
+    if let Some(played) = played {
+        settings = Settings {
+            colours: played.colours,
+            form: played.form.clone(),
+            ..settings.with_objective_of(played)
+        };
+        // Half of the logged rule for firing, mixed with a new half, would be nobody's aim.
+        if overrides.fire_at.or(overrides.fire_chain).or(preset.fire_chain).is_some() {
+            (settings.preset.fire_at, settings.preset.fire_chain) =
+                (preset.fire_at, preset.fire_chain);
+        }
+    }
+    overrides.applied_to(settings)
 }
 
 /// Grades each move, and finds the costliest. `done` hears of each turn as it is graded.

@@ -130,7 +130,7 @@ impl LogHeader for Header {
     type End = End;
 
     fn check(&self) -> Result<(), FormatError> {
-        self.settings.check().and(self.rules.check())
+        self.rules.check()
     }
 
     fn check_turn(record: &TurnRecord) -> Result<(), FormatError> {

@@ -4,6 +4,7 @@ mod bench;
 mod formats;
 mod pad;
 mod pictures;
+mod released;
 mod review;
 mod rules;
 mod sessions;

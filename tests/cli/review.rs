@@ -71,3 +71,19 @@ fn what_cannot_be_reviewed_is_named() {
         home.run(line).refused(words);
     }
 }
+
+#[test]
+fn a_game_that_was_played_for_length_is_graded_by_length() {
+    let home = Home::new();
+    let for_length = include_str!("../../config/fast.toml")
+        .replace("\"network\"", "\"long\"")
+        .replace("favour_length = 0.0", "favour_length = 1.0\naim = 16");
+    home.write("long.toml", for_length);
+    home.run("demo --headless --pairs 8 --preset long.toml --nodes 3000 --log long.jsonl").ok();
+    let best_moves = |flags: &str| {
+        let line = format!("review long.jsonl --preset fast --nodes 3000 --worst 0 --json {flags}");
+        home.run(&line).ok().lines()[8]["summary"]["grades"]["best"].as_u64().unwrap()
+    };
+    assert_eq!(best_moves(""), 8);
+    assert!(best_moves("--evaluator network") < 8);
+}

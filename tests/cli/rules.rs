@@ -28,6 +28,17 @@ fn every_reference_reach_agrees() {
 }
 
 #[test]
+fn a_chain_is_given_step_by_step_with_its_garbage() {
+    let answer =
+        Home::new().run("puyo resolve --json B...../GB..../RGG.../RRRGBB").ok().lines().remove(0);
+    let steps = json!([
+        { "pieces": 4, "colours": 1, "groups": [4], "score": 40 },
+        { "pieces": 4, "colours": 1, "groups": [4], "score": 320 },
+    ]);
+    assert_eq!((&answer["steps"], &answer["garbage"]), (&steps, &json!(5)));
+}
+
+#[test]
 fn a_board_comes_from_an_argument_a_file_or_stdin() {
     let home = Home::new();
     home.write("b.txt", "\u{feff}g . . . . .\r\nr g g g . .\r\n\r\nr r r . . .\r\n");

@@ -1,4 +1,4 @@
-//! Pages, films, screenshots and links as boards, the list of sessions, and the shell's helpers.
+//! Pages, GIFs, screenshots and links as boards, the list of sessions, and the shell's helpers.
 
 use crate::{Home, fixture};
 use image::AnimationDecoder;
@@ -27,16 +27,14 @@ fn a_page_stands_alone_and_keeps_a_hostile_title_as_text() {
 }
 
 #[test]
-fn an_export_replaces_only_a_file_of_its_own_kind() {
+fn an_export_never_replaces_its_input_and_can_be_written_again() {
     let home = home_with_log();
     let log = home.read("s.jsonl");
-    home.write("other.jsonl", &log);
-    home.run("replay s.jsonl --html ./s.jsonl").refused("is the input");
+    home.run("replay s.jsonl --html ./s.jsonl --overwrite").refused("is the input");
     home.run("review s.jsonl --html s.jsonl").refused("is the input");
-    home.run("replay s.jsonl --gif other.jsonl").refused("holds something else");
     home.run("replay s.jsonl --gif both --html both").refused("give each its own");
     home.run("puyo resolve RRRR.. --gif .").refused("is not a file");
-    assert_eq!([home.read("s.jsonl"), home.read("other.jsonl")], [log.clone(), log]);
+    assert_eq!(home.read("s.jsonl"), log);
     for turns in ["0-3", "2"] {
         home.run(&format!("replay s.jsonl --html a.html --gif a.gif --turns {turns}")).ok();
     }
@@ -44,14 +42,50 @@ fn an_export_replaces_only_a_file_of_its_own_kind() {
 }
 
 #[test]
-fn a_chain_and_a_game_become_films_within_a_limit() {
+fn a_user_s_page_gif_or_man_page_is_replaced_only_with_overwrite() {
+    let home = home_with_log();
+    std::fs::create_dir(home.path("man")).unwrap();
+    for (line, name, theirs) in [
+        ("replay s.jsonl --html a.html", "a.html", "<!doctype html><p>My homepage"),
+        ("review s.jsonl --nodes 1 --turns 0 --html b.html", "b.html", "<!DOCTYPE html>"),
+        ("replay s.jsonl --gif a.gif", "a.gif", "GIF89a of my cat"),
+        ("puyo resolve RRRR.. --gif b.gif", "b.gif", "GIF89a"),
+        ("puyo link RRR... RG:3:0 --gif c.gif", "c.gif", "GIF87a"),
+        ("man man", "man/rensaku-puyo.1", ".TH my notes"),
+    ] {
+        home.write(name, theirs);
+        home.run(line).refused("add --overwrite");
+        assert_eq!(home.read(name), theirs);
+        home.run(&format!("{line} --overwrite")).ok();
+        assert_ne!(std::fs::read(home.path(name)).unwrap(), theirs.as_bytes());
+        home.run(line).ok();
+    }
+    home.write("a.html", home.read("a.html").replace("<h1", "<p>My notes<h1"));
+    home.run("replay s.jsonl --html a.html").refused("add --overwrite");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_symbolic_link_is_never_replaced() {
+    let home = Home::new();
+    std::os::unix::fs::symlink("chain.gif", home.path("link.gif")).unwrap();
+    let line = "puyo resolve RRRR.. --gif link.gif";
+    home.run(line).refused("add --overwrite");
+    assert!(!home.path("chain.gif").exists());
+    home.run(&format!("{line} --overwrite")).ok();
+    home.run(line).ok();
+    assert!(home.path("link.gif").is_symlink() && frames(&home, "chain.gif") > 1);
+}
+
+#[test]
+fn a_chain_and_a_game_become_gifs_within_a_limit() {
     let home = Home::new();
     let answer = home.run("puyo resolve G...../RGG.../RRRG.. --gif chain.gif --json").ok().lines();
     assert_eq!((&answer[0]["chain"], frames(&home, "chain.gif")), (&json!(2), 7));
     home.run("puyo link RRR... BB:5:0 RG:3:0 YY --gif game.gif").ok();
     // Two moves, a link in two frames, its result, and the end.
     assert_eq!(frames(&home, "game.gif"), 6);
-    home.run("puyo link RRR... YY --gif none.gif").refused("no move to film");
+    home.run("puyo link RRR... YY --gif none.gif").refused("no move to show");
     let long = format!("puyo link puyop.com/s/_{} --gif long.gif", "08".repeat(1001));
     home.run(&long).refused("over a GIF's limit of 1000");
     home.run(&format!("{long} --turns 1000")).ok();
@@ -135,7 +169,7 @@ fn completions_and_man_pages_know_every_command() {
     home.run("completions dos").refused("bash");
     let main = home.run("man").ok().out;
     home.run("man pages").ok();
-    assert_eq!(home.read("pages/rensaku.1").trim_end(), main.trim_end());
+    assert!(home.read("pages/rensaku.1").starts_with(main.trim_end()));
     assert!(
         main.contains(".TH rensaku 1") && home.read("pages/rensaku-puyo-plan.1").contains("preset")
     );

@@ -78,3 +78,26 @@ fn a_misspelt_key_is_named_with_its_line_and_the_right_one() {
     let answer = home.feed("puyo resolve --batch -", &[], "\n{\"borad\": []}").lines();
     assert_eq!(answer[0]["error"], "line 2: unknown key `borad`; did you mean `board`?");
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_reference_puyo_board_is_read_from_an_argument_a_file_and_a_batch() {
+    let home = Home::new();
+    let cases = crate::json_lines(&std::fs::read_to_string(crate::shared("typed.jsonl")).unwrap());
+    let cases: Vec<_> = cases.iter().filter(|case| case["game"] == "puyo").collect();
+    assert!(cases.len() >= 13);
+    for case in cases {
+        let text = case["text"].as_str().unwrap();
+        home.write("board.txt", text);
+        let request = serde_json::json!({ "board": text }).to_string();
+        for ran in [
+            home.feed("puyo resolve --json", &[text.as_ref()], ""),
+            home.run("puyo resolve --json board.txt"),
+            home.feed("puyo resolve --batch -", &[], request),
+        ] {
+            let after = ran.ok().lines()[0]["after"].as_array().unwrap().clone();
+            let pieces: Vec<_> = after.into_iter().filter(|row| row != "......").collect();
+            assert_eq!(&pieces, case["board"].as_array().unwrap(), "{}", case["kind"]);
+        }
+    }
+}

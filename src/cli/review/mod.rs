@@ -10,7 +10,7 @@ use super::replay::turns::Turns;
 use super::{show, stop};
 use crate::cli::overwrite::OverwriteFlag;
 use crate::files::{Format, Output};
-use crate::planner::Settings;
+use crate::planner::{Settings, load_preset};
 use crate::puyo::link::is_link;
 use crate::review::page;
 use crate::review::source::OpenedGame;
@@ -45,7 +45,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
     let output = export::output(args.html.as_deref(), Format::Markup, &args.game, args.overwrite)?;
-    let settings = args.planning.settings()?;
+    let preset = load_preset(&args.planning.preset)?;
     let (game, video_fault) = match &args.profile {
         Some(profile) if !is_link(&args.game.to_string_lossy()) || args.game.is_file() => {
             let video::Watched { log, fault } = video::watch(&args.game, profile, &args.planning)?;
@@ -53,10 +53,8 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
         }
         _ => (OpenedGame::open(&args.game, args.visible)?, None),
     };
-    let settings = match &game.header {
-        Some(header) => as_played(settings, &header.settings, &args.planning),
-        None => settings,
-    };
+    let played = game.header.as_ref().map(|header| &header.settings);
+    let settings = review::settings(preset, args.planning.overrides(), played)?;
     // The moves before a damaged part of a video are graded, and the command still fails.
     let graded = grade(args, &game, settings, output, json);
     video_fault.map_or(graded, Err)
@@ -96,15 +94,4 @@ fn grade(
     } else {
         report::text(game, &review)
     })
-}
-
-/// Unless flags say otherwise, the game is judged by the aim that it was played with.
-fn as_played(mut settings: Settings, own: &Settings, planning: &Planning) -> Settings {
-    settings.colours = planning.colours.unwrap_or(own.colours);
-    settings.form = settings.form.or_else(|| own.form.clone());
-    if planning.fire_at.is_none() && settings.preset.fire_chain.is_none() {
-        settings.preset.fire_at = own.preset.fire_at;
-        settings.preset.fire_chain = own.preset.fire_chain;
-    }
-    settings
 }

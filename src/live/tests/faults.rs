@@ -74,3 +74,27 @@ fn any_faults() {
     }
     assert_eq!(lost, [0usize; 0]);
 }
+
+#[test]
+fn a_game_that_garbage_ends_is_reported_within_three_seconds_and_ends_the_run() {
+    let mut profile = profile(Look::Clean);
+    profile.restart.clear();
+    let options = Options { faults: "end".parse().unwrap(), fault_every: 9, ..Options::plain(1) };
+    let mut game = Match::new(&profile, Game::new(options), Look::Clean, 100);
+    let (mut last_lock, mut pairs) = (Duration::ZERO, 0);
+    while !game.table.offline.player.is_done() {
+        game.step(|_| {});
+        if game.table.cabinet.truths.len() > pairs {
+            (last_lock, pairs) = (game.table.cabinet.now, game.table.cabinet.truths.len());
+        }
+        // The garbage has come down half a second after the pair.
+        assert!(
+            game.table.cabinet.now < last_lock + Duration::from_millis(3500),
+            "{:?}",
+            game.waits
+        );
+    }
+    let totals = game.table.offline.player.totals();
+    assert!(totals.lost && totals.killed_by_garbage && totals.pairs == pairs, "{totals:?}");
+    assert!(matches!(game.waits[..], [Waiting::Lost(_, so_far)] if so_far == totals));
+}

@@ -4,7 +4,8 @@ use super::*;
 use crate::puyo::Rules;
 
 /// The one who plays is the bot, which is quicker than any person. The coach gets every `nth` frame.
-fn assert_followed(game: Game, look: Look, pairs: usize, nth: usize) {
+/// Returns the rate of garbage that the last hint was planned for.
+fn assert_followed(game: Game, look: Look, pairs: usize, nth: usize) -> u32 {
     let profile = profile(look);
     let planning = (Planner::new(Preset::named("classic").unwrap(), 1), Budget::nodes(500));
     let mut coach = Offline::new(Coach::new(&profile, None), &profile, planning);
@@ -17,13 +18,15 @@ fn assert_followed(game: Game, look: Look, pairs: usize, nth: usize) {
     };
     game.run_until(watch, |game| game.table.offline.player.is_done());
     let last = coach.player.finish();
-    let (mut seen, mut hints) = (Vec::new(), 0);
+    let (mut seen, mut hints, mut turns) = (Vec::new(), 0, Vec::new());
     for report in coach.reports.into_iter().chain(last) {
         match report {
-            Report::Turn(turn, _) => seen
-                .push(turn.played.map(|played| {
+            Report::Turn(turn, _) => {
+                turns.push(*turn.clone());
+                seen.push(turn.played.map(|played| {
                     (turn.board, turn.board.after(turn.pair, played, &Rules::TSU).0)
-                })),
+                }));
+            }
             Report::Hint(_) => hints += 1,
             Report::Waiting(why) => panic!("{why}"),
         }
@@ -38,11 +41,18 @@ fn assert_followed(game: Game, look: Look, pairs: usize, nth: usize) {
         wrong.map(|turn| (seen[turn], truths[turn]))
     );
     assert!(hints >= pairs && coach.commands.is_empty());
+    let garbage = turns[turns.len() - 1].search.garbage;
+    let mut header = game.header;
+    header.settings = Preset::named("classic").unwrap().into();
+    assert_eq!(verify(&Log { header, turns, end: None }, 1, || {}), Ok(()));
+    garbage
 }
 
 #[test]
-fn it_recovers_every_move_through_chains_garbage_and_equal_pairs() {
-    assert_followed(Game::new(Options { garbage: 20, ..Options::plain(11) }), Look::Clean, 50, 2);
-    assert_followed(repetitive(), Look::Clean, 16, 1);
+fn it_recovers_every_move_and_plans_for_the_garbage_that_has_fallen() {
+    let with_garbage = Game::new(Options { garbage: 20, ..Options::plain(11) });
+    let expected_garbage = assert_followed(with_garbage, Look::Clean, 50, 2);
+    assert!((5..60).contains(&expected_garbage), "{expected_garbage}");
+    assert_eq!(assert_followed(repetitive(), Look::Clean, 16, 1), 0);
     assert_followed(Game::new(Options::plain(12)), Look::Analog, 14, 1);
 }

@@ -1,0 +1,71 @@
+//! What release 0.1.0 promised: its examples, and its commands' answers.
+
+use crate::{Home, fixture, json_lines};
+use serde_json::Value;
+
+/// Fields that measure time, or name a file.
+const VARYING: [&str; 3] = ["cpu_ms_per_move", "nodes_per_second", "log"];
+
+/// `scripts/test` compiles and runs the examples. To change one, first keep the released text as
+/// another example.
+#[test]
+fn the_released_examples_are_unchanged() {
+    let checksum = |source: &str| crc32fast::hash(source.replace("\r\n", "\n").as_bytes());
+    assert_eq!(checksum(include_str!("../../examples/resolve.rs")), 0xC854_DA1F);
+    assert_eq!(checksum(include_str!("../../examples/selfplay.rs")), 0xFBB0_2CF6);
+}
+
+/// An answer may have gained fields, but must have lost or changed none.
+fn assert_holds(answer: &Value, released: &Value, place: &str) {
+    match (released, answer) {
+        (Value::Object(fields), _) => {
+            for (key, value) in fields {
+                let own = answer.get(key).unwrap_or_else(|| panic!("{place} lacks `{key}`"));
+                if !VARYING.contains(&key.as_str()) {
+                    assert_holds(own, value, &format!("{place}.{key}"));
+                }
+            }
+        }
+        (Value::Array(items), Value::Array(own)) if items.len() == own.len() => {
+            for (index, (own, item)) in own.iter().zip(items).enumerate() {
+                assert_holds(own, item, &format!("{place}[{index}]"));
+            }
+        }
+        // Intervals once came from rounded constants.
+        (Value::Number(old), Value::Number(new))
+            if ["margin", "low", "high"].iter().any(|key| place.ends_with(key)) =>
+        {
+            let [old, new] = [old, new].map(|number| number.as_f64().unwrap());
+            assert!((old - new).abs() <= 1e-3 * old.abs() + 1e-9, "{place}: {new}, and was {old}");
+        }
+        _ => assert_eq!(answer, released, "{place}"),
+    }
+}
+
+/// Each line of the fixture has a `command`, its `stdin`, and the `status` and `lines` that release
+/// 0.1.0 answered with. The searches' `nodes` make these a signature of both games' searches.
+fn assert_answers_as_released(wanted: impl Fn(&str) -> bool) {
+    let home = Home::new();
+    for file in std::fs::read_dir(fixture("")).unwrap().map(Result::unwrap) {
+        std::fs::copy(file.path(), home.0.path().join(file.file_name())).unwrap();
+    }
+    let mut cases = json_lines(&home.read("answers-v1.jsonl"));
+    cases.retain(|case| wanted(case["command"].as_str().unwrap()));
+    assert!(cases.len() >= 10);
+    for case in cases {
+        let command = case["command"].as_str().unwrap();
+        let ran = home.feed(command, &[], case["stdin"].as_str().unwrap());
+        assert_eq!(ran.status, case["status"], "{command}: {}", ran.err);
+        assert_holds(&ran.lines().into(), &case["lines"], command);
+    }
+}
+
+#[test]
+fn the_puyo_commands_answer_as_released() {
+    assert_answers_as_released(|command| command.starts_with("puyo"));
+}
+
+#[test]
+fn the_other_commands_answer_as_released() {
+    assert_answers_as_released(|command| !command.starts_with("puyo"));
+}
