@@ -3,7 +3,7 @@
 //! Pieces rest on the floor, so empty cells are those that look alike and have only their like
 //! above them.
 
-use super::Shot;
+use super::CellSamples;
 use crate::puyo::{VISIBLE, WIDTH};
 use crate::vision::colour::Rgb;
 use crate::vision::patch::{Patch, SAMPLES};
@@ -72,13 +72,13 @@ impl Shades {
 }
 
 /// Shades of some empty cells, in pictures of which nothing else is known.
-pub(super) fn guess(shots: &[&Shot]) -> Shades {
-    let few: Vec<_> = shots.iter().copied().step_by(shots.len().div_ceil(8).max(1)).collect();
+pub(super) fn guess(frames: &[&CellSamples]) -> Shades {
+    let few: Vec<_> = frames.iter().copied().step_by(frames.len().div_ceil(8).max(1)).collect();
     // Cells to try as examples: the top row, which is emptiest, and the fourth, clear of its frame.
     // Two side by side show both colours of a chequered field.
     let places = (0..WIDTH).flat_map(|x| [1, 4].map(|down| (x, VISIBLE - down)));
-    let examples = few.iter().flat_map(|shot| {
-        places.clone().map(|(x, y)| (&shot.field[x][y], &shot.field[(x + 1) % WIDTH][y]))
+    let examples = few.iter().flat_map(|samples| {
+        places.clone().map(|(x, y)| (&samples.field[x][y], &samples.field[(x + 1) % WIDTH][y]))
     });
     let tried = examples.flat_map(|(cell, beside)| {
         let both = Shades::covering(cell.iter().chain(beside).copied(), 4);
@@ -93,10 +93,10 @@ pub(super) fn guess(shots: &[&Shot]) -> Shades {
 }
 
 /// The shades of all the field's empty cells, from those of some.
-pub(super) fn grown(shots: &[&Shot], mut best: Shades) -> Shades {
+pub(super) fn grown(frames: &[&CellSamples], mut best: Shades) -> Shades {
     // Cells that are nearly all of known shades teach a few more, which follows a gradient down.
     for _ in 0..6 {
-        let columns = shots.iter().flat_map(|shot| shot.field.iter());
+        let columns = frames.iter().flat_map(|samples| samples.field.iter());
         let empty = columns.flat_map(|column| open_top(column, &best, 0.86));
         // The edge of a banner is far from every known shade, and must not creep in.
         let near = |pixel: &Rgb| pixel.distance_to_any(&best.shades) <= best.tolerance + CLOSE;
@@ -129,12 +129,12 @@ fn open_top<'a>(
 /// Cells of these shades count for them when they are open to the top, and against them when they
 /// lie under other things. An example with wide colours, such as a piece, also matches what lies
 /// behind it, so narrow shades are preferred.
-fn plausibility(shots: &[&Shot], shades: &Shades) -> i64 {
+fn plausibility(frames: &[&CellSamples], shades: &Shades) -> i64 {
     let column = |column: &[Patch; VISIBLE]| {
         let matching = column.iter().filter(|patch| shades.share(patch) >= 0.9).count() as i64;
         let open = open_top(column, shades, 0.9).count() as i64;
         open - 2 * (matching - open)
     };
-    let fit: i64 = shots.iter().flat_map(|shot| shot.field.iter()).map(column).sum();
+    let fit: i64 = frames.iter().flat_map(|samples| samples.field.iter()).map(column).sum();
     (fit as f32 * 1000.0 / (150.0 + shades.spread() + shades.tolerance)) as i64
 }

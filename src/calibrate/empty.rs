@@ -1,13 +1,13 @@
 //! Learns what lies behind the field, from a game that was watched while its field was still empty.
 
-use super::Shot;
+use super::CellSamples;
 use super::background::{MOST_SHADES, Shades, WIDEST_PATTERN};
 use crate::puyo::{VISIBLE, WIDTH};
 use crate::vision::Picture;
 use crate::vision::backdrop::Backdrop;
 use crate::vision::patch::{MIDDLE, Patch, SAMPLES, SIDE, distance};
 
-/// The first shots, among which each cell is likely to be seen bare.
+/// The first frames, among which each cell is likely to be seen bare.
 const EARLY: usize = 8;
 /// More shades than this are a picture.
 const PATTERN_SHADES: usize = 11;
@@ -15,8 +15,8 @@ const PATTERN_SHADES: usize = 11;
 const ALIKE: f32 = 16.0;
 
 /// An upper cell is bare most of the time. Failing that, a pair or its ghost that passes adds edges.
-fn barest(shots: &[Shot], x: usize, y: usize) -> Option<Patch> {
-    let looks = || shots.iter().take(3 * EARLY).map(|shot| &shot.field[x][y]);
+fn emptiest_view(frames: &[CellSamples], x: usize, y: usize) -> Option<Patch> {
+    let looks = || frames.iter().take(3 * EARLY).map(|samples| &samples.field[x][y]);
     let doubts = |look: &&Patch| {
         let alike = looks().filter(|other| distance(other, look) < ALIKE / 2.0).count();
         let steps_down: f32 = look.iter().zip(&look[SIDE..]).map(|(a, b)| a.distance(*b)).sum();
@@ -27,9 +27,9 @@ fn barest(shots: &[Shot], x: usize, y: usize) -> Option<Patch> {
 }
 
 /// The shades of the upper rows as they first were, without any cell that a piece makes rough.
-pub(super) fn first_shades(shots: &[Shot]) -> Shades {
+pub(super) fn first_shades(frames: &[CellSamples]) -> Shades {
     let cells = (0..WIDTH).flat_map(|x| (VISIBLE - 5..VISIBLE).map(move |y| (x, y)));
-    let mut looks: Vec<_> = cells.filter_map(|(x, y)| barest(shots, x, y)).collect();
+    let mut looks: Vec<_> = cells.filter_map(|(x, y)| emptiest_view(frames, x, y)).collect();
     looks.sort_by_key(|look| roughness(look) as u32);
     let usual = looks.get(looks.len() / 3).map_or(0.0, roughness);
     let bare = looks.into_iter().filter(|look| roughness(look) <= 1.5 * usual + 5.0);
@@ -37,13 +37,14 @@ pub(super) fn first_shades(shots: &[Shot]) -> Shades {
 }
 
 /// `None` if `shades` describe the field well enough, or what lies behind it moves.
-pub(super) fn backdrop(shots: &[Shot], shades: &Shades) -> Option<Backdrop> {
+pub(super) fn backdrop(frames: &[CellSamples], shades: &Shades) -> Option<Backdrop> {
     let looks: Vec<Patch> =
-        Picture::places().map(|(x, y)| barest(shots, x, y)).collect::<Option<_>>()?;
+        Picture::places().map(|(x, y)| emptiest_view(frames, x, y)).collect::<Option<_>>()?;
     let look = |x: usize, y: usize| &looks[x * VISIBLE + y];
-    let later = || shots.iter().rev().step_by(shots.len().div_ceil(12));
-    let arrived = later()
-        .flat_map(|shot| Picture::places().map(move |(x, y)| (&shot.field[x][y], look(x, y))));
+    let later = || frames.iter().rev().step_by(frames.len().div_ceil(12));
+    let arrived = later().flat_map(|samples| {
+        Picture::places().map(move |(x, y)| (&samples.field[x][y], look(x, y)))
+    });
     let pieces: Vec<_> =
         arrived.filter(|(now, bare)| middle_distance(now, bare) > 4.0 * ALIKE).collect();
     let is_piece = |look: &Patch| {
@@ -58,12 +59,12 @@ pub(super) fn backdrop(shots: &[Shot], shades: &Shades) -> Option<Backdrop> {
         y >= tops[x] && bare && shades.share(look(x, y)) < 0.89
     });
     let high = || {
-        later().flat_map(|shot| {
-            Picture::places().filter(|cell| cell.1 >= VISIBLE / 2).map(move |cell| (shot, cell))
+        later().flat_map(|samples| {
+            Picture::places().filter(|cell| cell.1 >= VISIBLE / 2).map(move |cell| (samples, cell))
         })
     };
-    let still =
-        high().filter(|&(shot, (x, y))| distance(&shot.field[x][y], look(x, y)) < ALIKE / 2.0);
+    let still = high()
+        .filter(|&(samples, (x, y))| distance(&samples.field[x][y], look(x, y)) < ALIKE / 2.0);
     let needed = strange.count() >= 3
         || shades.spread() > WIDEST_PATTERN
         || shades.shades.len() > PATTERN_SHADES;

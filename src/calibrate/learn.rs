@@ -1,30 +1,29 @@
 //! Learns a game's colours, and where to sample them, from pictures of it.
 
-use crate::profile::Profile;
-
 use super::background::{self, Shades};
 use super::empty;
 use super::pieces::{self, Piece};
+use crate::profile::Profile;
 use crate::puyo::{VISIBLE, WIDTH};
 use crate::vision::backdrop::Backdrop;
 use crate::vision::colour::{Classifier, Palette, Pixel, Rgb, hue_gap};
 use crate::vision::patch::{self, Patch, SAMPLES, SIDE, patch};
 use crate::vision::{Frame, Layout, LayoutError, Picture, Reader};
 
-/// Shots that are learned from, at most.
-const MOST_SHOTS: usize = 160;
+/// The most frames that are learned from.
+const MOST_FRAMES: usize = 160;
 /// Two colours nearer in hue than this are worth a warning.
 const CLOSE_HUES: f32 = 25.0;
 
 /// The samples of every cell of one picture.
 #[derive(Clone)]
-pub(crate) struct Shot {
+pub(crate) struct CellSamples {
     pub(super) field: Box<[[Patch; VISIBLE]; WIDTH]>,
     /// Each NEXT box's axis and child.
     pub(super) next: Vec<[Patch; 2]>,
 }
 
-impl Shot {
+impl CellSamples {
     pub(crate) fn of(frame: &Frame, layout: &Layout) -> Result<Self, LayoutError> {
         let layout = layout.resized([frame.width(), frame.height()])?;
         let field =
@@ -34,7 +33,7 @@ impl Shot {
     }
 
     /// The pieces in the first NEXT box, and those that rest on the floor, which leaves out banners.
-    /// So are the top `doubtful` cells of each stack.
+    /// The top `doubtful` cells of each stack are left out too.
     fn pieces(&self, background: &Shades, doubtful: usize) -> Vec<Piece<'_>> {
         let stacks = self.field.iter().map(|column| {
             let height = column.iter().take_while(|patch| background.share(patch) < 0.8).count();
@@ -67,9 +66,9 @@ impl Shot {
 
 /// All that was seen of a game.
 #[derive(Default)]
-pub(crate) struct Sightings {
-    pub shots: Vec<Shot>,
-    /// Whether they are of one game, in order.
+pub(crate) struct Observations {
+    pub frames: Vec<CellSamples>,
+    /// Whether the frames are of one game, in order.
     pub in_order: bool,
     /// How far a still piece's hue wanders between frames, in degrees, where known.
     pub hue_noise: f32,
@@ -87,79 +86,82 @@ pub(crate) enum LearnError {
 }
 
 /// A profile with the layout's rectangles, and the defaults for whatever pictures can't show.
-pub(crate) fn learn(layout: &Layout, seen: &Sightings) -> Result<Profile, LearnError> {
-    let shots: Vec<_> =
-        seen.shots.iter().step_by(seen.shots.len().div_ceil(MOST_SHOTS).max(1)).collect();
+pub(crate) fn learn(layout: &Layout, seen: &Observations) -> Result<Profile, LearnError> {
+    let frames: Vec<_> =
+        seen.frames.iter().step_by(seen.frames.len().div_ceil(MOST_FRAMES).max(1)).collect();
     let some =
-        if seen.in_order { empty::first_shades(&seen.shots) } else { background::guess(&shots) };
-    let mut background = background::grown(&shots, some);
-    let backdrop = empty::backdrop(&seen.shots, &background).filter(|_| seen.in_order);
+        if seen.in_order { empty::first_shades(&seen.frames) } else { background::guess(&frames) };
+    let mut background = background::grown(&frames, some);
+    let backdrop = empty::backdrop(&seen.frames, &background).filter(|_| seen.in_order);
     if backdrop.is_some() {
         background = Shades { shades: vec![Rgb::default()], tolerance: 0.0 };
     }
-    let erased = |shot: &&Shot| {
-        let mut shot = Shot::clone(shot);
+    let erased = |samples: &&CellSamples| {
+        let mut samples = CellSamples::clone(samples);
         for (x, y) in Picture::places() {
             backdrop
                 .as_ref()
-                .inspect(|behind| behind.erase(x, y, &mut shot.field[x][y], Rgb::default()));
+                .inspect(|behind| behind.erase(x, y, &mut samples.field[x][y], Rgb::default()));
         }
-        shot
+        samples
     };
-    let erased: Vec<_> = shots.iter().map(erased).collect();
-    let corners = shots.iter().flat_map(|shot| shot.next.iter().flatten());
+    let erased: Vec<_> = frames.iter().map(erased).collect();
+    let corners = frames.iter().flat_map(|samples| samples.next.iter().flatten());
     let scenery = [
         corners.flat_map(|half| patch::CORNERS.map(|place| half[place])).collect(),
         backdrop.iter().flat_map(Backdrop::samples).collect(),
     ];
     let without = |doubtful: usize| {
         let shown: Vec<_> =
-            erased.iter().flat_map(|shot| shot.pieces(&background, doubtful)).collect();
+            erased.iter().flat_map(|samples| samples.pieces(&background, doubtful)).collect();
         let dealt = shown.iter().filter(|piece| seen.in_order && piece.place.0 == WIDTH);
         let dealt: Vec<_> = dealt.map(|piece| piece.shade).collect();
-        let heaps =
-            pieces::without_shams(pieces::colours(&shown, seen.hue_noise), &scenery, &dealt);
-        tracing::debug!(doubtful, pieces = shown.len(), ?heaps, "colours");
+        let clusters = pieces::without_false_colours(
+            pieces::colours(&shown, seen.hue_noise),
+            &scenery,
+            &dealt,
+        );
+        tracing::debug!(doubtful, pieces = shown.len(), ?clusters, "colours");
         let mut palette = Palette {
             background: background.shades.clone(),
             tolerance: background.tolerance.clamp(24.0, 90.0) as u8,
             backdrop: backdrop.clone(),
             ..Palette::default()
         };
-        for (colour, &shade) in pieces::name(&heaps).into_iter().zip(&heaps) {
+        for (colour, &shade) in pieces::name(&clusters).into_iter().zip(&clusters) {
             palette.set(colour, shade);
         }
         let points = best_points(&shown, &Classifier::new(&palette, &palette.background));
-        (!heaps.is_empty()).then(|| Profile::new(Layout { points, ..layout.clone() }, palette))
+        (!clusters.is_empty()).then(|| Profile::new(Layout { points, ..layout.clone() }, palette))
     };
     // The top two cells of a stack may be a ghost, whose colours are mixed with the background's.
-    match without(2).filter(|wary| has_ghost(wary, &shots)) {
-        Some(mut wary) => {
-            wary.colours.ghost = true;
-            Ok(wary)
+    match without(2).filter(|ghost_aware| has_ghost(ghost_aware, &frames)) {
+        Some(mut ghost_aware) => {
+            ghost_aware.colours.ghost = true;
+            Ok(ghost_aware)
         }
         None => without(0).ok_or(LearnError::NoPieces),
     }
 }
 
-/// Whether, in many shots, two faint cells lie on top of the stacks, and in hardly any do others.
-fn has_ghost(profile: &Profile, shots: &[&Shot]) -> bool {
+/// Whether many frames show one or two faint cells on top of the stacks, and hardly any show more.
+fn has_ghost(profile: &Profile, frames: &[&CellSamples]) -> bool {
     let readers =
         [false, true].map(|ghost| Reader::new(&Palette { ghost, ..profile.colours.clone() }));
-    let faint = |shot: &&Shot| {
-        let [plain, wary] = readers
+    let faint = |samples: &&CellSamples| {
+        let [plain, ghost_aware] = readers
             .each_ref()
-            .map(|reader| reader.field(profile.screen.points, |x, y| shot.field[x][y]).0);
+            .map(|reader| reader.field(profile.screen.points, |x, y| samples.field[x][y]).0);
         let lowered: usize =
-            (0..WIDTH).map(|x| plain.height(x).saturating_sub(wary.height(x))).sum();
-        (lowered, plain.filled().abs_diff(wary.filled()))
+            (0..WIDTH).map(|x| plain.height(x).saturating_sub(ghost_aware.height(x))).sum();
+        (lowered, plain.filled().abs_diff(ghost_aware.filled()))
     };
-    let found: Vec<_> = shots.iter().map(faint).collect();
-    let haunted =
+    let found: Vec<_> = frames.iter().map(faint).collect();
+    let with_ghost =
         found.iter().filter(|&&(lowered, all)| (1..=2).contains(&all) && lowered == all).count();
     let spoilt = found.iter().filter(|found| found.1 > 2).count();
-    tracing::debug!(shots = shots.len(), haunted, spoilt, "ghost");
-    4 * haunted > shots.len().max(4) && 8 * spoilt < haunted
+    tracing::debug!(frames = frames.len(), with_ghost, spoilt, "ghost");
+    4 * with_ghost > frames.len().max(4) && 8 * spoilt < with_ghost
 }
 
 /// The five places, none beside another, that most often show their piece's colour.

@@ -8,4 +8,4 @@ pub(crate) mod probe;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use learn::{LearnError, Shot, Sightings, learn, warnings};
+pub(crate) use learn::{CellSamples, LearnError, Observations, learn, warnings};

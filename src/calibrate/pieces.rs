@@ -1,5 +1,5 @@
 //! Learns the pieces' colours, with no labels: each cell shows one main hue, and those hues fall
-//! into a few heaps.
+//! into a few clusters.
 
 use super::background::Shades;
 use crate::puyo::Colour;
@@ -14,7 +14,7 @@ pub(super) const NOISY: f32 = 2.5;
 /// Under noise, this many looks at one cell are averaged.
 const LOOKS: usize = 9;
 
-/// Otherwise one piece counts at most this many times.
+/// Without noise, one piece counts at most this many times.
 const MOST_LOOKS: usize = 4;
 
 /// One look at a cell that holds a piece.
@@ -38,7 +38,7 @@ pub(super) fn colours(pieces: &[Piece], noise: f32) -> Vec<Rgb> {
         let looks = pieces
             .chunk_by(same)
             .flat_map(|looks| looks.iter().step_by(looks.len().div_ceil(MOST_LOOKS)));
-        return heaps(&looks.map(|piece| piece.shade).collect::<Vec<_>>(), 0.0);
+        return clusters(&looks.map(|piece| piece.shade).collect::<Vec<_>>(), 0.0);
     }
     let steadied = |looks: &[Piece]| {
         // The cell may have changed during these looks, so only those near the middle one count.
@@ -50,7 +50,7 @@ pub(super) fn colours(pieces: &[Piece], noise: f32) -> Vec<Rgb> {
         ))
     };
     let cells = pieces.chunk_by(|a, b| a.place == b.place);
-    heaps(
+    clusters(
         &cells.flat_map(|cell| cell.chunks_exact(LOOKS)).filter_map(steadied).collect::<Vec<_>>(),
         0.8 * noise,
     )
@@ -70,9 +70,9 @@ pub(super) fn main_shade(patch: &Patch, background: &Shades) -> Option<Rgb> {
     (near(hue).count() >= SAMPLES / 5).then(|| Rgb::mean(near(hue)))
 }
 
-/// The shade of each of up to five heaps of hues, the largest first. `spread` is how far, in
+/// The shade of each of up to five clusters of hues, the largest first. `spread` is how far, in
 /// degrees, noise moves a hue.
-fn heaps(shades: &[Rgb], spread: f32) -> Vec<Rgb> {
+fn clusters(shades: &[Rgb], spread: f32) -> Vec<Rgb> {
     let hues: Vec<_> = shades.iter().map(|shade| shade.hue()).collect();
     let width = spread.clamp(4.0, 11.0);
     let density: Vec<f32> = (0..360)
@@ -88,7 +88,7 @@ fn heaps(shades: &[Rgb], spread: f32) -> Vec<Rgb> {
 
     let mut peaks: Vec<usize> = Vec::new();
     for degree in degrees.into_iter().take_while(|&degree| density[degree] >= least) {
-        // A new heap is cut off from each larger one by a valley, whichever way round one goes.
+        // A new cluster is cut off from each larger one by a valley, whichever way round one goes.
         let valley = |from: usize, to: usize| {
             (0..(to + 360 - from) % 360)
                 .any(|step| density[(from + step) % 360] < 0.6 * density[degree])
@@ -103,31 +103,35 @@ fn heaps(shades: &[Rgb], spread: f32) -> Vec<Rgb> {
             peaks.push(degree);
         }
     }
-    let heap = |&peak: &usize| {
+    let cluster = |&peak: &usize| {
         let members =
             shades.iter().zip(&hues).filter(|&(_, &hue)| hue_gap(hue, peak as f32) <= 2.0 * width);
         Rgb::mean(members.map(|(&shade, _)| shade))
     };
-    let mut shades: Vec<_> = peaks.iter().map(heap).collect();
-    // A game's pieces are about as vivid as each other. A far duller heap is a blend with what lies behind.
+    let mut shades: Vec<_> = peaks.iter().map(cluster).collect();
+    // A game's pieces are about as vivid as each other. A far duller cluster is a blend with what lies behind.
     let usual = mean_chroma(&shades);
     shades.retain(|shade| chroma(shade) >= 0.45 * usual);
     shades
 }
 
-/// Leaves out a rather dull heap whose shade is common in a part of the scenery, or is none of those
-/// `dealt` in NEXT, if that was watched. That one is a ghost's.
-pub(super) fn without_shams(mut heaps: Vec<Rgb>, scenery: &[Vec<Rgb>], dealt: &[Rgb]) -> Vec<Rgb> {
-    let usual = mean_chroma(&heaps);
+/// Leaves out a rather dull cluster whose shade is common in a part of the scenery, or is none of those
+/// `dealt` in NEXT, if that was watched. Such a colour belongs to a ghost.
+pub(super) fn without_false_colours(
+    mut clusters: Vec<Rgb>,
+    scenery: &[Vec<Rgb>],
+    dealt: &[Rgb],
+) -> Vec<Rgb> {
+    let usual = mean_chroma(&clusters);
     let is_common = |shade: &Rgb, part: &Vec<Rgb>| {
         20 * part.iter().filter(|sample| sample.distance(*shade) < 22.0).count() > part.len()
     };
-    let is_sham = |shade: &Rgb| {
+    let is_false = |shade: &Rgb| {
         scenery.iter().any(|part| is_common(shade, part))
             || (!dealt.is_empty() && shade.distance_to_any(dealt) > 35.0)
     };
-    heaps.retain(|shade| chroma(shade) >= 0.85 * usual || !is_sham(shade));
-    heaps
+    clusters.retain(|shade| chroma(shade) >= 0.85 * usual || !is_false(shade));
+    clusters
 }
 
 fn chroma(shade: &Rgb) -> f32 {
@@ -179,16 +183,16 @@ mod tests {
     #[test]
     fn a_dull_colour_stays_unless_the_scenery_has_it_or_next_never_did() {
         let all @ [.., dull] = [RED, ORANGE, Rgb([66, 11, 81])];
-        assert_eq!(without_shams(all.into(), &[vec![dull, RED]], &all), [RED, ORANGE]);
-        assert_eq!(without_shams(all.into(), &[], &[RED]), [RED, ORANGE]);
-        assert_eq!(without_shams(all.into(), &[vec![RED]], &all), all);
+        assert_eq!(without_false_colours(all.into(), &[vec![dull, RED]], &all), [RED, ORANGE]);
+        assert_eq!(without_false_colours(all.into(), &[], &[RED]), [RED, ORANGE]);
+        assert_eq!(without_false_colours(all.into(), &[vec![RED]], &all), all);
     }
 
     #[test]
     fn close_hues_stay_apart_and_a_heap_may_lie_across_zero() {
         let shades = [[RED; 9], [Rgb([252, 152, 56]); 9]].concat();
-        assert_eq!(heaps(&shades, 0.0).len(), 2);
+        assert_eq!(clusters(&shades, 0.0).len(), 2);
         let reds = [[Rgb([200, 10, 0]); 5], [Rgb([200, 0, 10]); 5]].concat();
-        assert_eq!(heaps(&reds, 0.0), [Rgb([200, 5, 5])]);
+        assert_eq!(clusters(&reds, 0.0), [Rgb([200, 5, 5])]);
     }
 }

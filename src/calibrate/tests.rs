@@ -17,8 +17,11 @@ fn layout() -> Layout {
     )
 }
 
-fn seen(frame: &Frame) -> Sightings {
-    Sightings { shots: vec![Shot::of(frame, &layout()).unwrap()], ..Sightings::default() }
+fn seen(frame: &Frame) -> Observations {
+    Observations {
+        frames: vec![CellSamples::of(frame, &layout()).unwrap()],
+        ..Observations::default()
+    }
 }
 
 fn picture(board: &Board) -> Frame {
@@ -33,9 +36,9 @@ fn probing_learns_the_practice_game_in_both_looks() {
     {
         let (mut options, crossed) = (Options { colours, ..Options::plain(seed) }, seed == 2);
         options.handling.crossed = crossed;
-        let mut cabinet = SimulatedGame::new(Game::new(options), &Skin::of(look), seed);
+        let mut game = SimulatedGame::new(Game::new(options), &Skin::of(look), seed);
         let given = (seed % 2 == 0).then(layout);
-        let (profile, gaps) = probe(&mut cabinet, given.as_ref(), Keys::default()).unwrap();
+        let (profile, gaps) = probe(&mut game, given.as_ref(), Keys::default()).unwrap();
         let context = format!("{seed} {look}: {}", render(&profile));
         assert_eq!((gaps.len(), profile.colours.pieces().count()), (0, colours), "{context}");
         assert_eq!(profile.rules.spawn(), Profile::built_in("practice").rules.spawn(), "{context}");
@@ -208,9 +211,12 @@ fn each_capture_card_gets_its_own_palette_and_a_blue_field_is_no_piece() {
 
 #[test]
 fn a_game_that_ignores_the_keys_is_reported_and_not_guessed_at() {
-    let deaf = Game::new(Options { drop_keys: 1.0, ..Options::plain(1) });
-    let error =
-        probe(&mut SimulatedGame::new(deaf, &Skin::of(Look::Clean), 1), None, Keys::default())
-            .unwrap_err();
+    let ignores_keys = Game::new(Options { drop_keys: 1.0, ..Options::plain(1) });
+    let error = probe(
+        &mut SimulatedGame::new(ignores_keys, &Skin::of(Look::Clean), 1),
+        None,
+        Keys::default(),
+    )
+    .unwrap_err();
     assert!(error.to_string().contains("input driver"), "{error}");
 }

@@ -83,7 +83,7 @@ fn pad(args: &Args, json: bool) -> Outcome {
 fn puyo(args: &Args, json: bool) -> Outcome {
     let (seed, colours, skin) =
         (args.planning.seed, args.planning.colours.unwrap_or(4), Skin::of(args.look));
-    let cabinet = || {
+    let new_game = || {
         let game = Game::new(Options { colours, handling: skin.handling, ..Options::plain(seed) });
         SimulatedGame::new(game, &skin, seed)
     };
@@ -92,7 +92,7 @@ fn puyo(args: &Args, json: bool) -> Outcome {
         Look::Analog => Profile::built_in("practice-analog"),
         Look::Skin(_) => {
             note("Learning the skin from a copy of the game in memory, as setup would...");
-            probe(&mut cabinet(), None, Keys::default()).map_err(failure::run)?.0
+            probe(&mut new_game(), None, Keys::default()).map_err(failure::run)?.0
         }
     };
     let settings = args.planning.settings_for(&profile)?;
@@ -102,7 +102,7 @@ fn puyo(args: &Args, json: bool) -> Outcome {
         on_screen(args, &[format!("--look={}", args.look), format!("--colours={colours}")])
     {
         let (profile, planning, log) = (&profile, &args.planning, args.log.as_deref());
-        let (hint, record_frames, stop) = (false, false, args.stop);
+        let (hint, record_frames, stop) = (false, None, args.stop);
         return super::play::Session {
             profile,
             settings,
@@ -118,25 +118,37 @@ fn puyo(args: &Args, json: bool) -> Outcome {
     }
     let mut recorder = Recorder::start(args.log.as_deref(), &profile, &settings, false, json)?;
     let planner = (Planner::with(settings, args.planning.threads()), args.planning.budget());
-    let mut table = Lockstep::new(Bot::new(&profile, pairs), &profile, planner, cabinet());
+    let mut lockstep = Lockstep::new(Bot::new(&profile, pairs), &profile, planner, new_game());
     let (start, stop, mut outcome) = (Instant::now(), stop::flag(), Ok(()));
-    while !table.offline.player.is_done() && !stop.load(Ordering::Relaxed) && outcome.is_ok() {
-        outcome = table.step(|_| {}).iter().try_for_each(|report| recorder.report(report));
-        table.cabinet.truths.clear();
-        // Twice as fast as life is as much as an onlooker can follow.
+    while !lockstep.offline.player.is_done() && !stop.load(Ordering::Relaxed) && outcome.is_ok() {
+        outcome = lockstep.step(|_| {}).iter().try_for_each(|report| recorder.report(report));
+        lockstep.cabinet.truths.clear();
+        // Twice as fast as life is as much as a viewer can follow.
         if recorder.is_watched() {
-            std::thread::sleep((table.cabinet.now / 2).saturating_sub(start.elapsed()));
+            std::thread::sleep((lockstep.cabinet.now / 2).saturating_sub(start.elapsed()));
         }
     }
-    recorder.finish(table.offline.player.totals()).and(outcome)
+    recorder.finish(lockstep.offline.player.totals()).and(outcome)
 }
 
 #[cfg(feature = "desktop")]
 mod window {
-    use crate::cli::source::retry;
     use crate::desktop::{self, Followed, Listed, Source};
+    use crate::devices::DeviceError;
     use std::process::{Child, Command, Stdio};
     use std::time::Duration;
+
+    #[derive(Debug, thiserror::Error)]
+    pub(super) enum NoWindow {
+        #[error("there is no display")]
+        NoDisplay,
+        #[error("no window manager answers on the display")]
+        NoWindowManager,
+        #[error("the practice game can't start ({0})")]
+        NotStarted(#[from] std::io::Error),
+        #[error("the practice game's window didn't open")]
+        NotOpened,
+    }
 
     /// The practice game's process, which ends when this is dropped.
     pub(super) struct Running(Child);
@@ -148,28 +160,28 @@ mod window {
     }
 
     /// Starts the practice game, and finds its window among any others like it.
-    pub(super) fn open(flags: &[String]) -> Result<(Running, Source), String> {
+    pub(super) fn open(flags: &[String]) -> Result<(Running, Source), NoWindow> {
         if !desktop::has_display() {
-            return Err("there is no display".into());
+            return Err(NoWindow::NoDisplay);
         }
-        let before = desktop::list().map_err(|_| "no window manager answers on the display")?;
+        let before = desktop::list().map_err(|_| NoWindow::NoWindowManager)?;
         let spawned = std::env::current_exe().and_then(|program| {
             Command::new(program).arg("practice").args(flags).stderr(Stdio::null()).spawn()
         });
-        let game =
-            Running(spawned.map_err(|error| format!("the practice game can't start ({error})"))?);
+        let game = Running(spawned?);
         let is_ours = |window: &Listed| {
             let new = || !before.iter().any(|old| old.is_same(window));
             window.title == crate::practice::TITLE
                 && window.process.map_or_else(new, |process| process == game.0.id())
         };
         let find = || {
-            desktop::list()?
-                .into_iter()
-                .find(is_ours)
-                .ok_or("the practice game's window didn't open".into())
+            desktop::list()?.into_iter().find(is_ours).ok_or(DeviceError::NoSuchWindow {
+                title: crate::practice::TITLE.into(),
+                open: Vec::new(),
+            })
         };
-        let window = retry(Duration::from_secs(10), find)?;
+        let window =
+            desktop::retry(Duration::from_secs(10), find).map_err(|_| NoWindow::NotOpened)?;
         Ok((game, Source::Window(Followed::new(window, Duration::ZERO))))
     }
 }

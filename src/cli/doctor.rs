@@ -1,7 +1,7 @@
 //! `doctor`
 
 use super::failure::{self, Outcome, say};
-use super::source::Where;
+use super::source::SourceFlags;
 use crate::files;
 use console::style;
 use serde_json::json;
@@ -25,7 +25,8 @@ enum Verdict {
 use Verdict::{Fault, Fine, Warning};
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
-    let mut checks = desktop::checks(&Where { window: args.window.clone(), ..Where::default() });
+    let mut checks =
+        desktop::checks(&SourceFlags { window: args.window.clone(), ..SourceFlags::default() });
     checks.push(("folders", folders()));
     for (check, verdict) in &checks {
         let (status, text) = match verdict {
@@ -60,7 +61,7 @@ fn folders() -> Verdict {
         if let Err(error) = tempfile::tempfile_in(existing) {
             let folder = files::shown(folder);
             return Warning(format!(
-                "{folder} can't be written ({error}); mend its permissions, or use --out and --log"
+                "{folder} can't be written ({error}); change its permissions, or use --out and --log"
             ));
         }
     }
@@ -71,7 +72,7 @@ fn folders() -> Verdict {
 mod desktop {
     use super::*;
 
-    pub(super) fn checks(_: &Where) -> Vec<(&'static str, Verdict)> {
+    pub(super) fn checks(_: &SourceFlags) -> Vec<(&'static str, Verdict)> {
         vec![(
             "display",
             Fault("this build has no desktop support; install it with the default features".into()),
@@ -83,36 +84,39 @@ mod desktop {
 mod desktop {
     use super::*;
     use crate::cli::failure::Failure;
-    use crate::cli::source::Remembered;
-    use crate::desktop::{self, Followed, GameKeys, Listed, Source, video};
-    use crate::devices::traits::{CaptureError, everything};
+    use crate::cli::source::{ProfileSource, with_advice};
+    use crate::desktop::{self, DesktopGame, Followed, Listed, Source, video};
+    use crate::devices::{Screen, whole_frame};
     use crate::files::text::excerpt;
+    use std::sync::atomic::AtomicBool;
     use std::time::{Duration, Instant};
 
     /// A whole window that takes longer to capture leaves too few frames to play by.
     const SLOW: Duration = Duration::from_millis(60);
 
-    pub(super) fn checks(wanted: &Where) -> Vec<(&'static str, Verdict)> {
+    pub(super) fn checks(wanted: &SourceFlags) -> Vec<(&'static str, Verdict)> {
         let mut checks = match desktop::list() {
             Ok(windows) => vec![
                 ("display", Fine(format!("{} windows are open", windows.len()))),
                 ("capture", capture(wanted, &windows)),
                 (
                     "input",
-                    GameKeys::check()
-                        .map_or_else(Fault, |()| Fine("keys and the mouse can be driven".into())),
+                    desktop::check_input().map_or_else(
+                        |error| Fault(error.to_string()),
+                        |()| Fine("keys and the mouse can be driven".into()),
+                    ),
                 ),
                 ("permissions", permissions(&windows)),
             ],
-            Err(cause) => vec![("display", Fault(cause))],
+            Err(cause) => vec![("display", Fault(with_advice(&cause)))],
         };
         checks.extend([("wayland", wayland()), ("ffmpeg", ffmpeg())]);
         checks
     }
 
-    fn capture(wanted: &Where, windows: &[Listed]) -> Verdict {
+    fn capture(wanted: &SourceFlags, windows: &[Listed]) -> Verdict {
         let front = windows.iter().find(|window| !window.minimised);
-        let source = match wanted.live(Remembered::default()) {
+        let source = match wanted.live(ProfileSource::default()) {
             Err(Failure::Input(cause) | Failure::Run(cause)) => return Fault(cause),
             named => named
                 .ok()
@@ -121,19 +125,20 @@ mod desktop {
         };
         let Some(source) = source else {
             return Warning(
-                "no window is open to try it on; start the game, and run this again".into(),
+                "no window is open to try a capture on; start the game, and run this again".into(),
             );
         };
         let title = source.window().map_or(String::new(), |window| excerpt(&window.first.title));
-        let mut screen = match source.screen() {
+        let never_stopped = AtomicBool::new(false);
+        let mut screen = match DesktopGame::open(&source, false, &never_stopped) {
             Ok(screen) => screen,
-            Err(cause) => return Fault(cause),
+            Err(error) => return Fault(error.to_string()),
         };
         // The front window may be anything, so only the one that was asked about must pass.
         let bad = if wanted.window.is_some() { Fault } else { Warning };
         let start = Instant::now();
-        match screen.capture(&everything) {
-            Err(CaptureError::Hidden(cause) | CaptureError::Gone(cause)) => bad(cause),
+        match screen.capture(&whole_frame).map(|(_, frame)| frame) {
+            Err(error) => bad(error.to_string()),
             Ok(frame) if frame.pixels().all(|pixel| pixel.0[..3] == [0; 3]) => bad(format!(
                 "`{title}` captures as black, as windows drawn by the GPU may; use --region, or choose a software video driver in the game"
             )),
@@ -180,7 +185,7 @@ mod desktop {
     fn ffmpeg() -> Verdict {
         let Some(version) = video::version() else {
             return Warning(format!(
-                "it is missing, and only --video and --device need it; {}",
+                "ffmpeg is missing, and only --video and --device need it; {}",
                 video::INSTALL
             ));
         };

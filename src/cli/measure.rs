@@ -12,6 +12,6 @@ pub fn frame_reader(board: Board, analog: bool) -> impl FnMut() -> usize {
     let frame =
         SimulatedGame::new(Game::new(Options::plain(1)).starting_on(board), &Skin::of(look), 1)
             .frame();
-    let mut eye = Profile::built_in(name).frame_reader();
-    move || eye.watch(&frame).map_or(0, |reading| reading.field.filled())
+    let mut reader = Profile::built_in(name).frame_reader();
+    move || reader.watch(&frame).map_or(0, |reading| reading.field.filled())
 }

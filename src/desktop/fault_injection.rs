@@ -1,35 +1,36 @@
-//! Carries out the practice game's faults that befall its window.
+//! Carries out those of the practice game's faults that affect its window.
 
-#[cfg(target_os = "linux")]
 use super::system::System;
 use super::{PracticeWindow, viewer};
+#[cfg(target_os = "linux")]
+use crate::devices::DeviceError;
 use crate::practice::Fault;
 use crate::render::canvas::Canvas;
 use minifb::{Window, WindowOptions};
 
 /// The practice game's window, and what is being done to it.
 pub(crate) struct FaultyWindow {
-    /// `None` while it is closed.
+    /// `None` while the window is closed.
     pub game: Option<PracticeWindow>,
     size: [usize; 2],
     fault: Option<Fault>,
     /// A window that covers the game's, or has taken the focus.
-    intruder: Option<Window>,
-    /// How often it has been moved, and resized.
+    other_window: Option<Window>,
+    /// How many times the window has been moved, and resized.
     moves: usize,
     resizes: usize,
 }
 
 impl FaultyWindow {
-    pub(crate) fn open(size: [usize; 2]) -> Result<Self, String> {
+    pub(crate) fn open(size: [usize; 2]) -> Result<Self, DeviceError> {
         let game = Some(PracticeWindow::open(size)?);
-        Ok(Self { game, size, fault: None, intruder: None, moves: 0, resizes: 0 })
+        Ok(Self { game, size, fault: None, other_window: None, moves: 0, resizes: 0 })
     }
 
-    /// Call it for each frame, with the fault that is at work.
-    pub(crate) fn follow(&mut self, fault: Option<Fault>) -> Result<(), String> {
-        if let Some(intruder) = &mut self.intruder {
-            viewer::show(intruder, &Canvas { width: 1, height: 1, pixels: vec![0x90_9090] })?;
+    /// Call this once a frame, with the fault that is active.
+    pub(crate) fn follow(&mut self, fault: Option<Fault>) -> Result<(), DeviceError> {
+        if let Some(other_window) = &mut self.other_window {
+            viewer::show(other_window, &Canvas { width: 1, height: 1, pixels: vec![0x90_9090] })?;
         }
         match (std::mem::replace(&mut self.fault, fault), fault) {
             (before, now) if before == now => Ok(()),
@@ -41,7 +42,7 @@ impl FaultyWindow {
         }
     }
 
-    fn begin(&mut self, fault: Fault) -> Result<(), String> {
+    fn begin(&mut self, fault: Fault) -> Result<(), DeviceError> {
         let Some(PracticeWindow { window, .. }) = &mut self.game else { return Ok(()) };
         let ((left, top), (width, height)) = (window.get_position(), window.get_size());
         match fault {
@@ -61,12 +62,13 @@ impl FaultyWindow {
             Fault::Cover | Fault::Focus => {
                 let covers = fault == Fault::Cover;
                 let size = if covers { [width * 3 / 4, height / 2] } else { [120, 60] };
-                let mut intruder = viewer::open("an intruder", size, WindowOptions::default())?;
-                intruder.set_position(
+                let mut other_window =
+                    viewer::open("another window", size, WindowOptions::default())?;
+                other_window.set_position(
                     left + if covers { 10 } else { width as isize + 20 },
                     top + height as isize / 4,
                 );
-                self.intruder = Some(intruder);
+                self.other_window = Some(other_window);
             }
             #[cfg(target_os = "linux")]
             Fault::Minimise => System::open()?.minimise(window.get_window_handle() as u32),
@@ -79,7 +81,7 @@ impl FaultyWindow {
     }
 
     #[cfg(target_os = "linux")]
-    fn resize(&mut self, size: [usize; 2]) -> Result<(), String> {
+    fn resize(&mut self, size: [usize; 2]) -> Result<(), DeviceError> {
         let system = System::open()?;
         self.game
             .iter()
@@ -89,13 +91,13 @@ impl FaultyWindow {
 
     /// minifb can't resize a window, so it opens anew.
     #[cfg(not(target_os = "linux"))]
-    fn resize(&mut self, size: [usize; 2]) -> Result<(), String> {
+    fn resize(&mut self, size: [usize; 2]) -> Result<(), DeviceError> {
         self.game = Some(PracticeWindow::open(size)?);
         Ok(())
     }
 
-    fn restore(&mut self) -> Result<(), String> {
-        self.intruder = None;
+    fn restore(&mut self) -> Result<(), DeviceError> {
+        self.other_window = None;
         match &self.game {
             None => self.game = Some(PracticeWindow::open(self.size)?),
             #[cfg(target_os = "linux")]

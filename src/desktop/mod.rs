@@ -1,13 +1,12 @@
 //! The only code that touches the system's screen, keyboard, windows and videos.
 
-mod console;
 mod fault_injection;
-mod guard;
-mod keyboard;
-mod mouse;
+mod game;
+mod input;
+mod key_codes;
+mod key_releaser;
 mod practice;
 mod screen;
-mod source;
 #[cfg_attr(target_os = "linux", path = "system/x11.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "system/other.rs")]
 mod system;
@@ -15,16 +14,14 @@ pub(crate) mod video;
 mod viewer;
 mod window;
 
-pub(crate) use console::{LiveConsole, VideoConsole};
 pub(crate) use fault_injection::FaultyWindow;
-pub(crate) use guard::release_keys_if_abandoned;
-pub(crate) use keyboard::GameKeys;
-pub(crate) use mouse::RealTable;
+pub(crate) use game::{DesktopGame, Source};
+pub(crate) use input::check_input;
+pub(crate) use key_releaser::release_keys_if_abandoned;
 pub(crate) use practice::PracticeWindow;
-pub(crate) use source::{Source, Target};
 pub(crate) use system::on_key;
 pub(crate) use viewer::{HintWindow, pick};
-pub(crate) use window::{Followed, Listed, find, list, list_at};
+pub(crate) use window::{Followed, Listed, find, list, retry, window_at};
 
 /// Whether there is a desktop to open windows on.
 pub(crate) fn has_display() -> bool {
@@ -34,7 +31,7 @@ pub(crate) fn has_display() -> bool {
 
 /// Why a window can't be captured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Trouble {
+enum CaptureFault {
     Closed,
     Minimised,
     #[cfg(target_os = "linux")]

@@ -1,6 +1,7 @@
 //! The practice game's window.
 
 use super::viewer;
+use crate::devices::DeviceError;
 use crate::practice::pad::game::Mouse;
 use crate::practice::{Buttons, TITLE};
 use crate::render::canvas::Canvas;
@@ -32,14 +33,13 @@ impl InputCallback for Held {
 }
 
 impl PracticeWindow {
-    pub(crate) fn open(size: [usize; 2]) -> Result<Self, String> {
+    pub(crate) fn open(size: [usize; 2]) -> Result<Self, DeviceError> {
         let options = WindowOptions {
             resize: true,
             scale_mode: ScaleMode::AspectRatioStretch,
             ..WindowOptions::default()
         };
-        let mut window = viewer::open(TITLE, size, options)
-            .map_err(|cause| cause + ", or try `rensaku demo --headless`")?;
+        let mut window = viewer::open(TITLE, size, options)?;
         let held = Held::default();
         window.set_input_callback(Box::new(held.clone()));
         Ok(Self { window, held })
@@ -64,7 +64,7 @@ impl PracticeWindow {
         (self.window.is_open() && !down(Key::Escape)).then_some(buttons)
     }
 
-    /// As of the last poll, in the pixels of a canvas of this size that is shown between bars.
+    /// The mouse at the last poll, in the pixels of a canvas of this size that is centred in the window.
     pub(crate) fn mouse(&self, canvas: [usize; 2]) -> Mouse {
         let (window, canvas) = (
             <[usize; 2]>::from(self.window.get_size()).map(|side| side as f32),
@@ -78,7 +78,7 @@ impl PracticeWindow {
         Mouse { at, down: self.window.get_mouse_down(MouseButton::Left) }
     }
 
-    pub(crate) fn show(&mut self, canvas: &Canvas) -> Result<(), String> {
+    pub(crate) fn show(&mut self, canvas: &Canvas) -> Result<(), DeviceError> {
         viewer::show(&mut self.window, canvas)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Followed;
 use super::system::System;
+use crate::devices::DeviceError;
 use crate::render::canvas::Canvas;
 use crate::vision::{Frame, Rect};
 use minifb::{Key, KeyRepeat, MouseButton, MouseMode, Window, WindowOptions};
@@ -14,18 +15,17 @@ pub(super) fn open(
     title: &str,
     [width, height]: [usize; 2],
     options: WindowOptions,
-) -> Result<Window, String> {
-    let mut window = Window::new(title, width, height, options).map_err(|error| {
-        format!("no window can be opened: {error:?}; run this on a desktop with X11 or XWayland")
-    })?;
+) -> Result<Window, DeviceError> {
+    let mut window = Window::new(title, width, height, options)
+        .map_err(|error| DeviceError::WindowNotOpened(format!("{error:?}").into()))?;
     // The caller keeps the time.
     window.set_target_fps(0);
     Ok(window)
 }
 
-pub(super) fn show(window: &mut Window, canvas: &Canvas) -> Result<(), String> {
+pub(super) fn show(window: &mut Window, canvas: &Canvas) -> Result<(), DeviceError> {
     let shown = window.update_with_buffer(&canvas.pixels, canvas.width, canvas.height);
-    shown.map_err(|error| format!("the window can't be drawn: {error:?}"))
+    shown.map_err(|error| DeviceError::WindowNotDrawn(format!("{error:?}").into()))
 }
 
 pub(crate) struct HintWindow {
@@ -35,7 +35,7 @@ pub(crate) struct HintWindow {
 
 impl HintWindow {
     /// Opens beside the game's window, if there is one, and leaves the focus where it was.
-    pub(crate) fn open(canvas: &Canvas, beside: Option<&Followed>) -> Result<Self, String> {
+    pub(crate) fn open(canvas: &Canvas, beside: Option<&Followed>) -> Result<Self, DeviceError> {
         let system = System::open()?;
         #[cfg(target_os = "linux")]
         let focused = system.focused();
@@ -66,7 +66,7 @@ impl HintWindow {
         self.canvas.clone_from(canvas);
     }
 
-    /// Draws it again. Returns whether it is still open.
+    /// Draws the hint again. Returns whether the window is still open.
     pub(crate) fn refresh(&mut self) -> bool {
         show(&mut self.window, &self.canvas).is_ok() && self.window.is_open()
     }
@@ -74,7 +74,11 @@ impl HintWindow {
 
 /// Shows a picture until two opposite corners have been clicked, with a grid of `parts` between the
 /// first and the pointer. `None` if the user pressed Escape or closed it.
-pub(crate) fn pick(frame: &Frame, title: &str, parts: [usize; 2]) -> Result<Option<Rect>, String> {
+pub(crate) fn pick(
+    frame: &Frame,
+    title: &str,
+    parts: [usize; 2],
+) -> Result<Option<Rect>, DeviceError> {
     let scale = f64::from(frame.height()) / f64::from(frame.height().clamp(TALLEST / 2, TALLEST));
     let size =
         [frame.width(), frame.height()].map(|side| ((f64::from(side) / scale) as u32).max(1));

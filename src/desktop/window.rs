@@ -1,17 +1,18 @@
 //! Finding a game's window, through xcap.
 
 use super::system::System;
+use crate::devices::DeviceError;
 use crate::files::text;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A window that was open when it was listed.
 #[derive(Clone, Debug)]
 pub(crate) struct Listed {
     pub(super) id: u32,
     pub title: String,
-    /// Its name, where the system tells.
+    /// The name of the window's program, if the system gives it.
     pub program: String,
     pub size: [u32; 2],
     pub process: Option<u32>,
@@ -25,19 +26,15 @@ impl Listed {
     }
 }
 
-fn all() -> Result<Vec<xcap::Window>, String> {
+fn all() -> Result<Vec<xcap::Window>, DeviceError> {
     if !super::has_display() {
-        return Err("there is no display (DISPLAY is not set); run this on a desktop with X11 or XWayland, \
-                    or try `rensaku demo --headless`"
-            .into());
+        return Err(DeviceError::NoDisplay);
     }
-    xcap::Window::all().map_err(|error| {
-        format!("the windows can't be listed: {error}; check that DISPLAY is right and a window manager is running")
-    })
+    xcap::Window::all().map_err(|error| DeviceError::WindowsNotListed(error.to_string().into()))
 }
 
 /// Every window with a title, the front one first.
-pub(crate) fn list() -> Result<Vec<Listed>, String> {
+pub(crate) fn list() -> Result<Vec<Listed>, DeviceError> {
     let title = |window: &xcap::Window| {
         let title = window.title().ok().filter(|title| !title.is_empty());
         #[cfg(target_os = "linux")]
@@ -60,11 +57,15 @@ pub(crate) fn list() -> Result<Vec<Listed>, String> {
 
 /// The window with this title, or else with this in its title. A terminal or an editor often has
 /// the game's name in its title too, so a window of the expected size is preferred.
-pub(crate) fn find(title: &str, size: Option<[u32; 2]>) -> Result<Listed, String> {
+pub(crate) fn find(title: &str, size: Option<[u32; 2]>) -> Result<Listed, DeviceError> {
     choose(list()?, title, size)
 }
 
-fn choose(windows: Vec<Listed>, title: &str, size: Option<[u32; 2]>) -> Result<Listed, String> {
+fn choose(
+    windows: Vec<Listed>,
+    title: &str,
+    size: Option<[u32; 2]>,
+) -> Result<Listed, DeviceError> {
     let wanted = title.to_lowercase();
     let own_command = |name: &str| {
         ["rensaku play", "rensaku setup", "rensaku doctor"]
@@ -78,14 +79,29 @@ fn choose(windows: Vec<Listed>, title: &str, size: Option<[u32; 2]>) -> Result<L
         (window.title.to_lowercase() == wanted, Some(window.size) == size, window.focused)
     });
     best.cloned().ok_or_else(|| {
-        let open: Vec<_> = windows.iter().map(|window| format!("`{}`", text::excerpt(&window.title))).collect();
-        let open = if open.is_empty() { "none is open".into() } else { format!("open now: {}", open.join(", ")) };
-        format!("no window has `{}` in its title; start the game, or name its window with --window ({open})", text::excerpt(title))
+        let open = windows.iter().map(|window| text::excerpt(&window.title)).collect();
+        DeviceError::NoSuchWindow { title: text::excerpt(title), open }
     })
 }
 
+/// Repeats a search for a window, which may be just opening, until it succeeds or `limit` is over.
+pub(crate) fn retry<T>(
+    limit: Duration,
+    mut search: impl FnMut() -> Result<T, DeviceError>,
+) -> Result<T, DeviceError> {
+    let end = Instant::now() + limit;
+    loop {
+        match search() {
+            Err(_) if Instant::now() < end && super::has_display() => {
+                std::thread::sleep(Duration::from_millis(30))
+            }
+            result => return result,
+        }
+    }
+}
+
 /// The front window at a point of the desktop.
-pub(crate) fn list_at([x, y]: [i32; 2]) -> Result<Option<Listed>, String> {
+pub(crate) fn window_at([x, y]: [i32; 2]) -> Result<Option<Listed>, DeviceError> {
     let system = System::open()?;
     let holds = |window: &Listed| {
         let inside = |[left, top]: [i32; 2]| {
@@ -98,28 +114,28 @@ pub(crate) fn list_at([x, y]: [i32; 2]) -> Result<Option<Listed>, String> {
 }
 
 /// A game's window, followed when it closes and another like it opens, as when an emulator goes
-/// full screen or loads a game. Its clones follow along.
+/// full screen or loads a game. Clones move to the new window too.
 #[derive(Clone)]
 pub(crate) struct Followed {
     id: Arc<AtomicU32>,
     pub first: Listed,
-    /// Windows that were open beside it are other games.
+    /// The windows that were open at the start. Any of them that looks alike is another game.
     others: Vec<u32>,
     /// How long a closed window is waited for.
-    pub(super) patience: Duration,
+    pub(super) reopen_limit: Duration,
 }
 
 impl Followed {
-    pub(crate) fn new(first: Listed, patience: Duration) -> Self {
+    pub(crate) fn new(first: Listed, reopen_limit: Duration) -> Self {
         let others = list().unwrap_or_default().iter().map(|window| window.id).collect();
-        Self { id: Arc::new(first.id.into()), first, others, patience }
+        Self { id: Arc::new(first.id.into()), first, others, reopen_limit }
     }
 
     pub(super) fn id(&self) -> u32 {
         self.id.load(Ordering::Relaxed)
     }
 
-    /// Returns whether a successor has opened.
+    /// Moves to a new window of the same game. Returns whether one has opened.
     pub(super) fn reopen(&self) -> bool {
         let Listed { title, program, .. } = &self.first;
         let succeeds = |window: &Listed| {
@@ -164,6 +180,7 @@ mod tests {
         assert!(
             choose(open[..1].to_vec(), "amoebax", None)
                 .unwrap_err()
+                .to_string()
                 .contains("open now: `rensaku play")
         );
     }

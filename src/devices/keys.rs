@@ -43,8 +43,8 @@ pub(crate) enum Key {
     Alt,
 }
 
-/// The first name of each is the one that is written, though a comma is written as itself: its name
-/// is for lists of keys. All are X11's names or common ones.
+/// Each key's names, which are X11's or common ones. rensaku writes the first name. The comma is an
+/// exception: it is written as itself, and has a name only so that a list of keys can hold it.
 const NAMES: [(Key, &[&str]); 15] = [
     (Key::Left, &["Left", "LeftArrow", "ArrowLeft", "←"]),
     (Key::Right, &["Right", "RightArrow", "ArrowRight", "→"]),
@@ -66,10 +66,27 @@ const NAMES: [(Key, &[&str]); 15] = [
     (Key::Char(','), &["Comma"]),
 ];
 
-impl FromStr for Key {
-    type Err = String;
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum KeyError {
+    #[error(
+        "unknown key `{typed}`; use a letter, a digit, KP_0 to KP_9, F1 to F12, or one of {}",
+        NAMES.map(|(_, names)| names[0]).join(", ")
+    )]
+    UnknownKey { typed: String },
+    #[error(transparent)]
+    UnknownButton(#[from] text::UnknownName),
+    #[error("`{typed}` is not a button and its key; write, for example, left=a,cw=x")]
+    NotAnAssignment { typed: String },
+    #[error("the key {0} has two jobs; give each of left, right, down, cw and ccw its own key")]
+    UsedTwice(Key),
+    #[error("no key turns the pair; add one, as in cw=x")]
+    NoRotation,
+}
 
-    fn from_str(typed: &str) -> Result<Self, String> {
+impl FromStr for Key {
+    type Err = KeyError;
+
+    fn from_str(typed: &str) -> Result<Self, KeyError> {
         let bare = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
         let plain = text::plain(typed).trim().to_lowercase();
         let name = bare(&plain);
@@ -84,11 +101,7 @@ impl FromStr for Key {
             (&[one], ..) if one.is_ascii_graphic() => Ok(Self::Char(one.into())),
             (_, Some(digit @ 0..=9), _) => Ok(Self::Keypad(digit)),
             (.., Some(&(key, _))) => Ok(key),
-            _ => Err(format!(
-                "unknown key `{}`; use a letter, a digit, KP_0 to KP_9, F1 to F12, or one of {}",
-                text::excerpt(typed),
-                NAMES.map(|(_, names)| names[0]).join(", ")
-            )),
+            _ => Err(KeyError::UnknownKey { typed: text::excerpt(typed) }),
         }
     }
 }
@@ -118,7 +131,7 @@ pub(crate) struct Keys {
     pub ccw: Option<Key>,
 }
 
-/// Those of the practice game and of RetroArch.
+/// The keys of the practice game and of RetroArch.
 impl Default for Keys {
     fn default() -> Self {
         Self {
@@ -146,39 +159,28 @@ impl Keys {
             || [self.cw, self.ccw].contains(&Some(key))
     }
 
-    pub(crate) fn check(&self) -> Result<(), String> {
+    pub(crate) fn check(&self) -> Result<(), KeyError> {
         let all: Vec<_> =
             [self.left, self.right, self.down].into_iter().chain(self.cw).chain(self.ccw).collect();
         if let Some(twice) =
             all.iter().find(|key| all.iter().filter(|other| other == key).count() > 1)
         {
-            return Err(format!(
-                "the key {twice} has two jobs; give each of left, right, down, cw and ccw its own"
-            ));
+            return Err(KeyError::UsedTwice(*twice));
         }
-        if all.len() == 3 {
-            Err("no key turns the pair; add one, as in cw=x".into())
-        } else {
-            Ok(())
-        }
+        if all.len() == 3 { Err(KeyError::NoRotation) } else { Ok(()) }
     }
 }
 
 /// `left=a,right=d,down=s,cw=x`, and maybe `ccw`. Left, right and down default to the arrows.
 impl FromStr for Keys {
-    type Err = String;
+    type Err = KeyError;
 
-    fn from_str(typed: &str) -> Result<Self, String> {
+    fn from_str(typed: &str) -> Result<Self, KeyError> {
         let mut keys = Self { cw: None, ccw: None, ..Self::default() };
         for item in text::plain(typed).split(',').filter(|item| !item.trim().is_empty()) {
-            let form = || {
-                format!(
-                    "`{}` is not a button and its key; write, say, left=a,cw=x",
-                    text::excerpt(item)
-                )
-            };
+            let form = || KeyError::NotAnAssignment { typed: text::excerpt(item) };
             let (button, key) = item.split_once('=').ok_or_else(form)?;
-            match (button.parse::<Button>().map_err(|error| error.to_string())?, key.parse()?) {
+            match (button.parse::<Button>()?, key.parse()?) {
                 (Button::Left, key) => keys.left = key,
                 (Button::Right, key) => keys.right = key,
                 (Button::Down, key) => keys.down = key,
@@ -212,7 +214,7 @@ mod tests {
 
     #[test]
     fn bad_keys_are_named() {
-        let fault = |typed: &str| typed.parse::<Keys>().unwrap_err();
+        let fault = |typed: &str| typed.parse::<Keys>().unwrap_err().to_string();
         assert!(fault("cw=Hyper").contains("unknown key `Hyper`"));
         assert!(fault("jump=x").contains("unknown button `jump`"));
         assert!(fault("left=x,cw=x").contains("two jobs"));

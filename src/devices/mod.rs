@@ -1,4 +1,11 @@
-//! What a game is seen and played through: frames, keys and the mouse.
+//! What a game is seen and played through: frames, keys, the mouse and time.
+//!
+//! The real desktop, videos and the simulated games implement these traits. The bot, the coach and
+//! setup use nothing else, so each of them runs in a test with no display and no sleep.
 
+mod error;
 pub(crate) mod keys;
-pub(crate) mod traits;
+mod traits;
+
+pub(crate) use error::{DeviceError, Obstacle, VideoError, VideoFault};
+pub(crate) use traits::{Keyboard, Mouse, Screen, TimedFrame, Timer, Wanted, whole_frame};

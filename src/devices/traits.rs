@@ -1,42 +1,52 @@
-//! What the live loop needs of the system.
+//! The traits for time, frames, keys and the mouse.
 
-use crate::devices::keys::Key;
+use super::error::DeviceError;
+use super::keys::Key;
 use crate::vision::{Frame, Rect};
 use std::time::Duration;
 
-/// Why there is no frame.
-#[derive(Debug)]
-pub(crate) enum CaptureError {
-    /// For now: the window is minimised, say.
-    Hidden(String),
-    /// For good.
-    Gone(String),
+/// The game's time. It is real time on the desktop, and counted in frames elsewhere.
+pub(crate) trait Timer {
+    /// The time since the game was opened.
+    fn now(&self) -> Duration;
+    /// Lets the game run on, unseen, for this long.
+    fn sleep(&mut self, time: Duration);
 }
 
-/// The parts that are needed of a frame of some size.
+/// Given a frame's size, the parts of that frame which the caller will read.
 pub(crate) type Wanted<'a> = &'a dyn Fn([u32; 2]) -> Vec<Rect>;
 
-pub(crate) fn everything(size: [u32; 2]) -> Vec<Rect> {
+pub(crate) fn whole_frame(size: [u32; 2]) -> Vec<Rect> {
     vec![Rect::whole(size)]
 }
 
-pub(crate) trait Screen {
-    /// Whatever isn't wanted may be left as it was in an earlier frame.
-    fn capture(&mut self, wanted: Wanted) -> Result<&Frame, CaptureError>;
-    fn is_focused(&self) -> bool;
+/// A frame, with the game's time at which it was taken.
+pub(crate) type TimedFrame<'a> = (Duration, &'a Frame);
+
+/// A source of a game's frames.
+pub(crate) trait Screen: Timer {
+    /// Takes a frame. The parts that aren't wanted may still show an earlier frame.
+    fn capture(&mut self, wanted: Wanted) -> Result<TimedFrame<'_>, DeviceError>;
+
+    /// Takes a whole frame, once the game has had time to draw a new one.
+    fn next_frame(&mut self) -> Result<TimedFrame<'_>, DeviceError> {
+        self.capture(&whole_frame)
+    }
+
+    /// Whether keys and the mouse would act on the game now.
+    fn takes_input(&self) -> bool {
+        true
+    }
 }
 
-pub(crate) trait Keyboard {
-    fn set(&mut self, key: Key, down: bool) -> Result<(), String>;
-    /// Whether keys would go to the game.
-    fn is_focused(&self) -> bool;
+/// A game that is played with keys.
+pub(crate) trait Keyboard: Screen {
+    fn set_key(&mut self, key: Key, down: bool) -> Result<(), DeviceError>;
 }
 
-/// The game's two ends. Each is opened on the thread that uses it, as some systems require.
-pub(crate) trait Desktop: Sync {
-    fn screen(&self) -> Result<Box<dyn Screen>, String>;
-    /// `None` where no input is to be sent.
-    fn keyboard(&self) -> Result<Option<impl Keyboard>, String>;
-    /// Hears of each frame that was captured.
-    fn saw(&self, at: Duration, frame: &Frame);
+/// A game that is played with the mouse.
+pub(crate) trait Mouse: Screen {
+    /// Moves the pointer to a pixel of the last frame.
+    fn move_pointer(&mut self, to: [u32; 2]) -> Result<(), DeviceError>;
+    fn set_mouse_button(&mut self, down: bool) -> Result<(), DeviceError>;
 }

@@ -1,42 +1,42 @@
 //! Holds at most one key, presses it only for the focused game, and never leaves it down.
 
 use crate::devices::keys::Key;
-use crate::devices::traits::Keyboard;
+use crate::devices::{DeviceError, Keyboard};
 
 pub(super) struct KeySender<K: Keyboard> {
     keyboard: K,
     held: Option<Key>,
     /// A key that was let go while another window had the focus, so that the game never heard.
-    stranded: Option<Key>,
+    unheard_release: Option<Key>,
 }
 
 impl<K: Keyboard> KeySender<K> {
     pub(super) fn new(keyboard: K) -> Self {
-        Self { keyboard, held: None, stranded: None }
+        Self { keyboard, held: None, unheard_release: None }
     }
 
     /// Returns whether the key went down.
-    pub(super) fn press(&mut self, key: Key) -> Result<bool, String> {
-        self.held = self.keyboard.is_focused().then_some(key);
-        self.held.map_or(Ok(false), |key| self.keyboard.set(key, true).map(|()| true))
+    pub(super) fn press(&mut self, key: Key) -> Result<bool, DeviceError> {
+        self.held = self.keyboard.takes_input().then_some(key);
+        self.held.map_or(Ok(false), |key| self.keyboard.set_key(key, true).map(|()| true))
     }
 
-    pub(super) fn release(&mut self) -> Result<(), String> {
+    pub(super) fn release(&mut self) -> Result<(), DeviceError> {
         let Some(key) = self.held.take() else { return Ok(()) };
-        self.keyboard.set(key, false)?;
-        if !self.keyboard.is_focused() {
-            self.stranded = Some(key);
+        self.keyboard.set_key(key, false)?;
+        if !self.keyboard.takes_input() {
+            self.unheard_release = Some(key);
         }
         Ok(())
     }
 
-    /// Lets go of a key that would repeat into another window. Once the game is back, clicks a
-    /// stranded key, too briefly to count, so that the game sees it come up.
-    pub(super) fn mind_focus(&mut self) -> Result<(), String> {
-        match (self.held, self.stranded) {
-            (Some(_), _) if !self.keyboard.is_focused() => self.release(),
+    /// Lets go of a key that would repeat into another window. Once the game has the focus
+    /// again, taps that key too briefly to count, so that the game sees it come up.
+    pub(super) fn follow_focus(&mut self) -> Result<(), DeviceError> {
+        match (self.held, self.unheard_release) {
+            (Some(_), _) if !self.keyboard.takes_input() => self.release(),
             (None, Some(key)) if self.press(key)? => {
-                self.stranded = None;
+                self.unheard_release = None;
                 self.release()
             }
             _ => Ok(()),
@@ -53,7 +53,9 @@ impl<K: Keyboard> Drop for KeySender<K> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::devices::{Screen, TimedFrame, Timer, Wanted};
     use std::cell::{Cell, RefCell};
+    use std::time::Duration;
 
     /// A game that hears keys only while it has the focus.
     #[derive(Default)]
@@ -62,34 +64,48 @@ mod tests {
         heard: RefCell<Vec<bool>>,
     }
 
-    impl Keyboard for &Game {
-        fn set(&mut self, _: Key, down: bool) -> Result<(), String> {
-            assert!(!down || self.is_focused(), "a key went to another window");
-            self.heard.borrow_mut().extend(self.is_focused().then_some(down));
-            Ok(())
+    impl Timer for &Game {
+        fn now(&self) -> Duration {
+            Duration::ZERO
         }
 
-        fn is_focused(&self) -> bool {
+        fn sleep(&mut self, _: Duration) {}
+    }
+
+    impl Screen for &Game {
+        fn capture(&mut self, _: Wanted) -> Result<TimedFrame<'_>, DeviceError> {
+            Err(DeviceError::Ended)
+        }
+
+        fn takes_input(&self) -> bool {
             !self.unfocused.get()
+        }
+    }
+
+    impl Keyboard for &Game {
+        fn set_key(&mut self, _: Key, down: bool) -> Result<(), DeviceError> {
+            assert!(!down || self.takes_input(), "a key went to another window");
+            self.heard.borrow_mut().extend(self.takes_input().then_some(down));
+            Ok(())
         }
     }
 
     #[test]
     fn a_key_let_go_in_another_window_comes_up_in_the_game_too() {
         let game = Game::default();
-        let mut finger = KeySender::new(&game);
-        assert_eq!(finger.press(Key::Down), Ok(true));
+        let mut sender = KeySender::new(&game);
+        assert!(sender.press(Key::Down).unwrap());
         for unfocused in [true, true, false, false] {
             game.unfocused.set(unfocused);
-            finger.mind_focus().unwrap();
+            sender.follow_focus().unwrap();
         }
         assert_eq!(*game.heard.borrow(), [true, true, false]);
     }
 
     #[test]
-    fn dropping_it_lets_go() {
+    fn dropping_the_sender_releases_the_key() {
         let game = Game::default();
-        assert_eq!(KeySender::new(&game).press(Key::Left), Ok(true));
+        assert!(KeySender::new(&game).press(Key::Left).unwrap());
         assert_eq!(*game.heard.borrow(), [true, false]);
     }
 }

@@ -1,14 +1,16 @@
-//! The live loop: sights in, keys or hints out.
+//! The live loop: frames in, keys or hints out.
 //!
 //! `bot` and `coach` decide everything and do no I/O. `threads` joins either to a real screen and
-//! keyboard, `offline` to a video, and `lockstep` joins the bot to the practice game in memory.
+//! keyboard, and `offline` to frames that wait for it. `recording` follows a video in that way.
 
 mod bot;
 mod coach;
+pub(crate) mod frame_recorder;
 mod key_sender;
 pub(crate) mod messages;
 mod offline;
 pub(crate) mod pad;
+pub(crate) mod recording;
 mod route;
 #[cfg(test)]
 mod tests;

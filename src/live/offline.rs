@@ -12,7 +12,7 @@ pub(crate) struct Offline<P> {
     /// What the player has said since each was last emptied.
     pub reports: Vec<Report>,
     pub(crate) commands: Vec<Command>,
-    eye: FrameReader,
+    reader: FrameReader,
     planner: Planner,
     budget: Budget,
 }
@@ -23,14 +23,14 @@ impl<P: Player> Offline<P> {
             player,
             reports: Vec::new(),
             commands: Vec::new(),
-            eye: profile.frame_reader(),
+            reader: profile.frame_reader(),
             planner,
             budget,
         }
     }
 
     pub(crate) fn see(&mut self, at: Duration, frame: &Frame, focused: bool) {
-        let event = match self.eye.watch(frame) {
+        let event = match self.reader.watch(frame) {
             Ok(reading) => Event::Sight { reading, focused },
             Err(error) => Event::Blind(error.to_string()),
         };

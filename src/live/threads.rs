@@ -6,31 +6,51 @@
 use super::key_sender::KeySender;
 use super::messages::{Action, Advice, Command, Event, Tap};
 use super::{Player, Report};
-use crate::base::clock::ms;
+use crate::base::clock::{Clock, SystemClock, ms};
 use crate::devices::keys::Button;
-use crate::devices::traits::{CaptureError, Desktop, Keyboard};
-use crate::profile::Profile;
-
+use crate::devices::{DeviceError, Keyboard, Screen};
 use crate::planner::{Budget, Planner, Position};
+use crate::profile::Profile;
+use crate::vision::Frame;
 use crossbeam_channel::{Receiver, Sender, TrySendError, bounded, select};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// How often the input thread asks who has the focus while it holds a key. The capture thread asks
 /// half as often.
 const FOCUS_EVERY: Duration = Duration::from_millis(50);
-/// Between the keys that start a game, for its menus to open.
+/// The time between the keys that start a game, which lets the game's menus open.
 const RESTART_GAP: Duration = Duration::from_secs(1);
 const RETRY_CAPTURE: Duration = Duration::from_millis(100);
 
 type Timed = (Duration, Event);
 
-/// What every thread has.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ThreadError {
+    #[error(transparent)]
+    Device(#[from] DeviceError),
+    #[error("the {name} thread can't start: {cause}; close some programs")]
+    NotStarted { name: &'static str, cause: std::io::Error },
+    #[error("a thread failed; please report this, with the log")]
+    Panicked,
+}
+
+/// How the threads reach the game.
+pub(crate) struct Connection<'a, G> {
+    /// Opens the game, to be sent input or only to be watched. Each thread opens the game for
+    /// itself, as some systems require.
+    pub open: &'a (dyn Fn(bool) -> Result<G, DeviceError> + Sync),
+    pub sends_keys: bool,
+    /// Is shown each frame that is captured.
+    pub on_frame: &'a (dyn Fn(Duration, &Frame) + Sync),
+}
+
+/// What the threads share.
 #[derive(Clone, Copy)]
 struct Shared<'a> {
-    start: Instant,
+    start: Duration,
     stop: &'a AtomicBool,
     /// The planning job whose answer is wanted in full.
     wanted: &'a AtomicU64,
@@ -38,7 +58,7 @@ struct Shared<'a> {
 
 impl Shared<'_> {
     fn now(&self) -> Duration {
-        self.start.elapsed()
+        SystemClock.now() - self.start
     }
 
     fn is_stopping(&self) -> bool {
@@ -56,16 +76,16 @@ impl Drop for StopAll<'_> {
 }
 
 /// Plays until the bot is done, `stop` is set or `watch` breaks. `watch` gets each report, and
-/// `None` in between. An error is the message of the thread that failed.
+/// `None` in between.
 pub(crate) fn run(
     bot: &mut impl Player,
     profile: &Profile,
     (planner, budget): (Planner, Budget),
-    desktop: &impl Desktop,
+    game: &Connection<impl Keyboard>,
     stop: &AtomicBool,
     mut watch: impl FnMut(Option<Report>) -> ControlFlow<()>,
-) -> Result<(), String> {
-    let shared = Shared { start: Instant::now(), stop, wanted: &AtomicU64::new(0) };
+) -> Result<(), ThreadError> {
+    let shared = Shared { start: SystemClock.now(), stop, wanted: &AtomicU64::new(0) };
     thread::scope(|scope| {
         let _stop = StopAll(stop);
         let (sight_sender, sights) = bounded(1);
@@ -75,16 +95,16 @@ pub(crate) fn run(
         let (stale, plans) = (sights.clone(), answer_sender.clone());
         let workers = [
             spawn(scope, "capture", stop, move || {
-                capture(shared, desktop, profile, &sight_sender, &stale)
+                capture(shared, game, profile, &sight_sender, &stale)
             })?,
             spawn(scope, "planner", stop, move || {
                 plan(shared, planner, budget, &job_receiver, &plans)
             })?,
-            spawn(scope, "input", stop, move || match desktop.keyboard()? {
-                Some(keyboard) => {
-                    input(shared, keyboard, profile, &command_receiver, &answer_sender)
+            spawn(scope, "input", stop, move || {
+                if !game.sends_keys {
+                    return command_receiver.iter().try_for_each(|_| Ok(()));
                 }
-                None => command_receiver.iter().try_for_each(|_| Ok(())),
+                input(shared, (game.open)(true)?, profile, &command_receiver, &answer_sender)
             })?,
         ];
         let mut flow = ControlFlow::Continue(());
@@ -114,51 +134,49 @@ pub(crate) fn run(
         stop.store(true, Ordering::Relaxed);
         bot.finish().into_iter().for_each(|report| _ = watch(Some(report)));
         drop((jobs, commands, answers));
-        let results = workers.map(|worker| {
-            worker
-                .join()
-                .unwrap_or_else(|_| Err("a thread failed; please report this, with the log".into()))
-        });
+        let results =
+            workers.map(|worker| worker.join().unwrap_or_else(|_| Err(ThreadError::Panicked)));
         results.into_iter().collect()
     })
 }
 
 fn spawn<'scope>(
     scope: &'scope thread::Scope<'scope, '_>,
-    name: &str,
+    name: &'static str,
     stop: &'scope AtomicBool,
-    work: impl FnOnce() -> Result<(), String> + Send + 'scope,
-) -> Result<thread::ScopedJoinHandle<'scope, Result<(), String>>, String> {
+    work: impl FnOnce() -> Result<(), DeviceError> + Send + 'scope,
+) -> Result<thread::ScopedJoinHandle<'scope, Result<(), ThreadError>>, ThreadError> {
     let guarded = move || {
         let _stop = StopAll(stop);
-        work()
+        Ok(work()?)
     };
     let spawned = thread::Builder::new().name(name.into()).spawn_scoped(scope, guarded);
-    spawned.map_err(|error| format!("the {name} thread can't start: {error}; close some programs"))
+    spawned.map_err(|cause| ThreadError::NotStarted { name, cause })
 }
 
 /// A tracker that falls behind gets the newest frame, never a backlog.
 fn capture(
     shared: Shared,
-    desktop: &impl Desktop,
+    game: &Connection<impl Screen>,
     profile: &Profile,
     sights: &Sender<Timed>,
     stale: &Receiver<Timed>,
-) -> Result<(), String> {
-    let (mut screen, mut eye) = (desktop.screen()?, profile.frame_reader());
+) -> Result<(), DeviceError> {
+    let (mut screen, mut reader) = ((game.open)(false)?, profile.frame_reader());
     let (mut focused, mut ask_focus_at) = (false, Duration::ZERO);
     while !shared.is_stopping() {
         let at = shared.now();
         if at >= ask_focus_at {
-            (focused, ask_focus_at) = (screen.is_focused(), at + 2 * FOCUS_EVERY);
+            (focused, ask_focus_at) = (screen.takes_input(), at + 2 * FOCUS_EVERY);
         }
-        let reading = match screen.capture(&|size| eye.wanted(size)) {
-            Ok(frame) => {
-                desktop.saw(at, frame);
-                eye.watch(frame).map_err(|error| error.to_string())
+        let reading = match screen.capture(&|size| reader.wanted(size)) {
+            Ok((_, frame)) => {
+                (game.on_frame)(at, frame);
+                reader.watch(frame).map_err(|error| error.to_string())
             }
-            Err(CaptureError::Hidden(cause)) => Err(cause),
-            Err(CaptureError::Gone(cause)) => return Err(cause),
+            Err(DeviceError::Hidden(obstacle)) => Err(obstacle.to_string()),
+            Err(DeviceError::Stopped) => break,
+            Err(error) => return Err(error),
         };
         let (event, pause) = match reading {
             Ok(reading) => {
@@ -183,7 +201,7 @@ fn plan(
     budget: Budget,
     jobs: &Receiver<(u64, Position)>,
     answers: &Sender<Timed>,
-) -> Result<(), String> {
+) -> Result<(), DeviceError> {
     for (job, position) in jobs {
         let began = shared.now();
         let enough = || shared.wanted.load(Ordering::Relaxed) != job || shared.is_stopping();
@@ -209,23 +227,23 @@ fn input(
     profile: &Profile,
     commands: &Receiver<Command>,
     answers: &Sender<Timed>,
-) -> Result<(), String> {
-    let mut finger = KeySender::new(keyboard);
+) -> Result<(), DeviceError> {
+    let mut keys = KeySender::new(keyboard);
     while !shared.is_stopping() {
         let command = commands.recv_timeout(FOCUS_EVERY);
-        finger.mind_focus()?;
+        keys.follow_focus()?;
         let Ok(command) = command else { continue };
-        finger.release()?;
+        keys.release()?;
         let mut times = Vec::new();
         let job = match command {
             Command::Release => continue,
             Command::Restart => {
                 for &key in &profile.restart {
-                    if shared.is_stopping() || !commands.is_empty() || !finger.press(key)? {
+                    if shared.is_stopping() || !commands.is_empty() || !keys.press(key)? {
                         break;
                     }
                     thread::sleep(2 * ms(profile.timing.hold_ms));
-                    finger.release()?;
+                    keys.release()?;
                     let next = shared.now() + RESTART_GAP;
                     while shared.now() < next && commands.is_empty() && !shared.is_stopping() {
                         thread::sleep(FOCUS_EVERY / 5);
@@ -234,8 +252,7 @@ fn input(
                 continue;
             }
             Command::Drop { job } => {
-                times
-                    .extend(finger.press(profile.keys.down)?.then(|| (Button::Down, shared.now())));
+                times.extend(keys.press(profile.keys.down)?.then(|| (Button::Down, shared.now())));
                 job
             }
             Command::Tap { job, taps } => {
@@ -243,12 +260,12 @@ fn input(
                     thread::sleep(wait);
                     let Some(key) = profile.keys.get(button) else { break };
                     // A newer command means that this pair is no longer ours.
-                    if shared.is_stopping() || !commands.is_empty() || !finger.press(key)? {
+                    if shared.is_stopping() || !commands.is_empty() || !keys.press(key)? {
                         break;
                     }
                     times.push((button, shared.now()));
                     thread::sleep(hold);
-                    finger.release()?;
+                    keys.release()?;
                 }
                 job
             }

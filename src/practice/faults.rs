@@ -1,7 +1,7 @@
 //! Things that go wrong beside a real game, caused on purpose.
 
 use crate::base::random::Random;
-use crate::files::text::typed_by_name;
+use crate::files::text::{UnknownName, typed_by_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -15,14 +15,14 @@ pub(crate) enum Fault {
     End,
     Banner,
     Dim,
-    /// As HDR does.
+    /// The colours wash out, as they do under HDR.
     Wash,
-    // The rest befall the window.
+    // The rest affect the window.
     Move,
     Resize,
     Cover,
     Minimise,
-    /// It closes, and opens again.
+    /// The window closes, and opens again.
     Close,
     Focus,
 }
@@ -34,33 +34,26 @@ typed_by_name!(Fault, "fault");
 pub(crate) struct Faults(u16);
 
 impl Faults {
-    const KINDS: [Fault; 13] = {
-        use Fault::*;
-        [Pause, Lag, Speed, End, Banner, Dim, Wash, Move, Resize, Cover, Minimise, Close, Focus]
-    };
-
     pub(super) fn has(self, fault: Fault) -> bool {
         self.0 >> fault as u16 & 1 == 1
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("{0}, or all")]
+pub(crate) struct UnknownFault(#[from] UnknownName);
+
 /// Names with commas between them, or `all`.
 impl std::str::FromStr for Faults {
-    type Err = String;
+    type Err = UnknownFault;
 
-    fn from_str(typed: &str) -> Result<Self, String> {
+    fn from_str(typed: &str) -> Result<Self, UnknownFault> {
         crate::files::text::words(&crate::files::text::plain(typed).to_lowercase()).try_fold(
             Self(0),
             |set, name| {
                 let more = match name {
                     "all" => u16::MAX,
-                    name => {
-                        1 << name
-                            .replace("minimize", "minimise")
-                            .parse::<Fault>()
-                            .map_err(|error| format!("{error}, or all"))?
-                            as u16
-                    }
+                    name => 1 << name.replace("minimize", "minimise").parse::<Fault>()? as u16,
                 };
                 Ok(Self(set.0 | more))
             },
@@ -70,11 +63,11 @@ impl std::str::FromStr for Faults {
 
 /// Decides when faults strike: one at a time, for one to four seconds.
 pub(super) struct Gremlin {
-    /// Each strikes once before any strikes again.
+    /// The faults still to come in this round. Each happens once before any happens again.
     bag: Vec<Fault>,
     faults: Faults,
     random: Random,
-    /// The usual frames between two.
+    /// The usual number of frames between two faults.
     calm: usize,
     /// Frames until the present fault ends, or the next begins.
     left: usize,
@@ -87,7 +80,7 @@ impl Gremlin {
         Self { bag: Vec::new(), faults, random, calm, left: calm, now: None }
     }
 
-    /// One frame. Returns the fault that begins in it.
+    /// Runs one frame. Returns the fault that begins in it.
     pub(super) fn step(&mut self) -> Option<Fault> {
         self.left = self.left.saturating_sub(1);
         if self.left > 0 {
@@ -98,7 +91,12 @@ impl Gremlin {
             return None;
         }
         if self.bag.is_empty() {
-            self.bag.extend(Faults::KINDS.into_iter().filter(|&fault| self.faults.has(fault)));
+            self.bag.extend(
+                <Fault as strum::VariantArray>::VARIANTS
+                    .iter()
+                    .copied()
+                    .filter(|&fault| self.faults.has(fault)),
+            );
             self.random.shuffle(&mut self.bag);
         }
         (self.now, self.left) = (self.bag.pop(), 60 + self.random.below(180));

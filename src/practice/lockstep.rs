@@ -1,8 +1,8 @@
 //! Runs the bot against the practice game in memory, a frame at a time on a simulated clock. The bot
 //! still gets only pixels and sends only keys.
 
-use crate::calibrate::probe::{Console, ProbeError};
 use crate::devices::keys::{Button, Key, Keys};
+use crate::devices::{DeviceError, Keyboard, Screen, TimedFrame, Timer, Wanted};
 use crate::live::messages::{Command, Event};
 use crate::live::{Bot, Offline, Report};
 use crate::planner::{Budget, Planner};
@@ -17,6 +17,7 @@ pub(crate) struct SimulatedGame {
     game: Game,
     painter: Painter,
     buttons: Buttons,
+    captured: Frame,
     pub now: Duration,
     /// What the game has locked since this was last emptied.
     pub truths: Vec<Truth>,
@@ -27,7 +28,15 @@ pub(crate) struct SimulatedGame {
 impl SimulatedGame {
     pub(crate) fn new(game: Game, skin: &Skin, seed: u64) -> Self {
         let (painter, buttons) = (Painter::new(skin, seed), Buttons::default());
-        Self { game, painter, buttons, now: Duration::ZERO, truths: Vec::new(), paused: false }
+        Self {
+            game,
+            painter,
+            buttons,
+            captured: Frame::default(),
+            now: Duration::ZERO,
+            truths: Vec::new(),
+            paused: false,
+        }
     }
 
     pub(crate) fn set(&mut self, button: Button, is_down: bool) {
@@ -35,7 +44,7 @@ impl SimulatedGame {
         *[left, right, down, cw, ccw][button as usize] = is_down;
     }
 
-    /// By the practice game's own keys, which are the default ones.
+    /// The practice game listens to the default keys.
     fn press(&mut self, key: Key, is_down: bool) {
         let buttons =
             [Button::Left, Button::Right, Button::Down, Button::Clockwise, Button::Anticlockwise];
@@ -58,30 +67,35 @@ impl SimulatedGame {
     }
 }
 
-/// So that setup can learn a skin with no window.
-impl Console for SimulatedGame {
-    fn look(&mut self) -> Result<(Duration, Frame), ProbeError> {
-        let frame = self.frame();
-        Ok((self.now, frame))
+impl Timer for SimulatedGame {
+    fn now(&self) -> Duration {
+        self.now
     }
 
-    fn set(&mut self, button: Button, down: bool) {
-        Self::set(self, button, down);
-    }
-
-    fn tap(&mut self, button: Button, hold: Duration) {
-        for down in [true, false] {
-            self.set(button, down);
-            let end = self.now + hold;
-            while self.now + FRAME / 2 < end {
-                self.tick();
-            }
+    fn sleep(&mut self, time: Duration) {
+        let end = self.now + time;
+        while self.now + FRAME / 2 < end {
+            self.tick();
         }
     }
-
-    fn say(&mut self, _: &str) {}
 }
 
+impl Screen for SimulatedGame {
+    /// Each capture runs one frame of the game.
+    fn capture(&mut self, _: Wanted) -> Result<TimedFrame<'_>, DeviceError> {
+        self.captured = self.frame();
+        Ok((self.now, &self.captured))
+    }
+}
+
+impl Keyboard for SimulatedGame {
+    fn set_key(&mut self, key: Key, down: bool) -> Result<(), DeviceError> {
+        self.press(key, down);
+        Ok(())
+    }
+}
+
+/// Something that the input thread would do.
 enum Due {
     Key(Button, bool),
     Start(bool),
@@ -190,7 +204,7 @@ impl Lockstep {
     }
 }
 
-/// As a smaller window of another shape would show it.
+/// The frame as a smaller window of another shape would show it, between black bars.
 fn between_bars(frame: &Frame) -> Frame {
     let (width, height) = (frame.width() * 4 / 5, frame.height() * 4 / 5);
     let bar = width / 6;

@@ -18,7 +18,10 @@ const COMMENTS: [(&str, &str); 35] = [
     ("ghost", "Whether a see-through copy of the pair marks where it will land."),
     ("backdrop", "The picture behind the field: each cell's samples when it is empty."),
     ("fire_chain", "Fire any chain this long, in a game that answers a high score with garbage."),
-    ("learned", "By these marks setup tells its own values from yours."),
+    (
+        "learned",
+        "Checksums of the values that setup wrote. With them, setup can tell which values you changed.",
+    ),
     ("size", "The window's width and height. At another scale the rectangles scale with it."),
     ("field", "The 6 by 12 visible cells, as x,y,w,h."),
     ("next", "The NEXT boxes, the coming pair's first."),
@@ -39,18 +42,21 @@ const COMMENTS: [(&str, &str); 35] = [
         "signals",
         "What shows a new turn. background: NEXT's box empties. change: NEXT shows other pairs.\n# spawn: the pair shows at the top of the field.",
     ),
-    ("slide_ms", "From NEXT's first change until it stands still."),
-    ("ready_ms", "From that change until the new pair answers the keys."),
-    ("left", "Letters, digits, KP_0 to KP_9, Left, Up, Space, Shift_L, Control_R and so on."),
-    ("frame_ms", "Between two captures."),
+    ("slide_ms", "The time from NEXT's first change until NEXT stands still."),
+    ("ready_ms", "The time from NEXT's first change until the new pair answers the keys."),
+    (
+        "left",
+        "A key is a letter, a digit, KP_0 to KP_9, Left, Up, Space, Shift_L, Control_R and so on.",
+    ),
+    ("frame_ms", "The time between two captures."),
     (
         "hold_ms",
         "How long a key stays down. Raise it if presses are missed; lower it if they repeat.",
     ),
-    ("gap_ms", "How long it stays up before it is pressed again."),
+    ("gap_ms", "How long a key stays up before it is pressed again."),
     (
         "turn_gap_ms",
-        "The least time from one turn to the next, in games that drop a quick second one.",
+        "The least time between two rotations, for games that ignore a quick second press.",
     ),
     ("row_ms", "The time that a pair takes to fall one row."),
     ("lock_ms", "How long a pair may rest on the stack and still be steered."),
@@ -58,15 +64,15 @@ const COMMENTS: [(&str, &str); 35] = [
         "spawn_column",
         "Where a new pair's axis appears: columns count from 0, rows from 1 on the floor.",
     ),
-    ("spawn_rot", "Where its child is: 0 above, 1 right, 2 below, 3 left."),
+    ("spawn_rot", "Where a new pair's child is: 0 above, 1 right, 2 below, 3 left."),
     ("death_row", "The game is lost when the spawn column is this high."),
     ("hidden_pops", "Whether pieces in the hidden 13th row pop."),
-    ("overflow", "Whether a piece put above that row vanishes."),
+    ("overflow", "Whether a piece that is put above the hidden row vanishes."),
     (
         "whole_rows",
         "Whether a pair that has sunk part of the way into a row still gets over that row's pieces.",
     ),
-    ("kicks", "What a blocked turn does, and how many presses flip a wedged pair (0: none)."),
+    ("kicks", "What a blocked rotation does, and how many presses flip a wedged pair (0: none)."),
 ];
 
 fn document(profile: &Profile) -> DocumentMut {
@@ -116,8 +122,8 @@ pub(crate) fn render(profile: &Profile) -> String {
     format!("{HEADING}{}", document(profile))
 }
 
-/// The text of a profile that has been read, ready for editing. A section also reads as a bare list
-/// of its values, and such a one gives way to its table in `whole`.
+/// The text of a profile that has been read, ready for editing. A user may write a section as a bare
+/// list of its values. Such a section is replaced by its table from `whole`.
 pub(super) fn editable(source: &str, whole: &DocumentMut) -> DocumentMut {
     let mut target: DocumentMut =
         toml::normalised(source).parse().expect("it has been parsed before");
@@ -171,7 +177,7 @@ pub(crate) fn updated(
         let name = format!("{table}.{key}").trim_start_matches('.').to_string();
         let edited =
             section.contains_key(key) && was.as_ref().is_some_and(|was| !old.learned.contains(was));
-        // It stays the user's even if setup has come to the same value, which may have been read here.
+        // An edited value stays the user's even if setup has the same one: setup may have copied it from here.
         if edited && !given.contains(&name) && !given.contains(table) {
             kept.extend((was != now).then_some(name));
             continue;

@@ -1,4 +1,4 @@
-//! What is known of a program before it is watched.
+//! What is known of a program before it is watched: its default keys, and any built-in rules.
 
 use super::puyo::{BUILT_IN, Variant};
 use crate::devices::keys::Keys;
@@ -29,7 +29,7 @@ pub(crate) fn default_keys(names: &str) -> Option<(&'static str, Keys)> {
 }
 
 /// Takes from the built-in profile of the same window the rules that a minute's play can't show.
-/// Returns its name.
+/// Returns that profile's name.
 pub(crate) fn add_unseen_rules(profile: &mut Profile, title: &str) -> Option<&'static str> {
     let built_in = BUILT_IN.iter().map(|&(name, _)| (name, Profile::built_in(name)));
     let (name, known) =

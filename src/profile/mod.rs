@@ -2,8 +2,11 @@
 //! finding and merging them.
 
 pub(crate) mod document;
+pub(crate) mod file;
+mod find;
 pub(crate) mod known;
 pub(crate) mod pad;
 pub(crate) mod puyo;
 
+pub(crate) use find::{AnyProfile, ProfileError, load, load_puyo, playable};
 pub(crate) use puyo::Profile;

@@ -111,6 +111,27 @@ impl PadProfile {
         within("settle_ms", self.timing.settle_ms, 0..=10_000)
     }
 
+    /// Sets one timing, as in `timing.step_ms=100`. The table's name may be left out.
+    pub(crate) fn set(&mut self, setting: &str) -> Result<(), FormatError> {
+        let unknown = || {
+            let shown = crate::files::text::excerpt(setting);
+            FormatError::new(format!(
+                "`{shown}` can't be set; give timing.drag_ms, timing.step_ms or timing.settle_ms, and a whole number"
+            ))
+        };
+        let plain = setting.to_lowercase().replace(' ', "");
+        let (key, value) =
+            plain.trim_start_matches("timing.").split_once('=').ok_or_else(unknown)?;
+        let slot = match key {
+            "drag_ms" => &mut self.timing.drag_ms,
+            "step_ms" => &mut self.timing.step_ms,
+            "settle_ms" => &mut self.timing.settle_ms,
+            _ => return Err(unknown()),
+        };
+        *slot = value.parse().map_err(|_| unknown())?;
+        Ok(())
+    }
+
     /// As TOML: the text of the profile that was there, or a new one, with this one's values.
     pub(crate) fn render(&self, existing: Option<&str>) -> String {
         let fresh = toml_edit::ser::to_document(self).expect("a profile is plain data");

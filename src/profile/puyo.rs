@@ -1,4 +1,4 @@
-//! The profile format.
+//! The profile format of Puyo, and the built-in profiles.
 
 use crate::base::clock::ms;
 use crate::devices::keys::{Key, Keys};
@@ -31,7 +31,7 @@ pub(crate) enum GameName {
 typed_by_name!(GameName, "game");
 
 impl GameName {
-    /// What is wrong with the text is for that game's parser to say.
+    /// The game that a profile's text is for. Any fault in the text is left to that game's parser.
     pub(crate) fn of_profile(source: &str) -> Self {
         #[derive(Deserialize)]
         struct Head {
@@ -205,7 +205,7 @@ impl Profile {
         require(!turn.signals.is_empty(), "`signals` is empty; list background, change or spawn")?;
         within("slide_ms", turn.slide_ms, 0..=5000)?;
         within("ready_ms", turn.ready_ms, 0..=5000)?;
-        self.keys.check().map_err(FormatError::new)?;
+        self.keys.check().map_err(|error| FormatError::new(error.to_string()))?;
         within("frame_ms", timing.frame_ms, 1..=200)?;
         within("hold_ms", timing.hold_ms, 1..=1000)?;
         within("gap_ms", timing.gap_ms, 1..=1000)?;
@@ -218,10 +218,32 @@ impl Profile {
         within("spawn_rot", rules.spawn_rot, 0..=3)?;
         require(
             rules.spawn().fits(&[0; 6]),
-            "a new pair's child would be in the wall; mend `spawn_column` or `spawn_rot`",
+            "a new pair's child would be in the wall; correct `spawn_column` or `spawn_rot`",
         )?;
         within("death_row", rules.death_row, 10..=13)?;
         within("flip_presses", rules.kicks.flip_presses, 0..=2)
+    }
+
+    /// Keeps the values of an earlier profile that no game shows: the restart keys and `fire_chain`.
+    pub(crate) fn keep_choices_of(&mut self, earlier: &Self) {
+        self.fire_chain = earlier.fire_chain.or(self.fire_chain);
+        if !earlier.restart.is_empty() {
+            self.restart.clone_from(&earlier.restart);
+        }
+    }
+
+    /// Keeps the values of an earlier profile that only pressing keys can show.
+    pub(crate) fn keep_handling_of(&mut self, earlier: &Self) {
+        (self.keys, self.timing, self.rules) = (earlier.keys, earlier.timing, earlier.rules);
+    }
+
+    /// This profile with the rectangles and colours of one that was learned from pictures. Pictures
+    /// show nothing of how a game moves, so the rest stays.
+    pub(crate) fn with_look_of(&self, learned: Self) -> Self {
+        let screen = Layout { axis_above: self.screen.axis_above, ..learned.screen };
+        let colours =
+            Palette { next_background: self.colours.next_background.clone(), ..learned.colours };
+        Self { screen, colours, ..self.clone() }
     }
 
     pub(crate) fn frame_reader(&self) -> FrameReader {

@@ -53,8 +53,12 @@ impl From<Backdrop> for Vec<String> {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("`backdrop` is damaged; delete it, and run `rensaku setup` again")]
+pub(crate) struct DamagedBackdrop;
+
 impl TryFrom<Vec<String>> for Backdrop {
-    type Error = &'static str;
+    type Error = DamagedBackdrop;
 
     fn try_from(texts: Vec<String>) -> Result<Self, Self::Error> {
         let cell = |text: &String| {
@@ -66,6 +70,6 @@ impl TryFrom<Vec<String>> for Backdrop {
         };
         let cells: Option<Vec<_>> = texts.iter().map(cell).collect();
         let cells = cells.filter(|cells| cells.len() == WIDTH * VISIBLE);
-        cells.map(Self).ok_or("`backdrop` is damaged; delete it, and run `rensaku setup` again")
+        cells.map(Self).ok_or(DamagedBackdrop)
     }
 }

@@ -23,7 +23,7 @@ pub(super) fn erase_text(picture: &mut Picture, ragged: [u16; WIDTH]) {
 
 /// Empties the cells that a banner covers in mid-air, and makes unknown those that it covers on
 /// the stacks.
-pub(super) fn see_through(picture: &mut Picture) {
+pub(super) fn erase_banners(picture: &mut Picture) {
     let heights: [usize; WIDTH] = std::array::from_fn(|x| picture.height(x));
     for start in (0..WIDTH).flat_map(|x| (heights[x]..VISIBLE).map(move |y| (x, y))) {
         let Some(colour @ Cell::Piece(_)) = picture.get(start.0, start.1) else { continue };
@@ -54,7 +54,7 @@ mod tests {
 
     fn cleared(text: &str) -> String {
         let mut picture = Picture::from(text);
-        see_through(&mut picture);
+        erase_banners(&mut picture);
         picture.rows()[VISIBLE - text.split('/').count()..].join("/")
     }
 

@@ -40,7 +40,7 @@ impl Rgb {
         (share > 0.0 && share * share * dot(way, way) > 0.88 * dot(own, own)).then_some(share)
     }
 
-    /// Black, if there are none.
+    /// The mean of no colours is black.
     pub(crate) fn mean(colours: impl IntoIterator<Item = Self>) -> Self {
         let (mut sum, mut count) = ([0u64; 3], 0);
         for colour in colours {
@@ -56,18 +56,22 @@ pub(crate) fn hue_gap(a: f32, b: f32) -> f32 {
     180.0 - ((a - b).abs() % 360.0 - 180.0).abs()
 }
 
-impl FromStr for Rgb {
-    type Err = String;
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{typed}` is not a colour; write it as \"#rrggbb\"")]
+pub(crate) struct NotAColour {
+    typed: String,
+}
 
-    fn from_str(typed: &str) -> Result<Self, String> {
+impl FromStr for Rgb {
+    type Err = NotAColour;
+
+    fn from_str(typed: &str) -> Result<Self, NotAColour> {
         let plain = text::plain(typed);
         let digits = plain.trim().trim_start_matches('#');
         let whole = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
         match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
             Ok([_, red, green, blue]) if whole => Ok(Self([red, green, blue])),
-            _ => {
-                Err(format!("`{}` is not a colour; write it as \"#rrggbb\"", text::excerpt(typed)))
-            }
+            _ => Err(NotAColour { typed: text::excerpt(typed) }),
         }
     }
 }
@@ -133,7 +137,7 @@ const LEAST_VALUE: f32 = 0.4;
 /// Bits of each channel that a table looks at.
 const BITS: u32 = 5;
 
-/// Something worked out once for every colour.
+/// A lookup table with a value for every colour.
 pub(super) struct Table<T>(Vec<T>);
 
 impl<T: Copy> Table<T> {

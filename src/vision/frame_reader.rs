@@ -3,24 +3,24 @@
 use super::colour::{Palette, Rgb};
 use super::patch::patch;
 use super::reader::Reader;
-use super::tone::{Misfit, Tone};
+use super::tone::{PaletteDistance, Tone};
 use super::{Frame, Layout, LayoutError, Picture, Reading, Rect};
 use crate::puyo::{Cell, WIDTH};
 
-/// Frames between two tries at a better tone or fitting.
+/// Frames between two tries at a better tone or layout.
 const RETRY_EVERY: u32 = 12;
-/// After a change of size, fittings are compared on this many tries: a game takes a moment to redraw.
-const FITTING_TRIES: u32 = 8;
+/// After a change of size, layouts are compared this many times: a game takes a moment to redraw.
+const LAYOUT_TRIES: u32 = 8;
 /// With this many cells unknown or garbage, the tone may be off.
-const MURKY: usize = 18;
+const MANY_UNCLEAR: usize = 18;
 
 pub(crate) struct FrameReader {
     reader: Reader,
-    misfit: Misfit,
-    made: Layout,
-    /// For frames of the size last seen.
+    distance: PaletteDistance,
+    original: Layout,
+    /// The layout for frames of the size last seen.
     layout: Layout,
-    /// Tries that are left at fitting it better.
+    /// Tries that are left at finding a better layout.
     tries: u32,
     tone: Tone,
     /// Frames until the next try.
@@ -29,11 +29,19 @@ pub(crate) struct FrameReader {
 
 impl FrameReader {
     pub(crate) fn new(layout: Layout, palette: &Palette) -> Self {
-        let (reader, misfit) = (Reader::new(palette), Misfit::new(palette));
-        Self { reader, misfit, made: layout.clone(), layout, tries: 0, tone: Tone::PLAIN, pause: 0 }
+        let (reader, distance) = (Reader::new(palette), PaletteDistance::new(palette));
+        Self {
+            reader,
+            distance,
+            original: layout.clone(),
+            layout,
+            tries: 0,
+            tone: Tone::PLAIN,
+            pause: 0,
+        }
     }
 
-    /// The parts of the next frame that it needs, if that is of this size.
+    /// The parts of the next frame that will be read, if the frame has this size.
     pub(crate) fn wanted(&self, size: [u32; 2]) -> Vec<Rect> {
         let settled = size == self.layout.size && (self.tries == 0 || self.pause > 0);
         if settled { self.layout.rects() } else { vec![Rect::whole(size)] }
@@ -41,7 +49,8 @@ impl FrameReader {
 
     /// Reads a picture that has nothing to do with the one before.
     pub(crate) fn read(&mut self, frame: &Frame) -> Result<Reading, LayoutError> {
-        (self.layout, self.tries, self.tone, self.pause) = (self.made.clone(), 0, Tone::PLAIN, 0);
+        (self.layout, self.tries, self.tone, self.pause) =
+            (self.original.clone(), 0, Tone::PLAIN, 0);
         self.watch(frame)
     }
 
@@ -52,7 +61,7 @@ impl FrameReader {
         self.pause = self.pause.saturating_sub(1);
         if size != self.layout.size {
             self.layout = self.fitted(frame)?;
-            self.tries = if size == self.made.size { 0 } else { FITTING_TRIES };
+            self.tries = if size == self.original.size { 0 } else { LAYOUT_TRIES };
         } else if due && self.tries > 0 {
             // While the game shows nothing that can be read, no try is used up.
             if let Ok(layout) = self.fitted(frame) {
@@ -61,18 +70,18 @@ impl FrameReader {
             self.pause = RETRY_EVERY;
         }
         let reading = self.reader.read(frame, &self.layout, self.tone);
-        if !due || (self.tone == Tone::PLAIN && murky(&reading) < MURKY) {
+        if !due || (self.tone == Tone::PLAIN && unclear_cells(&reading) < MANY_UNCLEAR) {
             return Ok(reading);
         }
         self.pause = RETRY_EVERY;
-        Ok(self.retoned(frame, reading))
+        Ok(self.with_best_tone(frame, reading))
     }
 
-    /// Takes the tone under which the frame reads best. `reading` is by the present one.
-    fn retoned(&mut self, frame: &Frame, reading: Reading) -> Reading {
+    /// Takes the tone under which the frame reads best. `reading` used the present tone.
+    fn with_best_tone(&mut self, frame: &Frame, reading: Reading) -> Reading {
         let (field, next) = (field_samples(frame, &self.layout), next_samples(frame, &self.layout));
         let mut read = vec![(self.tone, reading)];
-        for tone in [Tone::PLAIN, self.misfit.best_tone(&field, &next)] {
+        for tone in [Tone::PLAIN, self.distance.best_tone(&field, &next)] {
             if read.iter().all(|tried| tried.0 != tone) {
                 read.push((tone, self.reader.read(frame, &self.layout, tone)));
             }
@@ -81,10 +90,10 @@ impl FrameReader {
         let cost = |(tone, reading): &(Tone, Reading)| {
             let unread = reading.next.iter().flatten().filter(|cell| cell.is_none()).count();
             // A tone that only makes garbage vanish leaves pieces hanging, or their cells unknown.
-            let doubt =
-                MURKY / 3 + 4 * (reading.field.unknown() + hanging(reading)).saturating_sub(4);
+            let doubt = MANY_UNCLEAR / 3
+                + 4 * (reading.field.unknown() + hanging(reading)).saturating_sub(4);
             let odd = *tone != Tone::PLAIN;
-            (murky(reading) + 4 * unread + if odd { doubt } else { 0 }, odd)
+            (unclear_cells(reading) + 4 * unread + if odd { doubt } else { 0 }, odd)
         };
         let (tone, reading) = read.into_iter().min_by_key(cost).expect("one was read at least");
         self.tone = tone;
@@ -94,27 +103,27 @@ impl FrameReader {
     /// The layout under which the frame looks most like the game.
     fn fitted(&self, frame: &Frame) -> Result<Layout, LayoutError> {
         let size = [frame.width(), frame.height()];
-        let scaled = self.made.resized(size);
-        if size == self.made.size {
+        let scaled = self.original.resized(size);
+        if size == self.original.size {
             return scaled;
         }
         let judged =
-            self.made.fittings(size).into_iter().enumerate().filter_map(|(rank, layout)| {
+            self.original.candidates(size).into_iter().enumerate().filter_map(|(rank, layout)| {
                 let reading = self.reader.read(frame, &layout, self.tone);
                 let mut next = reading.next.iter().flatten();
                 let legible = next.all(|cell| cell.and_then(Cell::colour).is_some())
                     && reading.field.unknown() < WIDTH
-                    && murky(&reading) < 3 * MURKY;
+                    && unclear_cells(&reading) < 3 * MANY_UNCLEAR;
                 let field = legible.then(|| field_samples(frame, &layout))?;
-                let misfit = self.misfit.of(&field, self.tone)
+                let distance = self.distance.of(&field, self.tone)
                     + self.reader.off_target(frame, &layout, self.tone, &reading);
-                Some((murky(&reading) as f32 + 30.0 * misfit + 0.3 * rank as f32, layout))
+                Some((unclear_cells(&reading) as f32 + 30.0 * distance + 0.3 * rank as f32, layout))
             });
         judged.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(scaled, |best| Ok(best.1))
     }
 }
 
-fn murky(reading: &Reading) -> usize {
+fn unclear_cells(reading: &Reading) -> usize {
     reading
         .field
         .0

@@ -103,7 +103,7 @@ impl Layout {
 
     /// The ways in which games fill a window of another size, the commonest first: stretched,
     /// between bars, under a title bar, by whole multiples, or not at all.
-    pub(super) fn fittings(&self, size: [u32; 2]) -> Vec<Self> {
+    pub(super) fn candidates(&self, size: [u32; 2]) -> Vec<Self> {
         let [across, down] = [0, 1].map(|axis| f64::from(size[axis]) / f64::from(self.size[axis]));
         let most = across.min(down);
         let centred = |scale: f64| {
@@ -118,13 +118,13 @@ impl Layout {
         let common = [Rect::whole(size), centred(most), Rect { x: 0, y: 0, ..centred(most) }];
         let common = common.map(drawn).into_iter().chain(self.under_a_title_bar(size));
         let rare = multiples.into_iter().chain(unscaled).chain([Rect::whole(self.size)]);
-        let mut fittings = Vec::new();
+        let mut candidates = Vec::new();
         for layout in common.chain(rare.map(drawn)) {
-            if layout.check().is_ok() && !fittings.contains(&layout) {
-                fittings.push(layout);
+            if layout.check().is_ok() && !candidates.contains(&layout) {
+                candidates.push(layout);
             }
         }
-        fittings
+        candidates
     }
 
     /// All that is read.
@@ -141,6 +141,29 @@ impl Layout {
         let next =
             self.next.iter().map_while(|rect| if opposite { mirrored(rect) } else { Some(*rect) });
         Self { field, next: next.take_while(|rect| rect.fits(self.size)).collect(), ..*self }
+    }
+
+    /// For a picture of `size`, with any rectangles that the user gave in place of this layout's.
+    pub(crate) fn overridden(
+        &self,
+        size: [u32; 2],
+        field: Option<Rect>,
+        next: &[Rect],
+    ) -> Result<Self, LayoutError> {
+        if field.is_none() && next.is_empty() {
+            return Ok(self.clone());
+        }
+        let mut layout = match (self.resized(size), field) {
+            (Ok(layout), None) => layout,
+            (Ok(layout), Some(field)) => layout.with_field(field),
+            // In a cropped picture, only the given rectangles can be found.
+            (Err(_), Some(field)) => Self { size, field, next: Vec::new(), ..*self },
+            (Err(error), None) => return Err(error),
+        };
+        if !next.is_empty() {
+            layout.next = next.into();
+        }
+        layout.check().map(|()| layout)
     }
 
     /// Row 0 is on the floor.

@@ -22,7 +22,7 @@ pub(crate) use frame_reader::FrameReader;
 pub(crate) use layout::{Layout, LayoutError};
 pub(crate) use reader::Reader;
 pub(crate) use reading::{Picture, Reading};
-pub(crate) use rect::Rect;
+pub(crate) use rect::{NotARectangle, Rect};
 
 /// A picture of the game's window.
 pub(crate) type Frame = image::RgbaImage;

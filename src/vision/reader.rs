@@ -1,13 +1,13 @@
 //! Reads the cells of one frame.
 //!
 //! The first stage takes five points of a cell, drops an odd one, averages the rest and classes
-//! the mean by hue. That settles most pieces. Whatever it doesn't (empty cells, see-through
-//! garbage, pieces that an eye or a banner spoils) goes to the second, which counts the whole cell.
-//! Last, the rules rule out ghosts and banners.
+//! the mean by hue. That settles most pieces. The other cells (empty ones, see-through garbage,
+//! pieces that an eye or a banner spoils) go to the second stage, which counts all of a cell's
+//! samples. Last, the game's rules remove ghosts and banners.
 
 use super::colour::{Classifier, Palette, Pixel, Rgb};
 use super::patch::{Patch, SAMPLES, SIDE, patch};
-use super::sample_counts::Census;
+use super::sample_counts::SampleCounts;
 use super::tone::Tone;
 use super::{Frame, Layout, Picture, Reading, Rect, banner};
 use crate::puyo::{Cell, Colour, VISIBLE, WIDTH};
@@ -39,10 +39,11 @@ impl Reader {
 
     /// `layout` is for a frame of this size.
     pub(super) fn read(&self, frame: &Frame, layout: &Layout, tone: Tone) -> Reading {
-        let sampled = |rect: Rect| untoned(frame, rect, tone);
+        let sampled = |rect: Rect| corrected_patch(frame, rect, tone);
         let (field, fingerprint) = self.field(layout.points, |x, y| sampled(layout.cell(x, y)));
-        let preview =
-            |halves: [Rect; 2]| halves.map(|half| Census::of(&sampled(half), &self.next).in_next());
+        let preview = |halves: [Rect; 2]| {
+            halves.map(|half| SampleCounts::of(&sampled(half), &self.next).in_next())
+        };
         Reading { field, next: layout.previews().map(preview).collect(), fingerprint }
     }
 
@@ -62,7 +63,8 @@ impl Reader {
         let (mut missed, mut taken) = (0, 0);
         for (rect, cell, classifier) in field.chain(next) {
             let Some(colour) = cell.and_then(Cell::colour) else { continue };
-            missed += Census::of(&untoned(frame, rect, tone), classifier).other_than(colour);
+            missed += SampleCounts::of(&corrected_patch(frame, rect, tone), classifier)
+                .other_than(colour);
             taken += SAMPLES;
         }
         missed as f32 / taken.max(1) as f32
@@ -85,23 +87,23 @@ impl Reader {
                 let backdrop = self.palette.backdrop.as_ref();
                 backdrop
                     .inspect(|behind| behind.erase(x, y, &mut patch, self.palette.background[0]));
-                let census = Census::of(&patch, &self.field);
+                let counts = SampleCounts::of(&patch, &self.field);
                 let cell = self.cell(
                     &patch,
                     points,
-                    census,
+                    counts,
                     backdrop.and_then(|backdrop| backdrop.cell(x, y)),
                 );
-                *ragged |= u16::from(cell == Some(Cell::Garbage) && census.is_ragged()) << y;
+                *ragged |= u16::from(cell == Some(Cell::Garbage) && counts.is_ragged()) << y;
                 // What lies behind is unknown, and may be taken for anything but a plain piece.
                 let unknown = backdrop.is_some_and(|backdrop| backdrop.cell(x, y).is_none());
                 field.0[x][y] = cell.filter(|&cell| !unknown || self.is_plainly(cell, &patch));
             }
         }
         banner::erase_text(&mut field, ragged);
-        banner::see_through(&mut field);
+        banner::erase_banners(&mut field);
         if self.palette.ghost {
-            doubt_lone_garbage(&mut field);
+            mark_lone_garbage_unknown(&mut field);
         }
         (field, fingerprint)
     }
@@ -111,12 +113,12 @@ impl Reader {
         &self,
         patch: &Patch,
         points: [usize; 5],
-        census: Census,
+        counts: SampleCounts,
         behind: Option<&Patch>,
     ) -> Option<Cell> {
         let piece = self.by_five_points(points.map(|place| patch[place]));
-        let cell = piece.map(Cell::Piece).or_else(|| census.in_field());
-        if cell != Some(Cell::Empty) && self.is_ghost(patch, census, behind) {
+        let cell = piece.map(Cell::Piece).or_else(|| counts.in_field());
+        if cell != Some(Cell::Empty) && self.is_ghost(patch, counts, behind) {
             Some(Cell::Empty)
         } else {
             cell
@@ -138,9 +140,9 @@ impl Reader {
 
     /// Whether the cell only marks where the pair will land: by a dot or a ring in a piece's colour,
     /// or by a see-through copy of the piece.
-    fn is_ghost(&self, patch: &Patch, census: Census, behind: Option<&Patch>) -> bool {
-        let (figure, marker) = (census.figure(), census.is_dot_or_ring());
-        if (marker && census.is_coloured()) || !(marker || self.palette.ghost) {
+    fn is_ghost(&self, patch: &Patch, counts: SampleCounts, behind: Option<&Patch>) -> bool {
+        let (figure, marker) = (counts.figure(), counts.is_dot_or_ring());
+        if (marker && counts.is_coloured()) || !(marker || self.palette.ghost) {
             return marker;
         }
         let places =
@@ -183,13 +185,13 @@ impl Reader {
 }
 
 /// A cell's samples, as they would be under the plain tone.
-fn untoned(frame: &Frame, cell: Rect, tone: Tone) -> Patch {
+fn corrected_patch(frame: &Frame, cell: Rect, tone: Tone) -> Patch {
     let patch = patch(frame, cell);
     if tone == Tone::PLAIN { patch } else { patch.map(|sample| tone.undo(sample)) }
 }
 
 /// Where the only garbage is a cell or two under a falling pair, that may be its ghost.
-fn doubt_lone_garbage(field: &mut Picture) {
+fn mark_lone_garbage_unknown(field: &mut Picture) {
     let garbage: Vec<_> =
         Picture::places().filter(|&(x, y)| field.get(x, y) == Some(Cell::Garbage)).collect();
     let is_under_a_pair = |&(x, y): &(usize, usize)| {
@@ -209,7 +211,7 @@ mod tests {
     fn only_garbage_that_could_be_the_ghost_is_doubted() {
         let unknown = |rows: &str| {
             let mut field = Picture::from(rows);
-            doubt_lone_garbage(&mut field);
+            mark_lone_garbage_unknown(&mut field);
             field.unknown()
         };
         assert_eq!(unknown("..R.../....../..#.../..G..."), 1);

@@ -54,20 +54,23 @@ impl Rect {
     }
 }
 
-impl FromStr for Rect {
-    type Err = String;
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{typed}` is not a rectangle; write x,y,w,h in whole pixels, such as 48,48,288,576")]
+pub(crate) struct NotARectangle {
+    typed: String,
+}
 
-    fn from_str(typed: &str) -> Result<Self, String> {
+impl FromStr for Rect {
+    type Err = NotARectangle;
+
+    fn from_str(typed: &str) -> Result<Self, NotARectangle> {
         let plain = text::plain(typed);
         let numbers: Result<Vec<u16>, _> = text::words(&plain).map(str::parse::<u16>).collect();
         match numbers.as_deref() {
             Ok(&[x, y, w, h]) if w > 0 && h > 0 => {
                 Ok(Self::new(x.into(), y.into(), w.into(), h.into()))
             }
-            _ => Err(format!(
-                "`{}` is not a rectangle; write x,y,w,h in whole pixels, such as 48,48,288,576",
-                text::excerpt(typed)
-            )),
+            _ => Err(NotARectangle { typed: text::excerpt(typed) }),
         }
     }
 }
@@ -108,7 +111,7 @@ mod tests {
     fn rectangles_read_as_typed_and_refuse_nonsense() {
         assert_eq!(" 1, 2 ３，4".parse(), Ok(Rect::new(1, 2, 3, 4)));
         for bad in ["1,2,3", "1,2,0,4", "-1,2,3,4", "1,2,3,99999999999", "a,b,c,d"] {
-            assert!(bad.parse::<Rect>().unwrap_err().contains("x,y,w,h"), "{bad}");
+            assert!(bad.parse::<Rect>().unwrap_err().to_string().contains("x,y,w,h"), "{bad}");
         }
     }
 

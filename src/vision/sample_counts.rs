@@ -12,17 +12,17 @@ const GARBAGE_SAMPLES: u32 = 10;
 const STRAY_SAMPLES: u32 = 7;
 /// The middle 4 by 4 samples, and those without their corners.
 const MIDDLE: u64 = 0x0000_3C3C_3C3C_0000;
-const HEART: u64 = 0x0000_183C_3C18_0000;
+const CORE: u64 = 0x0000_183C_3C18_0000;
 
 /// A cell's samples by what they are taken for, a bit each.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Census {
+pub(super) struct SampleCounts {
     colours: [u64; 5],
     background: u64,
     other: u64,
 }
 
-impl Census {
+impl SampleCounts {
     pub(super) fn of(patch: &Patch, classifier: &Classifier) -> Self {
         let mut masks = [0; 7];
         for (place, &sample) in patch.iter().enumerate() {
@@ -72,7 +72,7 @@ impl Census {
         let figure = self.figure();
         let dot = figure & !MIDDLE == 0 && figure.count_ones() <= PIECE_SAMPLES;
         let quarters = [0x0F0F_0F0F, 0xF0F0_F0F0, 0x0F0F_0F0F << 32, 0xF0F0_F0F0 << 32];
-        let ring = figure & HEART == 0
+        let ring = figure & CORE == 0
             && quarters.iter().all(|quarter| (figure & quarter).count_ones() >= 2);
         dot || ring
     }

@@ -22,9 +22,9 @@ impl Tone {
 }
 
 /// How far each colour is from the game's shades.
-pub(super) struct Misfit(Table<u8>);
+pub(super) struct PaletteDistance(Table<u8>);
 
-impl Misfit {
+impl PaletteDistance {
     pub(super) fn new(palette: &Palette) -> Self {
         let pieces = palette.pieces().map(|piece| piece.1);
         let behind = palette.background.iter().chain(&palette.next_background).copied();

@@ -187,3 +187,40 @@ fn a_value_that_is_set_by_a_flag_replaces_the_user_s_own() {
     home.run(&format!("{line} fire_chain=7")).ok();
     assert!(home.read("p.toml").contains("fire_chain = 7"));
 }
+
+#[cfg(unix)]
+#[test]
+fn setup_follows_a_dangling_link_or_replaces_another_file_only_with_overwrite() {
+    let home = with_picture();
+    std::os::unix::fs::symlink("target.toml", home.path("link.toml")).unwrap();
+    home.write("notes.toml", "my notes");
+    for (out, written) in [("link.toml", "target.toml"), ("notes.toml", "notes.toml")] {
+        let line = format!("setup --image shot.png {BOXES} --yes --out {out}");
+        let before = std::fs::read(home.path(written)).ok();
+        home.run(&line).refused("--overwrite");
+        assert_eq!(std::fs::read(home.path(written)).ok(), before);
+        home.run(&format!("{line} --overwrite")).ok();
+        assert!(home.read(written).contains("[colours]"));
+    }
+    assert!(home.path("link.toml").is_symlink());
+}
+
+#[test]
+fn an_edit_that_is_made_while_setup_runs_is_kept() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::{Command, Stdio};
+    let home = with_picture();
+    let line = format!("setup --image shot.png {BOXES} --out p.toml");
+    home.run(&format!("{line} --yes")).ok();
+    let mut setup = Command::new(env!("CARGO_BIN_EXE_rensaku"));
+    setup.args(line.split(' ')).current_dir(home.path(""));
+    let mut setup =
+        setup.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    // The preview comes after setup has read the profile, and before it asks whether to save.
+    let mut preview = BufReader::new(setup.stdout.take().unwrap());
+    preview.read_line(&mut String::new()).unwrap();
+    home.write("p.toml", home.read("p.toml").replace("hold_ms = 42", "hold_ms = 77 # mine"));
+    setup.stdin.take().unwrap().write_all(b"y\n").unwrap();
+    assert!(setup.wait().unwrap().success());
+    assert!(home.read("p.toml").contains("hold_ms = 77 # mine"));
+}

@@ -1,53 +1,44 @@
 //! Learns a running game by playing a few pairs of it.
 //!
-//! Unless it is told where the field and NEXT are, it first finds them by what the keys move. It
-//! drops pairs blind, until it has seen every colour and how NEXT moves. Then, able to read, it
-//! lets a pair fall, turns it and nudges it, to learn where pairs appear, how fast they fall and what
-//! the keys do.
+//! 1. Unless the field and NEXT are given, `find` finds them by what the keys move.
+//! 2. `survey` drops pairs without reading them, until every colour and NEXT's slide have been seen.
+//! 3. Now that cells can be read, `motion` lets a pair fall, turns it and moves it. That shows where
+//!    pairs appear, how fast they fall and what the keys do.
 
 mod find;
 mod motion;
 mod next;
+mod prober;
 mod survey;
 
 use super::LearnError;
 use crate::base::clock::ms;
-use crate::devices::keys::{Button, Keys};
+use crate::devices::keys::Keys;
+use crate::devices::{DeviceError, Keyboard};
 use crate::profile::Profile;
 use crate::profile::puyo::Timing;
 use crate::puyo::Colour;
 use crate::vision::colour::Palette;
-use crate::vision::{Frame, Layout, LayoutError};
-use std::time::Duration;
+use crate::vision::{Layout, LayoutError};
 use survey::Survey;
 
-/// A running game: a real window, or a simulated one in tests.
-pub(crate) trait Console {
-    /// Waits for the next frame. Returns it with the time at which it was taken.
-    fn look(&mut self) -> Result<(Duration, Frame), ProbeError>;
-    /// Presses or releases a key. It does nothing while the game doesn't have the focus.
-    fn set(&mut self, button: Button, down: bool);
-    /// Holds a key for this long, and lets as long go by after it.
-    fn tap(&mut self, button: Button, hold: Duration);
-    /// Tells the user how it is going.
-    fn say(&mut self, news: &str);
-}
+pub(crate) use prober::Prober;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ProbeError {
-    #[error("{0}")]
-    Window(String),
+    #[error(transparent)]
+    Device(#[from] DeviceError),
+    #[error("the window changed size; leave it as it is, and run setup again")]
+    Resized,
     /// A recording has no more frames.
     #[error("the video is too short to learn from; give one with a dozen pairs or more")]
     Ended,
     #[error(
-        "nothing in the window answered the keys; start a game, take it off pause, and check --keys. \
-         If an emulator ignores sent keys, change its input driver (RetroArch: sdl2 or x)"
+        "nothing in the window answered the keys; start a game, and take it off pause. If an emulator \
+         ignores sent keys, change its input driver (RetroArch: sdl2 or x)"
     )]
     NoAnswer,
-    #[error(
-        "the {0} could not be found; start a new game and try again, or give --field and --next"
-    )]
+    #[error("the {0} could not be found; start a new game and try again")]
     NotFound(&'static str),
     #[error(transparent)]
     Learn(#[from] LearnError),
@@ -59,19 +50,28 @@ impl From<LayoutError> for ProbeError {
     }
 }
 
-/// A profile, and what could not be learned and so has its default.
+/// A profile, and a warning for each value that could not be learned and so has its default.
 pub(crate) type Probed = (Profile, Vec<String>);
 
-/// Plays the game. Without a layout it finds one, and so it does NEXT for a layout that has none.
+/// As [`play`], with no word on how it is going.
 pub(crate) fn probe(
-    console: &mut impl Console,
+    game: &mut impl Keyboard,
+    given: Option<&Layout>,
+    keys: Keys,
+) -> Result<Probed, ProbeError> {
+    play(&mut Prober::playing(game, keys, |_| {}), given, keys)
+}
+
+/// Learns a game by playing it. Whatever `given` lacks, the field or NEXT, is found first.
+pub(crate) fn play(
+    prober: &mut Prober,
     given: Option<&Layout>,
     keys: Keys,
 ) -> Result<Probed, ProbeError> {
     let (mut survey, hold) = match given.filter(|layout| !layout.next.is_empty()) {
         Some(layout) => (Survey::new(layout.clone()), ms(Timing::default().hold_ms)),
         None => {
-            let found = find::find(console, keys.turner())?;
+            let found = find::find(prober, keys.turner())?;
             let field = given.map_or(found.layout.field, |layout| layout.field);
             (
                 Survey::after(Layout { field, ..found.layout }, &found.frames, found.pairs)?,
@@ -79,8 +79,8 @@ pub(crate) fn probe(
             )
         }
     };
-    console.say("Dropping a few pairs, to see the colours");
-    survey.play(console, hold)?;
+    prober.say("Dropping a few pairs, to see the colours");
+    survey.play(prober, hold)?;
     let (mut profile, moves) = conclude(&survey)?;
     profile.keys = keys;
     if !moves {
@@ -88,8 +88,8 @@ pub(crate) fn probe(
                       its window, check the keys, and run setup again";
         return Ok((profile, vec![unseen.into()]));
     }
-    console.say("Watching a pair fall and turn");
-    let gaps = motion::learn(console, &mut survey, &mut profile, hold)?;
+    prober.say("Watching a pair fall and turn");
+    let gaps = motion::learn(prober, &mut survey, &mut profile, hold)?;
     // A colour may have been dealt only now. Under noise, so few looks at it would be no proof.
     if !profile.vote.is_noisy() && profile.colours.pieces().count() < Colour::ALL.len() {
         let later = super::learn(&survey.layout, &survey.seen)?.colours;
@@ -100,17 +100,17 @@ pub(crate) fn probe(
     Ok((profile, gaps))
 }
 
-/// Presses nothing: someone else plays. That is enough for hints.
-pub(crate) fn watch(console: &mut impl Console, layout: &Layout) -> Result<Probed, ProbeError> {
-    console.say("Watching a dozen pairs being played");
+/// Learns a game while someone else plays it, and presses nothing. That is enough for hints.
+pub(crate) fn watch(prober: &mut Prober, layout: &Layout) -> Result<Probed, ProbeError> {
+    prober.say("Watching a dozen pairs being played");
     let mut survey = Survey::new(layout.clone());
-    survey.look_on(console)?;
+    survey.watch_player(prober)?;
     let (profile, moves) = conclude(&survey)?;
     let unseen = "NEXT never changed, so its timings are defaults; play while setup watches";
     Ok((profile, (!moves).then(|| unseen.into()).into_iter().collect()))
 }
 
-/// Returns too whether NEXT was seen to move.
+/// The profile that the survey leads to, and whether NEXT was seen to move.
 fn conclude(survey: &Survey) -> Result<(Profile, bool), ProbeError> {
     let mut profile = super::learn(&survey.layout, &survey.seen)?;
     if survey.seen.hue_noise >= super::pieces::NOISY {

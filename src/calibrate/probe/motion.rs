@@ -1,11 +1,10 @@
 //! Learns how a pair moves: where it appears, how fast it falls, and how it turns.
 
 use super::survey::{SLIDE_LIMIT, Survey};
-use super::{Console, ProbeError};
+use super::{ProbeError, Prober};
 use crate::base::clock::ms;
 use crate::devices::keys::Button;
 use crate::profile::Profile;
-
 use crate::puyo::steer::Pose;
 use crate::puyo::{Cell, Pair, VISIBLE, WIDTH};
 use crate::vision::FrameReader;
@@ -31,7 +30,7 @@ const HOLD_MARGIN: Duration = Duration::from_millis(17);
 /// What one press of a turning key did.
 #[derive(Clone, Copy)]
 struct Turning {
-    /// It went the other key's way.
+    /// The pair turned the opposite way to the key's name.
     crossed: bool,
     /// Whether the piece that was taken for the child stayed put. Unknown beside a stack.
     about_child: Option<bool>,
@@ -52,10 +51,10 @@ impl Turning {
     }
 }
 
-struct Lab<'a, C> {
-    console: &'a mut C,
+struct MotionProbe<'a, 'g> {
+    prober: &'a mut Prober<'g>,
     survey: &'a mut Survey,
-    eye: FrameReader,
+    reader: FrameReader,
     detector: TurnDetector,
     /// Frames in a row that must agree.
     steady: usize,
@@ -73,16 +72,16 @@ struct Lab<'a, C> {
 
 /// Fills in the profile's rules and timings. Returns what could not be learned.
 pub(super) fn learn(
-    console: &mut impl Console,
+    prober: &mut Prober,
     survey: &mut Survey,
     profile: &mut Profile,
     hold: Duration,
 ) -> Result<Vec<String>, ProbeError> {
-    let (eye, detector) = (profile.frame_reader(), profile.turn_detector());
-    let mut lab = Lab {
-        console,
+    let (reader, detector) = (profile.frame_reader(), profile.turn_detector());
+    let mut probe = MotionProbe {
+        prober,
         survey,
-        eye,
+        reader,
         detector,
         steady: profile.vote.lead + 1,
         hold,
@@ -95,22 +94,22 @@ pub(super) fn learn(
     };
     let (button, mut fell, mut turning, mut quick) =
         (profile.keys.turner(), false, None::<Turning>, None);
-    lab.wait(Duration::from_millis(400))?;
+    probe.wait(Duration::from_millis(400))?;
     for attempt in 1..=ATTEMPTS {
-        let Some((began, pair)) = lab.next_pair()? else { continue };
-        tracing::debug!(%pair, ?lab.heights, "to be watched");
+        let Some((began, pair)) = probe.next_pair()? else { continue };
+        tracing::debug!(%pair, ?probe.heights, "to be watched");
         if pair.is_double() {
             continue;
         }
-        let Some(track) = lab.track(if fell { 1 } else { 3 })? else { continue };
-        fell = fell || fall(profile, began, pair, &track, &lab.topped);
+        let Some(track) = probe.track(if fell { 1 } else { 3 })? else { continue };
+        fell = fell || fall(profile, began, pair, &track, &probe.topped);
         let sure =
             |turning: Option<Turning>| turning.is_some_and(|turning| turning.about_child.is_some());
         if !sure(turning) {
-            turning = lab.turning(button, pair)?.or(turning);
+            turning = probe.turning(button, pair)?.or(turning);
         }
         if turning.is_some() && quick.is_none() {
-            quick = lab.turns_quickly(button, pair)?;
+            quick = probe.turns_quickly(button, pair)?;
         }
         // Each further pair leaves less room.
         if fell
@@ -123,9 +122,9 @@ pub(super) fn learn(
     turning.inspect(|turning| turning.apply(profile));
     profile.timing.turn_gap_ms = if quick == Some(true) { 0 } else { TURN_TIME.as_millis() as u32 };
     if fell && profile.timing.row_ms < FAST_ROW_MS {
-        profile.timing.lock_ms = lab.lock_delay(profile)?;
+        profile.timing.lock_ms = probe.lock_delay(profile)?;
     }
-    let shortest = lab.shortest_hold()?.map_or(hold, |shortest| shortest + HOLD_MARGIN);
+    let shortest = probe.shortest_hold()?.map_or(hold, |shortest| shortest + HOLD_MARGIN);
     let usual = profile.timing;
     profile.timing.hold_ms = usual.hold_ms.max(shortest.as_millis() as u32);
     profile.timing.gap_ms = usual.gap_ms + profile.timing.hold_ms - usual.hold_ms;
@@ -163,12 +162,12 @@ fn fall(
     true
 }
 
-impl<C: Console> Lab<'_, C> {
+impl MotionProbe<'_, '_> {
     fn look(&mut self) -> Result<Option<Sighting>, ProbeError> {
-        let (at, frame) = self.console.look()?;
-        let reading = self.eye.watch(&frame)?;
+        let (at, frame) = self.prober.next_frame()?;
+        let reading = self.reader.watch(&frame)?;
         if self.detector.next().is_some() || reading.first_pair().is_none() {
-            self.survey.glimpse(at, &frame)?;
+            self.survey.keep_sample(at, &frame)?;
         }
         (self.now, self.heights) = (at, std::array::from_fn(|x| reading.field.height(x)));
         for (x, was_there) in self.top_row.iter_mut().enumerate() {
@@ -208,19 +207,19 @@ impl<C: Console> Lab<'_, C> {
             [Button::Right, Button::Left]
         };
         let taps = [out; 3].into_iter().chain((lowest % (WIDTH - 1) != 0).then_some(back));
-        taps.for_each(|button| self.console.tap(button, self.hold));
+        taps.for_each(|button| self.prober.tap(button, self.hold));
         self.look()?;
         let (end, coming) = (self.now + TURN_LIMIT, self.detector.next().map(<[Pair]>::to_vec));
         self.turn = None;
-        self.console.set(Button::Down, true);
+        self.prober.set(Button::Down, true);
         // The key is let go at NEXT's first move, before it can hurry the new pair.
         while self.turn.is_none() && self.now < end {
             self.look()?;
             if coming.is_some() && self.detector.next().is_none() {
-                self.console.set(Button::Down, false);
+                self.prober.set(Button::Down, false);
             }
         }
-        self.console.set(Button::Down, false);
+        self.prober.set(Button::Down, false);
         // A pair that came while those keys were going down has been moved by them.
         Ok(self
             .turn
@@ -272,7 +271,7 @@ impl<C: Console> Lab<'_, C> {
         presses: usize,
         pair: Pair,
     ) -> Result<Option<Pose>, ProbeError> {
-        (0..presses).for_each(|_| self.console.tap(button, self.hold));
+        (0..presses).for_each(|_| self.prober.tap(button, self.hold));
         self.wait(if presses == 0 { Duration::ZERO } else { TURN_TIME })?;
         let seen = self.sight(LOOK_LIMIT, |seen| seen.poses(pair).next().is_some())?;
         Ok(seen.and_then(|(_, seen)| seen.poses(pair).next()))
@@ -297,7 +296,7 @@ impl<C: Console> Lab<'_, C> {
             let toward =
                 |from: usize, to: usize| if to < from { Button::Left } else { Button::Right };
             if high != spawn {
-                self.console.tap(toward(spawn, high), self.hold);
+                self.prober.tap(toward(spawn, high), self.hold);
             }
             let end = self.now + FALL_LIMIT;
             while self.heights[high] < heights[high] + 2 && self.turn.is_none() && self.now < end {
@@ -306,7 +305,7 @@ impl<C: Console> Lab<'_, C> {
             // It shows in its place up to a row before it is there.
             self.wait(ms(rest) + row * 3 / 4)?;
             let waiting = self.turn.is_none() && self.detector.next().is_some();
-            self.console.tap(toward(high, low), self.hold);
+            self.prober.tap(toward(high, low), self.hold);
             self.wait(TURN_TIME / 3)?;
             let popped = self.heights.iter().zip(heights).any(|(&now, before)| now < before);
             let slid = self.heights[high] == heights[high]
@@ -327,7 +326,7 @@ impl<C: Console> Lab<'_, C> {
         {
             let Some(from) = self.after(Button::Left, 0, pair)? else { break };
             let button = if from.x < WIDTH as i32 / 2 { Button::Right } else { Button::Left };
-            (0..3).for_each(|_| self.console.tap(button, hold));
+            (0..3).for_each(|_| self.prober.tap(button, hold));
             self.wait(TURN_TIME / 2)?;
             if self.after(button, 0, pair)?.is_some_and(|to| to.x.abs_diff(from.x) == 3) {
                 tracing::debug!(?hold, "the shortest hold");

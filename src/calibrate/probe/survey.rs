@@ -1,8 +1,8 @@
 //! Drops pairs across the field before anything can be read, and keeps what it sees.
 
-use super::{Console, ProbeError};
+use super::{ProbeError, Prober};
 use crate::calibrate::background::Shades;
-use crate::calibrate::{Shot, Sightings, learn, pieces};
+use crate::calibrate::{CellSamples, Observations, learn, pieces};
 use crate::devices::keys::Button;
 use crate::vision::colour::{Rgb, hue_gap};
 use crate::vision::patch::Patch;
@@ -12,10 +12,11 @@ use std::time::Duration;
 /// Columns to move each pair, so that the stacks stay low wherever pairs appear.
 const SHIFTS: [&[i32]; 12] =
     [&[-3], &[3], &[-1], &[1], &[2], &[-2], &[-1], &[1], &[3], &[-3], &[2], &[-2]];
-/// The same once the walls' columns are in use: to a wall, and back.
+/// The moves for when the walls' columns are already stacked: to a wall, and one column back.
 const INNER_SHIFTS: [&[i32]; 8] =
     [&[-3, 1], &[3, -1], &[-3, 1], &[3, -1], &[-3, 1], &[3, -1], &[-3], &[3]];
-/// After so many pairs, so many colours will do. By the last, a fifth has shown 199 times in 200.
+/// Pairs dropped, and the colours that are then enough to stop. After 11 pairs, a game with five
+/// colours has shown its fifth 199 times in 200.
 const ENOUGH: [(usize, usize); 3] = [(5, 5), (8, 5), (11, 4)];
 /// NEXT must be seen to move this many times.
 const FEWEST_PAIRS: usize = 4;
@@ -25,7 +26,7 @@ const WATCHED: (usize, Duration) = (12, Duration::from_secs(90));
 pub(super) const SLIDE_LIMIT: Duration = Duration::from_millis(560);
 /// A pair that hasn't come down by now has met equal pairs in NEXT, or the keys don't work.
 const DROP_LIMIT: Duration = Duration::from_millis(2600);
-const SHOT_EVERY: Duration = Duration::from_millis(150);
+const SAMPLE_EVERY: Duration = Duration::from_millis(150);
 
 /// The NEXT boxes at one time.
 pub(super) struct Preview {
@@ -43,18 +44,18 @@ impl Preview {
 
 pub(super) struct Survey {
     pub layout: Layout,
-    pub seen: Sightings,
-    /// From every frame.
+    pub seen: Observations,
+    /// One for every frame.
     pub previews: Vec<Preview>,
-    /// Pairs that were dropped before it began.
+    /// Pairs that were dropped before the survey began.
     earlier: usize,
-    last_shot: Option<Duration>,
+    sampled_at: Option<Duration>,
 }
 
 impl Survey {
     pub(super) fn new(layout: Layout) -> Self {
-        let seen = Sightings { in_order: true, ..Sightings::default() };
-        Self { layout, seen, previews: Vec::new(), earlier: 0, last_shot: None }
+        let seen = Observations { in_order: true, ..Observations::default() };
+        Self { layout, seen, previews: Vec::new(), earlier: 0, sampled_at: None }
     }
 
     /// Goes on from these frames, in which this many pairs were dropped by the walls.
@@ -64,29 +65,27 @@ impl Survey {
         pairs: usize,
     ) -> Result<Self, ProbeError> {
         let mut survey = Self { earlier: pairs, ..Self::new(layout) };
-        survey.seen.shots =
-            frames.iter().map(|frame| Shot::of(frame, &survey.layout)).collect::<Result<_, _>>()?;
+        survey.seen.frames = frames
+            .iter()
+            .map(|frame| CellSamples::of(frame, &survey.layout))
+            .collect::<Result<_, _>>()?;
         Ok(survey)
     }
 
-    pub(super) fn play(
-        &mut self,
-        console: &mut impl Console,
-        hold: Duration,
-    ) -> Result<(), ProbeError> {
+    pub(super) fn play(&mut self, prober: &mut Prober, hold: Duration) -> Result<(), ProbeError> {
         let mut stalls = 0;
-        self.watch(console, if self.earlier == 0 { SLIDE_LIMIT } else { SHOT_EVERY }, false)?;
+        self.watch(prober, if self.earlier == 0 { SLIDE_LIMIT } else { SAMPLE_EVERY }, false)?;
         let shifts: &[_] = if self.earlier == 0 { &SHIFTS } else { &INNER_SHIFTS };
         for (pairs, shifts) in (1..).zip(shifts) {
             for &shift in *shifts {
                 let button = if shift < 0 { Button::Left } else { Button::Right };
-                (0..shift.abs()).for_each(|_| console.tap(button, hold));
+                (0..shift.abs()).for_each(|_| prober.tap(button, hold));
             }
-            console.set(Button::Down, true);
-            let changed = self.watch(console, DROP_LIMIT, true);
-            console.set(Button::Down, false);
+            prober.set(Button::Down, true);
+            let changed = self.watch(prober, DROP_LIMIT, true);
+            prober.set(Button::Down, false);
             stalls = if changed? { 0 } else { stalls + 1 };
-            self.watch(console, SLIDE_LIMIT, false)?;
+            self.watch(prober, SLIDE_LIMIT, false)?;
             // Counting takes a moment, in which the pair falls, so it is done only now and then.
             let all = self.earlier + pairs;
             let due = |check: &&(usize, usize)| {
@@ -101,12 +100,12 @@ impl Survey {
         Ok(())
     }
 
-    pub(super) fn look_on(&mut self, console: &mut impl Console) -> Result<(), ProbeError> {
+    pub(super) fn watch_player(&mut self, prober: &mut Prober) -> Result<(), ProbeError> {
         let (pairs, limit) = WATCHED;
         for pair in 0..pairs {
             match self
-                .watch(console, SLIDE_LIMIT, false)
-                .and_then(|_| self.watch(console, limit / 6, true))
+                .watch(prober, SLIDE_LIMIT, false)
+                .and_then(|_| self.watch(prober, limit / 6, true))
             {
                 Err(ProbeError::Ended) if pair >= FEWEST_PAIRS => break,
                 watched => watched?,
@@ -119,11 +118,11 @@ impl Survey {
         Ok(())
     }
 
-    /// Keeps a shot of a later frame now and then.
-    pub(super) fn glimpse(&mut self, at: Duration, frame: &Frame) -> Result<(), ProbeError> {
-        if self.last_shot.is_none_or(|last| at >= last + SHOT_EVERY) {
-            self.seen.shots.push(Shot::of(frame, &self.layout)?);
-            self.last_shot = Some(at);
+    /// Keeps a later frame's samples now and then.
+    pub(super) fn keep_sample(&mut self, at: Duration, frame: &Frame) -> Result<(), ProbeError> {
+        if self.sampled_at.is_none_or(|last| at >= last + SAMPLE_EVERY) {
+            self.seen.frames.push(CellSamples::of(frame, &self.layout)?);
+            self.sampled_at = Some(at);
         }
         Ok(())
     }
@@ -131,20 +130,20 @@ impl Survey {
     /// Watches for a while, or until NEXT changes if asked to. Returns whether it did.
     fn watch(
         &mut self,
-        console: &mut impl Console,
+        prober: &mut Prober,
         time: Duration,
         until_change: bool,
     ) -> Result<bool, ProbeError> {
         let (start, mut end) = (self.previews.len(), None);
         loop {
-            let (at, frame) = console.look()?;
-            let shot = Shot::of(&frame, &self.layout)?;
-            self.previews.push(Preview { at, boxes: shot.next.clone() });
+            let (at, frame) = prober.next_frame()?;
+            let samples = CellSamples::of(&frame, &self.layout)?;
+            self.previews.push(Preview { at, boxes: samples.next.clone() });
             // A glitched frame would teach wrong colours.
             let steady = matches!(&self.previews[..], [.., before, now] if !now.differs(before));
-            if steady && self.last_shot.is_none_or(|last| at >= last + SHOT_EVERY) {
-                self.seen.shots.push(shot);
-                self.last_shot = Some(at);
+            if steady && self.sampled_at.is_none_or(|last| at >= last + SAMPLE_EVERY) {
+                self.seen.frames.push(samples);
+                self.sampled_at = Some(at);
             }
             // Three frames against three, so that a glitch at either end is no change.
             let (first, last) = (

@@ -3,8 +3,6 @@
 mod drawing;
 mod link;
 pub(super) mod play;
-#[cfg(feature = "desktop")]
-pub(super) mod practice;
 pub(super) mod read;
 mod resolve;
 mod seeking;

@@ -1,10 +1,12 @@
 //! What `play` and `demo` do for Puzzle & Dragons.
 
 use super::{seeking, show};
+use crate::base::clock::SystemClock;
 use crate::cli::failure::{self, Outcome, input, note, say};
 use crate::cli::planning::Planning;
 use crate::cli::{log_file, stop};
-use crate::live::pad::{self, News, Table};
+use crate::devices::Mouse;
+use crate::live::pad::{self, PadReport};
 use crate::pad::{Goal, Solver};
 use crate::profile::pad::PadProfile;
 use crate::session::LogWriter;
@@ -62,34 +64,34 @@ pub(in crate::cli) struct PadSession<'a> {
 }
 
 impl PadSession<'_> {
-    /// `onlooker` hears of each turn, and of each frame between. It returns whether to go on.
+    /// `on_turn` is given each turn, and `None` for each frame between turns. It returns whether to go on.
     pub(in crate::cli) fn run(
         mut self,
-        table: &mut impl Table,
-        mut onlooker: impl FnMut(Option<&Drag>) -> bool,
+        game: &mut impl Mouse,
+        mut on_turn: impl FnMut(Option<&Drag>) -> bool,
     ) -> Outcome {
         let (file, path, started) = log_file::open(self.log)?;
         self.plan.started = started;
         let mut log = LogWriter::new(Box::new(file), &self.plan);
-        let (mut totals, mut outcome, mut patience) =
-            (PadEnd::default(), Ok(()), stop::Patience::new(self.boards));
-        let hear = |news: News| {
-            let wanted = match news {
-                News::Turn(drag) => {
+        let (mut totals, mut outcome, mut wait_limit) =
+            (PadEnd::default(), Ok(()), stop::WaitLimit::new(&SystemClock, self.boards));
+        let on_report = |report: PadReport| {
+            let wanted = match report {
+                PadReport::Turn(drag) => {
                     totals.add(drag);
                     log.turn(drag);
-                    patience.renew();
+                    wait_limit.end_wait();
                     outcome = say(if self.json { line(drag) } else { picture(drag) + "\n" });
-                    onlooker(Some(drag))
+                    on_turn(Some(drag))
                 }
-                News::Waiting(why) => {
+                PadReport::Waiting(why) => {
                     note(format!("Waiting: {why}."));
-                    patience.wait(&why);
+                    wait_limit.wait(&why);
                     true
                 }
-                News::Idle => onlooker(None),
+                PadReport::Idle => on_turn(None),
             };
-            outcome = std::mem::replace(&mut outcome, Ok(())).and(patience.holds());
+            outcome = std::mem::replace(&mut outcome, Ok(())).and(wait_limit.check());
             let done = Some(totals.boards) == self.boards || stop::flag().load(Ordering::Relaxed);
             if wanted && !done && outcome.is_ok() {
                 ControlFlow::Continue(())
@@ -97,7 +99,7 @@ impl PadSession<'_> {
                 ControlFlow::Break(())
             }
         };
-        let ended = pad::play(table, &self.plan, &Solver::new(self.threads), hear);
+        let ended = pad::play(game, &self.plan, &Solver::new(self.threads), on_report);
         log.end(&totals);
         let finished = log_file::sign_off(&path, &totals, &summary(&totals), self.json);
         ended.map_err(failure::run).and(outcome).and(finished)
@@ -109,13 +111,12 @@ impl PadSession<'_> {
         source: &crate::desktop::Source,
         stop: stop::StopKey,
     ) -> Outcome {
-        use crate::desktop::{HintWindow, RealTable, has_display};
-        /// Of the hint window, in pixels.
+        use crate::desktop::{DesktopGame, HintWindow, has_display};
+        /// The width of the hint window, in pixels.
         const WIDTH: u32 = 360;
-        let mut table =
-            RealTable::open(source, !self.plan.hint, stop.arm()).map_err(failure::run)?;
+        let mut game = DesktopGame::open(source, !self.plan.hint, stop.arm())?;
         let (shows, mut window) = (self.plan.hint && has_display(), None::<(HintWindow, u32)>);
-        self.run(&mut table, |drag| {
+        self.run(&mut game, |drag| {
             if let Some(drag) = drag.filter(|_| shows) {
                 let picture = crate::render::pad::picture(&drag.board, &drag.route);
                 let height = WIDTH * picture.height() / picture.width();

@@ -1,21 +1,21 @@
 //! `play`
 
 mod hints;
-mod recent_frames;
 mod session;
 
-pub(super) use session::{Session, coach, watch_video};
+pub(super) use session::Session;
 
 use super::failure::{Outcome, input};
+use super::overwrite::OverwriteFlag;
 use super::pad::play::{PadFlags, PadSession};
 use super::planning::Planning;
-use super::read::{self, AnyProfile};
-use super::source::{Remembered, Where};
+use super::source::{ProfileSource, SourceFlags};
 use super::stop::StopKey;
 use crate::desktop::Source;
-use crate::profile::Profile;
+use crate::devices::DeviceError;
 use crate::profile::pad::PadProfile;
 use crate::profile::puyo::GameName;
+use crate::profile::{self, AnyProfile, Profile};
 use crate::vision::turn::Signal;
 use clap::builder::RangedU64ValueParser as Ranged;
 use std::path::PathBuf;
@@ -37,19 +37,21 @@ pub(super) struct Args {
     /// Where the session log goes [default: a new file in the user's data folder]
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
-    /// Keep the pictures round each resync in a folder beside the log, up to 50 MB
+    /// Keep the pictures around each resync in a folder beside the log, up to 50 MB
     #[arg(long)]
     record_frames: bool,
-    /// In place of the profile's turn signals: background, change, spawn
+    /// Use these turn signals, not the profile's: background, change, spawn
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     signals: Vec<Signal>,
     /// Frames to capture a second [default: the profile's, about 60]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(5..=240))]
     fps: Option<u32>,
     #[command(flatten)]
+    overwrite: OverwriteFlag,
+    #[command(flatten)]
     stop: StopKey,
     #[command(flatten)]
-    source: Where,
+    source: SourceFlags,
     #[command(flatten)]
     pad: PadFlags,
     #[command(flatten)]
@@ -57,9 +59,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
-    match (args.profile.as_deref().map(read::load_any).transpose()?, args.game) {
+    match (args.profile.as_deref().map(profile::load).transpose()?, args.game) {
         (Some(AnyProfile::Puyo(profile)), None | Some(GameName::Puyo)) => {
-            puyo(args, read::playable(*profile)?, json)
+            puyo(args, profile::playable(*profile)?, json)
         }
         (Some(AnyProfile::Pad(profile)), None | Some(GameName::Pad)) => pad(args, profile, json),
         (None, Some(GameName::Pad)) => pad(args, PadProfile::default(), json),
@@ -68,12 +70,12 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     }
 }
 
-fn source(args: &Args, usual: Remembered) -> Outcome<Source> {
+fn source(args: &Args, usual: ProfileSource) -> Outcome<Source> {
     match args.source.live(usual)? {
         None => Err(input("no window is named; give the game's title with --window")),
-        Some(source) if source.window().is_none() && !args.hint => Err(input(
-            "no window there can take input; add --hint, or name the game's window with --window",
-        )),
+        Some(source) if source.window().is_none() && !args.hint => {
+            Err(DeviceError::NoWindowForInput.into())
+        }
         Some(source) => Ok(source),
     }
 }
@@ -86,8 +88,10 @@ fn pad(args: &Args, profile: PadProfile, json: bool) -> Outcome {
     }
     let PadProfile { window, region, device, screen, .. } = profile.clone();
     let plan = args.pad.plan(profile, &args.planning, args.hint)?;
-    let source =
-        source(args, Remembered { window, region, device, size: screen.map(|place| place.size) })?;
+    let source = source(
+        args,
+        ProfileSource { window, region, device, size: screen.map(|place| place.size) },
+    )?;
     let (threads, boards) = (args.planning.threads(), args.pad.boards.or(args.pairs));
     PadSession { plan, threads, boards, log: args.log.as_deref(), json }.play(&source, args.stop)
 }
@@ -110,7 +114,7 @@ fn puyo(args: &Args, mut profile: Profile, json: bool) -> Outcome {
         log: args.log.as_deref(),
         // No key can reach a recording.
         hint: args.hint || args.source.video.is_some(),
-        record_frames: args.record_frames,
+        record_frames: args.record_frames.then(|| args.overwrite.get()),
         stop: args.stop,
         json,
     };
@@ -118,5 +122,5 @@ fn puyo(args: &Args, mut profile: Profile, json: bool) -> Outcome {
         return session.follow(video);
     }
     let Profile { window, region, device, screen, .. } = profile.clone();
-    session.play(&source(args, Remembered { window, region, device, size: Some(screen.size) })?)
+    session.play(&source(args, ProfileSource { window, region, device, size: Some(screen.size) })?)
 }

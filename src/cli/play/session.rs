@@ -1,20 +1,23 @@
 //! A session of Puyo: the bot's or the coach's, live or on a video.
 
 use super::hints::Hints;
-use super::recent_frames::RecentFrames;
-use crate::cli::failure::{self, Outcome, input};
+use crate::base::clock::SystemClock;
+use crate::cli::failure::{self, Outcome, input, note};
 use crate::cli::planning::Planning;
 use crate::cli::recorder::Recorder;
-use crate::cli::stop::{self, Patience, StopKey};
+use crate::cli::stop::{StopKey, WaitLimit};
 use crate::desktop::video::Video;
-use crate::desktop::{Source, Target};
+use crate::desktop::{DesktopGame, Source};
+use crate::devices::DeviceError;
+use crate::files::{self, Overwrite};
+use crate::live::frame_recorder::{FrameFolder, FrameRecorder};
+use crate::live::recording::{self, RecordingError};
+use crate::live::threads::Connection;
 use crate::live::{Bot, Coach, Offline, Player, Report, threads};
-use crate::planner::{Budget, Planner, Settings};
+use crate::planner::{Planner, Settings};
 use crate::profile::Profile;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::Ordering;
-use std::time::Duration;
 
 /// All that `play` and `demo` decide before a game.
 pub(in crate::cli) struct Session<'a> {
@@ -24,14 +27,30 @@ pub(in crate::cli) struct Session<'a> {
     pub pairs: Option<usize>,
     pub log: Option<&'a Path>,
     pub hint: bool,
-    pub record_frames: bool,
+    /// If frames are to be recorded, what they may overwrite.
+    pub record_frames: Option<Overwrite>,
     pub stop: StopKey,
     pub json: bool,
 }
 
 impl Session<'_> {
-    fn recorder(&self) -> Outcome<Recorder> {
-        Recorder::start(self.log, self.profile, &self.settings, self.hint, self.json)
+    /// Starts the log and, if it was asked for, the recording of frames.
+    fn start_recording(&self) -> Outcome<(Recorder, Option<FrameRecorder>)> {
+        let folder_beside = |log: &Path| {
+            let folder = self.record_frames.map(|overwrite| FrameFolder::beside(log, overwrite));
+            folder.transpose().map_err(|refusal| {
+                input(format!("{refusal}; name another log with --log, or add --overwrite"))
+            })
+        };
+        // A refusal must come before an earlier log of that name is moved aside.
+        let named = self.log.map(folder_beside).transpose()?;
+        let recorder =
+            Recorder::start(self.log, self.profile, &self.settings, self.hint, self.json)?;
+        let folder = named.map_or_else(|| folder_beside(recorder.path()), Ok)?;
+        if let Some(aside) = folder.as_ref().map(FrameFolder::clear).transpose()?.flatten() {
+            note(format!("The earlier frames are now in {}.", files::shown(aside)));
+        }
+        Ok((recorder, folder.map(FrameRecorder::start)))
     }
 
     pub(in crate::cli) fn play(self, source: &Source) -> Outcome {
@@ -49,87 +68,56 @@ impl Session<'_> {
     }
 
     fn run(self, mut player: impl Player, source: &Source) -> Outcome {
-        let mut recorder = self.recorder()?;
+        let (mut recorder, frames) = self.start_recording()?;
         recorder.stops_by(self.stop.key);
-        let reel = self.record_frames.then(|| RecentFrames::beside(recorder.path()));
         let mut hints = self.hint.then(|| Hints::open(source.window(), recorder.rules())).flatten();
         // The game and the capture need a core too, or keys get lost.
         let threads = self.planning.threads_or((crate::base::thread_pool::all_cores() - 1).max(1));
         let planning = (Planner::with(self.settings, threads), self.planning.budget());
-        let (mut outcome, mut patience) = (Ok(()), Patience::new(self.pairs));
+        let (mut outcome, mut wait_limit) = (Ok(()), WaitLimit::new(&SystemClock, self.pairs));
         let watch = |report: Option<Report>| {
             let open = hints.as_mut().is_none_or(|hints| hints.show(report.as_ref()));
             if let Some(report) = report {
                 outcome = std::mem::replace(&mut outcome, Ok(())).and(recorder.report(&report));
-                reel.as_ref().inspect(|reel| reel.report(&report));
+                frames.as_ref().inspect(|frames| frames.report(&report));
                 match report {
-                    Report::Waiting(why) => patience.wait(&why),
-                    Report::Turn(..) | Report::Hint(_) => patience.renew(),
+                    Report::Waiting(why) => wait_limit.wait(&why),
+                    Report::Turn(..) | Report::Hint(_) => wait_limit.end_wait(),
                 }
             }
-            outcome = std::mem::replace(&mut outcome, Ok(())).and(patience.holds());
+            outcome = std::mem::replace(&mut outcome, Ok(())).and(wait_limit.check());
             if outcome.is_ok() && open { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        let onlooker = |at, frame: &_| reel.iter().for_each(|reel| reel.saw(at, frame));
-        let target = Target { source, sends_keys: !self.hint, onlooker: &onlooker };
-        let ended =
-            threads::run(&mut player, self.profile, planning, &target, self.stop.arm(), watch);
-        drop(reel);
+        let stop = self.stop.arm();
+        let game = Connection {
+            open: &|sends_input| DesktopGame::open(source, sends_input, stop),
+            sends_keys: !self.hint,
+            on_frame: &|at, frame| frames.iter().for_each(|frames| frames.keep(at, frame)),
+        };
+        let ended = threads::run(&mut player, self.profile, planning, &game, stop, watch);
+        drop(frames);
         let finished = recorder.finish(player.totals());
         ended.map_err(failure::run).and(outcome).and(finished)
     }
 
     pub(super) fn follow(self, mut video: Video) -> Outcome {
-        // A file that is no video should not cost the user a log.
-        let first = video.frame().map_err(input)?;
-        let mut recorder = self.recorder()?;
-        let reel = self.record_frames.then(|| RecentFrames::beside(recorder.path()));
+        let (mut recorder, frames) = self.start_recording()?;
         let planning =
             (Planner::with(self.settings, self.planning.threads()), self.planning.budget());
-        let mut coach = coach(self.profile, self.pairs, planning);
-        let frames =
-            first.map(Ok).into_iter().chain(std::iter::from_fn(|| video.frame().transpose()));
-        let frames = frames.inspect(|frame| {
-            reel.as_ref()
-                .zip(frame.as_ref().ok())
-                .inspect(|(reel, (at, frame))| reel.saw(*at, frame));
-        });
-        let outcome = watch_video(&mut coach, frames, |report| {
-            reel.as_ref().inspect(|reel| reel.report(&report));
-            recorder.report(&report)
-        });
+        let mut coach = Offline::new(Coach::new(self.profile, self.pairs), self.profile, planning);
+        let mut outcome = Ok(());
+        let on_frame = |at, frame: &_| frames.iter().for_each(|frames| frames.keep(at, frame));
+        let on_report = |report| {
+            frames.as_ref().inspect(|frames| frames.report(&report));
+            outcome = recorder.report(&report);
+            if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        let ended = match recording::follow(&mut coach, &mut video, on_frame, on_report) {
+            // As in a live game, a stop ends the session with the summary so far.
+            Err(RecordingError::Device(DeviceError::Stopped)) => Ok(()),
+            ended => ended.map_err(Into::into),
+        };
         let finished = recorder.finish(coach.player.totals());
-        outcome.and(finished)
+        ended.and(outcome).and(finished)
     }
-}
-
-pub(in crate::cli) fn coach(
-    profile: &Profile,
-    pairs: Option<usize>,
-    planning: (Planner, Budget),
-) -> Offline<Coach> {
-    Offline::new(Coach::new(profile, pairs), profile, planning)
-}
-
-/// Shows a coach every frame, as fast as it can take them.
-pub(in crate::cli) fn watch_video(
-    coach: &mut Offline<Coach>,
-    frames: impl Iterator<Item = Result<(Duration, crate::vision::Frame), String>>,
-    mut report: impl FnMut(Report) -> Outcome,
-) -> Outcome {
-    for frame in frames {
-        let (at, frame) = frame.map_err(input)?;
-        coach.see(at, &frame, true);
-        coach.reports.drain(..).try_for_each(&mut report)?;
-        if coach.player.is_done() || stop::flag().load(Ordering::Relaxed) {
-            break;
-        }
-    }
-    coach.player.finish().into_iter().try_for_each(report)?;
-    if coach.player.totals().pairs == 0 && !stop::flag().load(Ordering::Relaxed) {
-        return Err(failure::run(
-            "no move was seen in the video; make a profile for it with `rensaku setup --video`",
-        ));
-    }
-    Ok(())
 }

@@ -1,6 +1,6 @@
 //! `review VIDEO`: finds the moves in a recording.
 
-use crate::cli::failure::{Failure, Outcome, input};
+use crate::cli::failure::{Failure, Outcome};
 use crate::cli::planning::Planning;
 use crate::session::Log;
 use std::path::Path;
@@ -14,33 +14,30 @@ pub(super) struct Watched {
 
 #[cfg(feature = "desktop")]
 pub(super) fn watch(path: &Path, profile: &str, planning: &Planning) -> Outcome<Watched> {
-    use crate::cli::{play, read};
-    use crate::live::{Player, Report, Steering};
-    use crate::planner::{Budget, Planner};
-    /// The advice only fills the page's list of candidates; the review thinks for itself.
-    const NODES: u64 = 20_000;
-    let profile = read::playable(read::load_profile(profile)?)?;
-    let mut video = crate::desktop::video::Video::open(path, Default::default()).map_err(input)?;
+    use crate::cli::stop;
+    use crate::desktop::video::Video;
+    use crate::live::recording;
+    use crate::profile;
+    // This lasts through the grading too, which never looks at the stop flag.
+    stop::exit_on_stop("the review was stopped");
+    let profile = profile::playable(profile::load_puyo(profile)?)?;
     let settings = planning.settings_for(&profile)?;
-    let mut coach = play::coach(
-        &profile,
-        None,
-        (Planner::with(settings.clone(), planning.threads()), Budget::nodes(NODES)),
-    );
-    let mut turns = Vec::new();
-    play::watch_video(&mut coach, std::iter::from_fn(|| video.frame().transpose()), |report| {
-        if let Report::Turn(record, _) = report {
-            turns.push(*record);
+    let opened = Video::open(path, Default::default(), stop::flag());
+    let watched = opened
+        .map(|mut video| recording::to_log(&mut video, profile, settings, planning.threads()));
+    stop::exit_if_stopped();
+    match watched? {
+        // With no move to grade, the error is all that there is to report.
+        (log, Some(error)) if log.turns.iter().all(|turn| turn.played.is_none()) => {
+            Err(error.into())
         }
-        Ok(())
-    })?;
-    let rules = Steering::new(&profile).rules();
-    let mut header = crate::session::Header::new(String::new(), profile, settings, rules);
-    header.hint = true;
-    Ok(Watched { log: Log { header, turns, end: Some(coach.player.totals()) }, fault: None })
+        (log, error) => Ok(Watched { log, fault: error.map(Failure::from) }),
+    }
 }
 
 #[cfg(not(feature = "desktop"))]
 pub(super) fn watch(_: &Path, _: &str, _: &Planning) -> Outcome<Watched> {
-    Err(input("this build has no desktop support, which videos need; give a log or a link"))
+    Err(crate::cli::failure::input(
+        "this build has no desktop support, which videos need; give a log or a link",
+    ))
 }

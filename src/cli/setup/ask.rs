@@ -7,6 +7,10 @@ use std::io::{self, BufRead, Read, Write};
 /// The longest answer, in bytes.
 const LONGEST: u64 = 4096;
 
+#[derive(Debug, thiserror::Error)]
+#[error("answer y or n")]
+struct NotYesOrNo;
+
 pub(super) struct Asker {
     /// `--yes`
     quiet: bool,
@@ -31,7 +35,7 @@ impl Asker {
         false
     }
 
-    /// Fails, naming the flag, if there is to be no asking for it.
+    /// Fails and names the flag, if setup may not ask for its value.
     pub(super) fn needs(&self, flag: &str) -> Outcome {
         if self.quiet {
             Err(input(format!("setup needs {flag}; give it, or leave out --yes to be asked")))
@@ -41,10 +45,10 @@ impl Asker {
     }
 
     /// Asks until `parse` takes the answer.
-    pub(super) fn ask<T>(
+    pub(super) fn ask<T, E: std::fmt::Display>(
         &self,
         question: &str,
-        parse: impl Fn(&str) -> Result<T, String>,
+        parse: impl Fn(&str) -> Result<T, E>,
     ) -> Outcome<T> {
         loop {
             drop(write!(io::stderr(), "{question}: "));
@@ -70,7 +74,7 @@ impl Asker {
         self.ask(&format!("{question} [Y/n]"), |answer| match answer.to_lowercase().as_str() {
             "" | "y" | "yes" => Ok(true),
             "n" | "no" => Ok(false),
-            _ => Err("answer y or n".into()),
+            _ => Err(NotYesOrNo),
         })
     }
 }

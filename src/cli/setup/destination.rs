@@ -1,76 +1,81 @@
-//! Where a profile goes, and what is there already.
+//! Opens the profile's file, and saves to it once the user agrees.
 
-use super::Asker;
+use super::{Args, Asker};
 use crate::FormatError;
-use crate::cli::failure::{self, Outcome, note, say};
+use crate::cli::failure::{self, Failure, Outcome, input, note, say};
 use crate::files;
-use crate::profile::Profile;
-use std::path::{Path, PathBuf};
+use crate::profile::file::{ProfileFile, ProfileFileError};
+use serde_json::{Value, json};
 
-pub(super) struct Destination<P = Profile> {
-    pub path: PathBuf,
-    /// What `--profile` takes to mean this one.
-    pub name: String,
-    pub existing: Option<(String, P)>,
+impl From<ProfileFileError> for Failure {
+    fn from(error: ProfileFileError) -> Self {
+        match error {
+            ProfileFileError::Read(error) => error.into(),
+            ProfileFileError::Save(error) => error.into(),
+            ProfileFileError::Unreadable { .. } => input(format!(
+                "{error}: correct it, choose another --out, or add --overwrite to replace it"
+            )),
+        }
+    }
 }
 
-impl<P> Destination<P> {
-    /// Without `--out`, the profile is named after `subject`.
-    pub(super) fn choose(
-        out: Option<&Path>,
-        subject: &str,
-        parse: fn(&str) -> Result<P, FormatError>,
-    ) -> Outcome<Self> {
-        let lowered = subject.to_lowercase();
-        let words: Vec<_> =
-            lowered.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let name: String = if words.is_empty() {
-            "game".into()
-        } else {
-            words.join("-").chars().take(40).collect()
-        };
-        let (path, name) = match out {
-            Some(path) => (path.into(), files::shown(path)),
-            None => (files::folders::config("profiles").join(format!("{name}.toml")), name),
-        };
-        let source =
-            path.is_file().then(|| files::read("profile", &path, files::SMALL)).transpose()?;
-        let existing =
-            source.filter(|source| !source.trim().is_empty()).map(|source| match parse(&source) {
-                Ok(profile) => Ok((source, profile)),
-                Err(error) => Err(failure::in_file(
-                    "profile",
-                    &path,
-                    format!("{error}. It was left alone: mend it, or choose another --out"),
-                )),
-            });
-        Ok(Self { existing: existing.transpose()?, path, name })
-    }
+/// Without `--out`, the profile is named after `title`.
+pub(super) fn open<P>(
+    args: &Args,
+    title: &str,
+    parse: fn(&str) -> Result<P, FormatError>,
+) -> Outcome<ProfileFile<P>> {
+    Ok(ProfileFile::open(args.out.as_deref(), title, args.overwrite.get(), parse)?)
+}
 
-    pub(super) fn profile(&self) -> Option<&P> {
-        self.existing.as_ref().map(|existing| &existing.1)
-    }
+/// A profile that is ready to be saved.
+pub(super) struct Draft {
+    pub text: String,
+    /// What the profile reads in a picture of the game: for people, and as fields of JSON.
+    pub preview: String,
+    pub reading: Value,
+    pub warnings: Vec<String>,
+    /// The command that the user is likely to want next.
+    pub next_command: &'static str,
+}
 
-    /// Shows what the profile reads, and saves its `text` unless the user declines and is told the `fix`.
-    pub(super) fn offer(
-        &self,
-        text: &str,
-        preview: &str,
-        warnings: &[String],
-        fix: &str,
-        asker: &Asker,
-        json: bool,
-    ) -> Outcome {
-        if json {
-            note(preview);
-        } else {
-            say(preview)?;
-        }
-        warnings.iter().for_each(|warning| note(format!("warning: {warning}")));
-        if !asker.confirm(&format!("Save it as {}?", files::shown(&self.path)))? {
-            return Err(failure::run(format!("nothing was saved; {fix}, and run setup again")));
-        }
-        Ok(files::Output::updating(&self.path, files::Overwrite::OursOnly)?
-            .save(text.as_bytes())?)
+/// Shows what `merge` makes of the file's content, and saves that. A user who declines is told the
+/// `fix`. The file is merged again whenever it has changed, so an edit made during setup is kept.
+pub(super) fn offer<P>(
+    mut file: ProfileFile<P>,
+    merge: impl Fn(&ProfileFile<P>) -> Outcome<Draft>,
+    fix: &str,
+    asker: &Asker,
+    json: bool,
+) -> Outcome {
+    file.reload()?;
+    let (mut draft, shown) = (merge(&file)?, files::shown(file.path()));
+    if json {
+        note(&draft.preview);
+    } else {
+        say(&draft.preview)?;
     }
+    draft.warnings.iter().for_each(|warning| note(format!("warning: {warning}")));
+    if !asker.confirm(&format!("Save it as {shown}?"))? {
+        return Err(failure::run(format!("nothing was saved; {fix}, and run setup again")));
+    }
+    while !file.save_if_unchanged(&draft.text)? {
+        note(format!("{shown} was edited meanwhile. The edits are kept."));
+        draft = merge(&file)?;
+    }
+    if !json {
+        return say(format!(
+            "Saved {shown}. Next: rensaku {} --profile {}",
+            draft.next_command, file.name
+        ));
+    }
+    let mut line = json!({ "profile": file.path().to_string_lossy() });
+    draft
+        .reading
+        .as_object()
+        .into_iter()
+        .flatten()
+        .for_each(|(key, value)| line[key] = value.clone());
+    line["warnings"] = draft.warnings.into();
+    say(line)
 }

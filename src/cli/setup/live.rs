@@ -1,64 +1,75 @@
 //! Setup beside a running game, or on a recording of one.
 
-use super::{Args, Asker, Destination, Learned, rectangles};
-use crate::calibrate::probe::{self, Console, ProbeError, Probed};
+use super::{Args, Asker, Destination, Learned, destination, rectangles};
+use crate::calibrate::probe::{self, ProbeError, Probed, Prober};
 use crate::cli::failure::{self, Failure, Outcome, input, note};
-use crate::cli::source::Remembered;
+use crate::cli::source::{ProfileSource, with_advice};
 use crate::cli::stop;
-use crate::desktop::{self, Followed, Listed, LiveConsole, Source, VideoConsole};
+use crate::desktop::{self, DesktopGame, Followed, Listed, Source};
+use crate::devices::DeviceError;
 use crate::devices::keys::Keys;
 use crate::files;
 use crate::files::text;
 use crate::profile::Profile;
 use crate::profile::known;
 use crate::vision::{Frame, Layout};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-fn news(news: &str) {
-    note(format!("{news}..."));
+fn progress(progress: &str) {
+    note(format!("{progress}..."));
 }
 
 pub(super) fn from_game(args: &Args, asker: &Asker) -> Outcome<(Destination, Learned)> {
-    if let (Some(video), Some(path)) = (args.source.video()?, &args.source.video) {
+    let video = args.source.video();
+    if stop::flag().load(Ordering::Relaxed) {
+        return Err(failure::run(stop::SETUP_STOPPED));
+    }
+    if let (Some(mut video), Some(path)) = (video?, &args.source.video) {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let destination = Destination::choose(args.out.as_deref(), &name, Profile::from_toml)?;
-        let console = &mut VideoConsole { video, stop: stop::flag(), news };
-        let first = console.look().map_err(input)?.1;
-        let probed = watch(args, asker, console, &first, &destination)?;
-        return Ok((destination, with_sample(probed, console, first)));
+        let destination = destination::open(args, &name, Profile::from_toml)?;
+        let prober = &mut Prober::watching(&mut video, progress);
+        let first = prober.next_frame()?.1;
+        // If damage left too little to learn from, the damage is what to report.
+        let probed = watch(args, asker, prober, &first, &destination)
+            .map_err(|failure| prober.take_recording_error().map_or(failure, Failure::from))?;
+        return Ok((destination, with_sample(probed, prober, first)));
     }
     let source = source(args, asker)?;
     let window = source.window().map(|window| &window.first);
     let title = args.source.window.clone().or(window.map(|window| window.title.clone()));
     let name = title.as_deref().or(args.source.device.as_deref()).unwrap_or("region");
-    let destination = Destination::choose(args.out.as_deref(), name, Profile::from_toml)?;
+    let destination = destination::open(args, name, Profile::from_toml)?;
     let keys = window
         .filter(|_| !args.watch)
         .map(|window| keys(args, asker, window, &destination))
         .transpose()?;
-    let console =
-        &mut LiveConsole::open(&source, keys, args.stop.arm(), news).map_err(failure::run)?;
-    let first = console.look().map_err(failed)?.1;
+    let mut game = DesktopGame::open(&source, keys.is_some(), args.stop.arm())?;
+    let prober = &mut match keys {
+        Some(keys) => Prober::playing(&mut game, keys, progress),
+        None => Prober::watching(&mut game, progress),
+    };
+    let first = prober.next_frame()?.1;
     let mut probed = match keys {
-        Some(keys) => play(args, asker, console, &first, keys),
-        None => watch(args, asker, console, &first, &destination),
+        Some(keys) => play(args, asker, prober, &first, keys),
+        None => watch(args, asker, prober, &first, &destination),
     }?;
     if let Some(name) =
         window.and_then(|window| known::add_unseen_rules(&mut probed.0, &window.title))
     {
         note(format!(
-            "Rules that a minute can't show are taken from the built-in profile `{name}`."
+            "The rules that a minute's play can't show are taken from the built-in profile `{name}`."
         ));
     }
     let profile = &mut probed.0;
     (profile.window, profile.region, profile.device) =
         (title, args.source.region, args.source.device.clone());
-    Ok((destination, with_sample(probed, console, first)))
+    Ok((destination, with_sample(probed, prober, first)))
 }
 
 /// What the flags name, or else the window that the user chooses.
 pub(super) fn source(args: &Args, asker: &Asker) -> Outcome<Source> {
-    match args.source.live(Remembered::default())? {
+    match args.source.live(ProfileSource::default())? {
         Some(source) => Ok(source),
         None => Ok(Source::Window(Followed::new(choose(asker)?, Duration::ZERO))),
     }
@@ -86,76 +97,96 @@ fn keys(args: &Args, asker: &Asker, window: &Listed, destination: &Destination) 
 fn play(
     args: &Args,
     asker: &Asker,
-    console: &mut impl Console,
+    prober: &mut Prober,
     first: &Frame,
     keys: Keys,
 ) -> Outcome<Probed> {
     let given = rectangles::given(args, first)?;
-    match probe::probe(console, given.as_ref(), keys) {
+    match probe::play(prober, given.as_ref(), keys) {
         Err(ProbeError::NoAnswer) if first.pixels().all(|pixel| pixel.0[..3] == [0; 3]) => {
             Err(failure::run(
                 "the window captures as black, as those drawn by the GPU may; give its place with --region, or choose a software video driver in the game",
             ))
         }
         Err(error @ (ProbeError::NoAnswer | ProbeError::NotFound(_))) if asker.may_ask() => {
-            note(format!("warning: {error}"));
-            let frame = console.look().map_err(failed)?.1;
+            note(format!("warning: {}", explained(&error)));
+            let frame = prober.next_frame()?.1;
             let layout = with_next(rectangles::obtain(args, asker, &frame, None, || {
                 offer_snapshot(&frame)
             })?)?;
-            probe::probe(console, Some(&layout), keys).map_err(failed)
+            Ok(probe::play(prober, Some(&layout), keys)?)
         }
         Ok((mut profile, gaps)) if !args.next.is_empty() => {
             profile.screen.next.clone_from(&args.next);
             Ok((profile, gaps))
         }
-        probed => probed.map_err(failed),
+        probed => Ok(probed?),
     }
 }
 
 fn watch(
     args: &Args,
     asker: &Asker,
-    console: &mut impl Console,
+    prober: &mut Prober,
     first: &Frame,
     destination: &Destination,
 ) -> Outcome<Probed> {
     let layout = with_next(rectangles::obtain(args, asker, first, destination.profile(), || {
         offer_snapshot(first)
     })?)?;
-    let (mut profile, gaps) = probe::watch(console, &layout).map_err(failed)?;
+    let (mut profile, gaps) = probe::watch(prober, &layout)?;
     // Watching shows nothing of the keys and the rules, so what a profile knew of those stays.
-    if let Some(before) = destination.profile() {
-        (profile.keys, profile.timing, profile.rules) = (before.keys, before.timing, before.rules);
-    }
+    destination.profile().inspect(|earlier| profile.keep_handling_of(earlier));
     profile.keys = args.keys.unwrap_or(profile.keys);
     Ok((profile, gaps))
 }
 
 fn with_next(layout: Layout) -> Outcome<Layout> {
-    let boxless = || input("following a game needs a NEXT box; give it with --next X,Y,W,H");
-    Some(layout).filter(|layout| !layout.next.is_empty()).ok_or_else(boxless)
+    let no_box = || input("following a game needs a NEXT box; give it with --next X,Y,W,H");
+    Some(layout).filter(|layout| !layout.next.is_empty()).ok_or_else(no_box)
 }
 
 /// The preview should not be of a frame in which NEXT is on the move.
-fn with_sample((profile, warnings): Probed, console: &mut impl Console, first: Frame) -> Learned {
-    let mut eye = profile.frame_reader();
-    let mut frames = (0..40).map_while(|_| Some(console.look().ok()?.1));
-    let steady =
-        frames.find(|frame| eye.watch(frame).is_ok_and(|reading| reading.first_pair().is_some()));
-    Learned { profile, sample: steady.unwrap_or(first), warnings }
+fn with_sample((profile, warnings): Probed, prober: &mut Prober, first: Frame) -> Learned {
+    let mut reader = profile.frame_reader();
+    let mut frames = (0..40).map_while(|_| Some(prober.next_frame().ok()?.1));
+    let steady = frames
+        .find(|frame| reader.watch(frame).is_ok_and(|reading| reading.first_pair().is_some()));
+    let fault = prober.take_recording_error().map(Failure::from);
+    Learned { profile, sample: steady.unwrap_or(first), warnings, fault }
 }
 
-fn failed(error: ProbeError) -> Failure {
+/// The error's message, with any flag that would help.
+fn explained(error: &ProbeError) -> String {
     match error {
-        ProbeError::Learn(_) | ProbeError::Ended => input(error),
-        _ => failure::run(error),
+        ProbeError::NoAnswer => format!("{error}. Check --keys too"),
+        ProbeError::NotFound(_) => format!("{error}, or give --field and --next"),
+        _ => error.to_string(),
     }
+}
+
+impl From<ProbeError> for Failure {
+    fn from(error: ProbeError) -> Self {
+        match error {
+            ProbeError::Device(DeviceError::Stopped) => failure::run(stop::SETUP_STOPPED),
+            ProbeError::Device(error) => error.into(),
+            ProbeError::Learn(_) | ProbeError::Ended => input(error),
+            _ => failure::run(explained(&error)),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum BadChoice {
+    #[error("give a number from 1 to {0}, or the window's title")]
+    NotListed(usize),
+    #[error(transparent)]
+    Search(#[from] DeviceError),
 }
 
 fn choose(asker: &Asker) -> Outcome<Listed> {
     asker.needs("--window TITLE or --image FILE")?;
-    let windows = desktop::list().map_err(input)?;
+    let windows = desktop::list().map_err(|error| input(with_advice(&error)))?;
     if windows.is_empty() {
         return Err(input("no window is open; start the game, or give pictures with --image"));
     }
@@ -168,12 +199,11 @@ fn choose(asker: &Asker) -> Outcome<Listed> {
         ));
     }
     asker.ask("Which is the game", |answer| match answer.parse::<usize>() {
-        Ok(number) => windows
-            .get(number.wrapping_sub(1))
-            .cloned()
-            .ok_or(format!("give a number from 1 to {}", windows.len())),
-        Err(_) if answer.is_empty() => Err("give its number or its title".into()),
-        Err(_) => desktop::find(answer, None),
+        Ok(number) => {
+            windows.get(number.wrapping_sub(1)).cloned().ok_or(BadChoice::NotListed(windows.len()))
+        }
+        Err(_) if answer.is_empty() => Err(BadChoice::NotListed(windows.len())),
+        Err(_) => Ok(desktop::find(answer, None)?),
     })
 }
 

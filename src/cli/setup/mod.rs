@@ -7,18 +7,20 @@ mod live;
 mod pad;
 mod rectangles;
 
-use super::failure::{self, Outcome, input, note, say};
+use super::failure::{self, Failure, Outcome, input, note};
+use super::overwrite::OverwriteFlag;
 use super::show;
-use super::source::Where;
+use super::source::SourceFlags;
 use super::stop::StopKey;
-use crate::calibrate::{self, Shot, Sightings};
+use crate::calibrate::{self, CellSamples, Observations};
 use crate::devices::keys::{Key, Keys};
 use crate::files;
-use crate::profile::Profile;
+use crate::profile::file::ProfileFile;
 use crate::profile::puyo::GameName;
-use crate::vision::{Frame, Layout, Rect};
+use crate::profile::{Profile, document};
+use crate::vision::{Frame, Rect};
 use ask::Asker;
-use destination::Destination;
+use destination::Draft;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -54,21 +56,27 @@ pub(super) struct Args {
     /// Ask nothing
     #[arg(long, short)]
     yes: bool,
-    /// Where the profile goes. One that is there is updated [default: the user's profiles folder]
+    /// Where the profile goes. A profile that is already there is updated [default: the user's profiles folder]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
+    overwrite: OverwriteFlag,
+    #[command(flatten)]
     stop: StopKey,
     #[command(flatten)]
-    source: Where,
+    source: SourceFlags,
 }
 
-/// What watching a game or its pictures came to.
+type Destination = ProfileFile<Profile>;
+
+/// What was learned from a game or its pictures.
 struct Learned {
     profile: Profile,
     /// The picture to show a reading of.
     sample: Frame,
     warnings: Vec<String>,
+    /// Why a recording ended early. The profile is from the part before that, and is still saved.
+    fault: Option<Failure>,
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
@@ -78,65 +86,55 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     if args.next.len() > 2 {
         return Err(input("--next was given more than twice; give the first two boxes only"));
     }
-    // A slip in a flag should not come to light only after half a minute of play.
+    // A mistake in a flag should be reported now, not after half a minute of play.
     amended(args, Profile::built_in("practice"), None)?;
     let asker = Asker::new(args.yes);
     let (destination, learned) =
         if args.image.is_empty() { from_game(args, &asker)? } else { from_pictures(args, &asker)? };
-    let Learned { profile, sample, mut warnings } = learned;
-    let profile = amended(args, profile, destination.profile())?;
-    let text = match &destination.existing {
-        None => crate::profile::document::render(&profile),
-        Some((source, _)) => {
-            let (text, kept) = crate::profile::document::updated(source, &profile, &given(args))
-                .map_err(|error| failure::in_file("profile", &destination.path, error))?;
-            warnings.extend((!kept.is_empty()).then(|| {
-                format!(
-                    "your own values of {} were kept; delete them to have them learned",
-                    kept.join(", ")
-                )
-            }));
-            text
-        }
-    };
-    let profile = Profile::from_toml(&text).map_err(input)?;
-    warnings.extend(calibrate::warnings(&profile.colours));
-    let reading = profile.frame_reader().read(&sample).map_err(input)?;
-    let preview =
-        format!("It reads this, with `?` where it is unsure:\n{}", show::reading(&reading));
-    destination.offer(&text, &preview, &warnings, "check the rectangles", &asker, json)?;
-    if json {
-        let file = destination.path.to_string_lossy();
-        return say(
-            json!({ "profile": file, "board": reading.field.rows(), "pairs": reading.pairs(), "warnings": warnings }),
-        );
-    }
-    let command = match (&args.source.video, profile.window.is_some() || profile.region.is_some()) {
-        (Some(_), _) => "play --video FILE",
-        _ if args.watch || profile.device.is_some() => "play --hint",
-        (None, true) => "play",
-        (None, false) => "read IMAGE",
-    };
-    say(format!(
-        "Saved {}. Next: rensaku {command} --profile {}",
-        files::shown(&destination.path),
-        destination.name
-    ))
+    let merge = |file: &Destination| draft(args, &learned, file);
+    let saved = destination::offer(destination, merge, "check the rectangles", &asker, json);
+    learned.fault.map_or(saved, Err)
 }
 
-/// With what no game shows: from the flags, or else from the profile that was there `before`.
-fn amended(args: &Args, mut profile: Profile, before: Option<&Profile>) -> Outcome<Profile> {
-    if let Some(before) = before {
-        profile.fire_chain = before.fire_chain.or(profile.fire_chain);
-        if !before.restart.is_empty() {
-            profile.restart.clone_from(&before.restart);
-        }
+/// Merges what was learned, and the flags, into the profile that is in the file.
+fn draft(args: &Args, learned: &Learned, file: &Destination) -> Outcome<Draft> {
+    let (profile, mut warnings) =
+        (amended(args, learned.profile.clone(), file.profile())?, learned.warnings.clone());
+    let (text, kept) = match file.text() {
+        None => (document::render(&profile), Vec::new()),
+        Some(source) => document::updated(source, &profile, &given(args))
+            .map_err(|error| failure::in_file("profile", file.path(), error))?,
+    };
+    if !kept.is_empty() {
+        let kept = kept.join(", ");
+        warnings
+            .push(format!("your own values of {kept} were kept; delete them to have them learned"));
     }
+    let profile = Profile::from_toml(&text).map_err(input)?;
+    warnings.extend(calibrate::warnings(&profile.colours));
+    let reading = profile.frame_reader().read(&learned.sample).map_err(input)?;
+    let preview = format!(
+        "The profile reads this, with `?` where it is unsure:\n{}",
+        show::reading(&reading)
+    );
+    let next_command =
+        match (&args.source.video, profile.window.is_some() || profile.region.is_some()) {
+            (Some(_), _) => "play --video FILE",
+            _ if args.watch || profile.device.is_some() => "play --hint",
+            (None, true) => "play",
+            (None, false) => "read IMAGE",
+        };
+    let reading = json!({ "board": reading.field.rows(), "pairs": reading.pairs() });
+    Ok(Draft { text, preview, reading, warnings, next_command })
+}
+
+/// Adds the values that no game shows: from the flags, or else from the profile that was there `before`.
+fn amended(args: &Args, mut profile: Profile, before: Option<&Profile>) -> Outcome<Profile> {
+    before.inspect(|before| profile.keep_choices_of(before));
     if !args.restart.is_empty() {
         profile.restart.clone_from(&args.restart);
     }
-    let edit =
-        |profile: Profile, setting: &String| crate::profile::document::edited(&profile, setting);
+    let edit = |profile: Profile, setting: &String| document::edited(&profile, setting);
     args.set.iter().try_fold(profile, edit).map_err(input)
 }
 
@@ -167,36 +165,30 @@ fn from_pictures(args: &Args, asker: &Asker) -> Outcome<(Destination, Learned)> 
         )));
     }
     let first = &args.image[0];
-    let destination = Destination::choose(
-        args.out.as_deref(),
-        &args
-            .source
-            .window
-            .clone()
-            .unwrap_or_else(|| first.file_stem().unwrap_or_default().to_string_lossy().into()),
+    let name = first.file_stem().unwrap_or_default().to_string_lossy();
+    let destination = destination::open(
+        args,
+        args.source.window.as_deref().unwrap_or(&name),
         Profile::from_toml,
     )?;
     let sample = files::picture::open(first)?;
     let layout = rectangles::obtain(args, asker, &sample, destination.profile(), || {
         note(format!("Measure in {}, from its top left corner.", files::shown(first)))
     })?;
-    let shot = |path: &Path| {
-        Shot::of(&files::picture::open(path)?, &layout)
+    let sample_cells = |path: &Path| {
+        CellSamples::of(&files::picture::open(path)?, &layout)
             .map_err(|error| failure::in_file("picture", path, error))
     };
-    let shots = args.image.iter().map(|path| shot(path)).collect::<Outcome<Vec<_>>>()?;
-    let learned =
-        calibrate::learn(&layout, &Sightings { shots, ..Sightings::default() }).map_err(input)?;
-    // Pictures show nothing of how a game moves, so what a profile knew of that stays.
-    let mut profile = destination.profile().unwrap_or(&learned).clone();
-    profile.screen = Layout { axis_above: profile.screen.axis_above, ..learned.screen };
-    profile.colours = crate::vision::colour::Palette {
-        next_background: profile.colours.next_background,
-        ..learned.colours
+    let frames = args.image.iter().map(|path| sample_cells(path)).collect::<Outcome<Vec<_>>>()?;
+    let learned = calibrate::learn(&layout, &Observations { frames, ..Observations::default() })
+        .map_err(input)?;
+    let mut profile = match destination.profile() {
+        Some(earlier) => earlier.with_look_of(learned),
+        None => learned,
     };
     profile.keys = args.keys.unwrap_or(profile.keys);
     profile.window = args.source.window.clone().or(profile.window);
-    Ok((destination, Learned { profile, sample, warnings: Vec::new() }))
+    Ok((destination, Learned { profile, sample, warnings: Vec::new(), fault: None }))
 }
 
 #[cfg(feature = "desktop")]

@@ -1,9 +1,11 @@
 //! Setup for Puzzle & Dragons, which has only to find the board. It sends no input.
 
-use super::{Args, Asker, Destination};
-use crate::cli::failure::{Outcome, input, say};
+use super::destination::{self, Draft};
+use super::{Args, Asker};
+use crate::cli::failure::{Outcome, input};
 use crate::cli::pad::show;
 use crate::files;
+use crate::profile::file::ProfileFile;
 use crate::profile::pad::{PadProfile, Place};
 use crate::vision::Frame;
 use crate::vision::orbs::{self, Grid};
@@ -17,73 +19,50 @@ pub(super) fn run(args: &Args, asker: &Asker, json: bool) -> Outcome {
         Some(path) => (files::picture::open(path)?, args.source.window.clone()),
         None => snapshot(args, asker)?,
     };
-    let destination = Destination::choose(
-        args.out.as_deref(),
-        window.as_deref().unwrap_or("pad"),
-        PadProfile::from_toml,
-    )?;
+    let file = destination::open(args, window.as_deref().unwrap_or("pad"), PadProfile::from_toml)?;
     let size = frame.dimensions().into();
     let grid = match args.field {
         Some(field) if field.fits(size) => Grid::in_rect(&frame, field),
         Some(field) => return Err(input(format!("the field {field} reaches outside the picture, which is {}x{}", size[0], size[1]))),
         None => orbs::find(&frame).ok_or_else(|| input("no board can be seen; open a dungeon, or say where the board is with --field X,Y,W,H"))?,
     };
-    let mut profile = destination.profile().cloned().unwrap_or_default();
-    if window.is_some() || args.image.is_empty() {
-        (profile.window, profile.region, profile.device) =
-            (window, args.source.region, args.source.device.clone());
-    }
-    profile.screen = Some(Place { size, field: grid.rect, board: grid.size });
-    for setting in &args.set {
-        let timing = &mut profile.timing;
-        let (slot, value) = match setting
-            .to_lowercase()
-            .replace(' ', "")
-            .trim_start_matches("timing.")
-            .split_once('=')
-        {
-            Some(("drag_ms", value)) => (Some(&mut timing.drag_ms), value.parse().ok()),
-            Some(("step_ms", value)) => (Some(&mut timing.step_ms), value.parse().ok()),
-            Some(("settle_ms", value)) => (Some(&mut timing.settle_ms), value.parse().ok()),
-            _ => (None, None),
-        };
-        let (slot, value) = slot.zip(value).ok_or_else(|| input("--set takes timing.drag_ms, timing.step_ms or timing.settle_ms, and a whole number"))?;
-        *slot = value;
-    }
-    profile.check().map_err(input)?;
-
     let seen = orbs::read(&frame, &grid).seen;
-    let preview = format!(
-        "It reads this at {}, with `?` where it is unsure:\n{}",
-        grid.rect,
-        show::board(&seen, |_| false).join("\n")
-    );
-    let text = profile.render(destination.existing.as_ref().map(|existing| existing.0.as_str()));
-    destination.offer(&text, &preview, &[], "give the board's place with --field", asker, json)?;
-    if json {
-        return say(
-            json!({ "profile": destination.path.to_string_lossy(), "board": seen, "field": grid.rect, "warnings": [] }),
-        );
-    }
-    let shown = files::shown(&destination.path);
-    say(format!("Saved {shown}. Next: rensaku play --profile {}", destination.name))
+    let merge = |file: &ProfileFile<PadProfile>| {
+        let mut profile = file.profile().cloned().unwrap_or_default();
+        if window.is_some() || args.image.is_empty() {
+            (profile.window, profile.region, profile.device) =
+                (window.clone(), args.source.region, args.source.device.clone());
+        }
+        profile.screen = Some(Place { size, field: grid.rect, board: grid.size });
+        args.set.iter().try_for_each(|setting| profile.set(setting)).map_err(input)?;
+        profile.check().map_err(input)?;
+        let rows = show::board(&seen, |_| false).join("\n");
+        Ok(Draft {
+            text: profile.render(file.text()),
+            preview: format!(
+                "The profile reads this at {}, with `?` where it is unsure:\n{rows}",
+                grid.rect
+            ),
+            reading: json!({ "board": seen, "field": grid.rect }),
+            warnings: Vec::new(),
+            next_command: "play",
+        })
+    };
+    destination::offer(file, merge, "give the board's place with --field", asker, json)
 }
 
 /// A frame with a board in it, if one shows soon, and the window's title.
 #[cfg(feature = "desktop")]
 fn snapshot(args: &Args, asker: &Asker) -> Outcome<(Frame, Option<String>)> {
-    use crate::calibrate::probe::Console;
-    use crate::cli::failure::{self, note};
+    use crate::calibrate::probe::Prober;
+    use crate::cli::failure::note;
     let source = super::live::source(args, asker)?;
     let title =
         args.source.window.clone().or(source.window().map(|window| window.first.title.clone()));
-    let mut console =
-        crate::desktop::LiveConsole::open(&source, None, crate::cli::stop::flag(), |news| {
-            note(news)
-        })
-        .map_err(failure::run)?;
+    let mut game = crate::desktop::DesktopGame::open(&source, false, crate::cli::stop::flag())?;
+    let mut prober = Prober::watching(&mut game, |progress| note(progress));
     loop {
-        let (at, frame) = console.look().map_err(failure::run)?;
+        let (at, frame) = prober.next_frame()?;
         if args.field.is_some() || at.as_secs() >= 5 || orbs::find(&frame).is_some() {
             return Ok((frame, title));
         }

@@ -5,7 +5,7 @@ use super::{Args, Asker};
 use crate::cli::failure::{Outcome, input};
 use crate::profile::Profile;
 use crate::puyo::{VISIBLE, WIDTH};
-use crate::vision::{Frame, Layout, Rect};
+use crate::vision::{Frame, Layout, LayoutError, NotARectangle, Rect};
 
 const BOXES: [&str; 2] = ["The coming pair's NEXT box", "The NEXT box after that"];
 
@@ -82,6 +82,15 @@ fn click(_: &Frame, _: &str, _: [usize; 2]) -> Option<Rect> {
     None
 }
 
-fn checked(layout: Layout) -> Result<Layout, String> {
-    layout.check().map(|()| layout).map_err(|error| error.to_string())
+#[derive(Debug, thiserror::Error)]
+enum BadRectangle {
+    #[error(transparent)]
+    Syntax(#[from] NotARectangle),
+    #[error(transparent)]
+    Layout(#[from] LayoutError),
+}
+
+fn checked(layout: Layout) -> Result<Layout, BadRectangle> {
+    layout.check()?;
+    Ok(layout)
 }

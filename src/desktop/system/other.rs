@@ -1,8 +1,8 @@
 //! Windows and macOS, through xcap.
 
-use super::Trouble;
+use super::CaptureFault;
 use crate::devices::keys::Key;
-use crate::devices::traits::Wanted;
+use crate::devices::{DeviceError, Wanted};
 use crate::vision::{Frame, Rect};
 use device_query::{DeviceQuery, DeviceState, Keycode};
 use std::cell::RefCell;
@@ -14,7 +14,7 @@ pub(super) struct System {
 }
 
 impl System {
-    pub(super) fn open() -> Result<Self, String> {
+    pub(super) fn open() -> Result<Self, DeviceError> {
         Ok(Self { last: RefCell::new(None) })
     }
 
@@ -45,42 +45,42 @@ impl System {
         Some([window.width().ok()?, window.height().ok()?])
     }
 
-    pub(super) fn shoot(&mut self, id: u32, _: Wanted, frame: &mut Frame) -> Result<(), Trouble> {
-        let window = self.window(id).ok_or(Trouble::Closed)?;
+    pub(super) fn capture_window(
+        &mut self,
+        id: u32,
+        _: Wanted,
+        frame: &mut Frame,
+    ) -> Result<(), CaptureFault> {
+        let window = self.window(id).ok_or(CaptureFault::Closed)?;
         if window.is_minimized().unwrap_or(false) {
-            return Err(Trouble::Minimised);
+            return Err(CaptureFault::Minimised);
         }
-        let trouble = |_| Self::listed(id).map_or(Trouble::Closed, |_| Trouble::OffScreen);
-        *frame = window.capture_image().map_err(trouble)?;
+        let fault = |_| Self::listed(id).map_or(CaptureFault::Closed, |_| CaptureFault::OffScreen);
+        *frame = window.capture_image().map_err(fault)?;
         Ok(())
     }
 
     /// On a scaled monitor the frame is larger than the region, and the layout scales with it.
-    pub(super) fn shoot_region(
+    pub(super) fn capture_region(
         &mut self,
         region: Rect,
         _: Wanted,
         frame: &mut Frame,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), CaptureFault> {
         let shot = || {
             let monitor = xcap::Monitor::from_point(region.x as i32, region.y as i32)?;
             let (x, y) = (region.x as i32 - monitor.x()?, region.y as i32 - monitor.y()?);
             monitor.capture_region(x as u32, y as u32, region.w, region.h)
         };
-        *frame = shot().map_err(|_| Trouble::OffScreen)?;
+        *frame = shot().map_err(|_| CaptureFault::OffScreen)?;
         Ok(())
     }
 }
 
 /// Calls `pressed` when the key is pressed, whichever window has the focus.
-pub(crate) fn on_key(key: Key, pressed: impl FnOnce() + Send + 'static) -> Result<(), String> {
-    let code: Keycode = key
-        .to_string()
-        .parse()
-        .map_err(|_| format!("{key} can't be watched; choose another with --stop-key"))?;
-    let unwatched =
-        "keys can't be watched; on macOS, give this terminal the Accessibility permission";
-    DeviceState::checked_new().ok_or(unwatched)?;
+pub(crate) fn on_key(key: Key, pressed: impl FnOnce() + Send + 'static) -> Result<(), DeviceError> {
+    let code: Keycode = key.to_string().parse().map_err(|_| DeviceError::KeyNotWatched(key))?;
+    DeviceState::checked_new().ok_or(DeviceError::NoPermissionToWatchKeys)?;
     std::thread::spawn(move || {
         let keyboard = DeviceState::new();
         while !keyboard.get_keys().contains(&code) {

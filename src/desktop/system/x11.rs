@@ -1,10 +1,10 @@
 //! X11, over one lasting connection. xcap opens a new one for each shot and takes whole windows,
 //! which costs most of a core at 60 frames a second.
 
-use super::Trouble;
-use super::keyboard::keysym;
+use super::CaptureFault;
+use super::key_codes::keysym;
 use crate::devices::keys::Key;
-use crate::devices::traits::Wanted;
+use crate::devices::{DeviceError, Wanted};
 use crate::vision::{Frame, Rect};
 use std::time::{Duration, Instant};
 use x11rb::connection::Connection;
@@ -13,7 +13,7 @@ use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{self, AtomEnum, ConnectionExt, EventMask, GrabMode, MapState};
 use x11rb::rust_connection::RustConnection;
 
-/// How often it looks for windows that lie over the game's.
+/// The time between two checks for windows that lie over the game.
 const COVER_EVERY: Duration = Duration::from_millis(100);
 
 x11rb::atom_manager! {
@@ -24,21 +24,19 @@ pub(super) struct System {
     connection: RustConnection,
     root: u32,
     atoms: Atoms,
-    /// When it last looked for a cover, and whether there was one.
+    /// When other windows were last checked, and whether one covered the game.
     cover: Option<(Instant, bool)>,
 }
 
-type Asked<T> = Result<T, ReplyError>;
+type Reply<T> = Result<T, ReplyError>;
 
 impl System {
-    pub(super) fn open() -> Result<Self, String> {
-        let failed = |error: &dyn std::fmt::Display| {
-            format!("the display doesn't answer: {error}; check DISPLAY, or run `rensaku doctor`")
-        };
-        let (connection, screen) = x11rb::connect(None).map_err(|error| failed(&error))?;
-        let atoms = || -> Asked<Atoms> { Atoms::new(&connection)?.reply() };
+    pub(super) fn open() -> Result<Self, DeviceError> {
+        let failed = DeviceError::DisplayUnreachable;
+        let (connection, screen) = x11rb::connect(None).map_err(|error| failed(error.into()))?;
+        let atoms = || -> Reply<Atoms> { Atoms::new(&connection)?.reply() };
         let (root, atoms) =
-            (connection.setup().roots[screen].root, atoms().map_err(|error| failed(&error))?);
+            (connection.setup().roots[screen].root, atoms().map_err(|error| failed(error.into()))?);
         Ok(Self { connection, root, atoms, cover: None })
     }
 
@@ -77,22 +75,22 @@ impl System {
         Some([geometry.width.into(), geometry.height.into()])
     }
 
-    pub(super) fn shoot(
+    pub(super) fn capture_window(
         &mut self,
         window: u32,
         wanted: Wanted,
         frame: &mut Frame,
-    ) -> Result<(), Trouble> {
-        let state = || -> Asked<_> {
+    ) -> Result<(), CaptureFault> {
+        let state = || -> Reply<_> {
             let (geometry, attributes) = (
                 self.connection.get_geometry(window)?,
                 self.connection.get_window_attributes(window)?,
             );
             Ok((geometry.reply()?, attributes.reply()?.map_state))
         };
-        let (geometry, state) = state().map_err(|_| Trouble::Closed)?;
+        let (geometry, state) = state().map_err(|_| CaptureFault::Closed)?;
         if state != MapState::VIEWABLE {
-            return Err(Trouble::Minimised);
+            return Err(CaptureFault::Minimised);
         }
         let size = [geometry.width, geometry.height].map(u32::from);
         let rects = wanted(size);
@@ -105,23 +103,23 @@ impl System {
             self.cover = Some((Instant::now(), covered.unwrap_or(false)));
         }
         if self.cover.is_some_and(|(_, covered)| covered) {
-            return Err(Trouble::Covered);
+            return Err(CaptureFault::Covered);
         }
-        self.copy(window, Rect::whole(size), &rects, frame).map_err(|_| Trouble::OffScreen)
+        self.copy(window, Rect::whole(size), &rects, frame).map_err(|_| CaptureFault::OffScreen)
     }
 
-    pub(super) fn shoot_region(
+    pub(super) fn capture_region(
         &mut self,
         region: Rect,
         wanted: Wanted,
         frame: &mut Frame,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), CaptureFault> {
         self.copy(self.root, region, &wanted([region.w, region.h]), frame)
-            .map_err(|_| Trouble::OffScreen)
+            .map_err(|_| CaptureFault::OffScreen)
     }
 
     /// Copies parts of `area` to the same places in a frame of its size.
-    fn copy(&self, window: u32, area: Rect, rects: &[Rect], frame: &mut Frame) -> Asked<()> {
+    fn copy(&self, window: u32, area: Rect, rects: &[Rect], frame: &mut Frame) -> Reply<()> {
         if frame.dimensions() != (area.w, area.h) {
             *frame = Frame::new(area.w, area.h);
         }
@@ -161,7 +159,7 @@ impl System {
     }
 
     /// With a compositor, a window keeps its pixels under others.
-    fn is_covered(&self, window: u32, rects: &[Rect]) -> Asked<bool> {
+    fn is_covered(&self, window: u32, rects: &[Rect]) -> Reply<bool> {
         let connection = &self.connection;
         let composited =
             connection.get_selection_owner(self.atoms._NET_WM_CM_S0)?.reply()?.owner != 0;
@@ -179,7 +177,7 @@ impl System {
         let asked = above.map(|&other| {
             Ok((connection.get_window_attributes(other)?, connection.get_geometry(other)?))
         });
-        for (attributes, geometry) in asked.collect::<Asked<Vec<_>>>()? {
+        for (attributes, geometry) in asked.collect::<Reply<Vec<_>>>()? {
             let (Ok(attributes), Ok(other)) = (attributes.reply(), geometry.reply()) else {
                 continue;
             };
@@ -236,9 +234,9 @@ fn unpack<const N: usize>(line: &[u8], pixels: &mut [[u8; 4]], rgb: impl Fn([u8;
 }
 
 /// Calls `pressed` when the key is pressed, whichever window has the focus.
-pub(crate) fn on_key(key: Key, pressed: impl FnOnce() + Send + 'static) -> Result<(), String> {
+pub(crate) fn on_key(key: Key, pressed: impl FnOnce() + Send + 'static) -> Result<(), DeviceError> {
     let System { connection, root, .. } = System::open()?;
-    let grab = || -> Asked<Option<u8>> {
+    let grab = || -> Reply<Option<u8>> {
         let (first, last) = (connection.setup().min_keycode, connection.setup().max_keycode);
         let map = connection.get_keyboard_mapping(first, last - first + 1)?.reply()?;
         let symbols = map.keysyms.chunks(map.keysyms_per_keycode.max(1).into());
@@ -253,12 +251,9 @@ pub(crate) fn on_key(key: Key, pressed: impl FnOnce() + Send + 'static) -> Resul
             .ok();
         Ok(Some(code))
     };
-    let code = grab()
-        .ok()
-        .flatten()
-        .ok_or(format!("this keyboard has no {key}; choose another with --stop-key"))?;
+    let code = grab().ok().flatten().ok_or(DeviceError::KeyNotWatched(key))?;
     // If another program has grabbed the key, no event comes, so its state is polled too.
-    let is_pressed = move || -> Asked<bool> {
+    let is_pressed = move || -> Reply<bool> {
         let keys = connection.query_keymap()?.reply()?.keys;
         let heard = std::iter::from_fn(|| connection.poll_for_event().ok()?)
             .any(|event| matches!(event, Event::KeyPress(_)));

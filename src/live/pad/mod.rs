@@ -8,62 +8,57 @@ mod tests;
 use super::messages::Waiting;
 use super::verify::Difference;
 use crate::base::clock::ms;
-use crate::devices::traits::{CaptureError, Wanted, everything};
-
+use crate::devices::{DeviceError, Mouse, Screen, whole_frame};
 use crate::pad::{Board, Orb, Route, Solver};
 use crate::session::Timings;
 use crate::session::pad::{Drag, PadHeader, PadLog};
-use crate::vision::Frame;
 use crate::vision::orbs::{self, Grid};
-use settle::Settler;
+use settle::BoardWatcher;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
 const FRAME: Duration = Duration::from_millis(33);
-/// For the game to notice the pointer, the press, and the release.
+/// The time that the game is given to notice the pointer, the press, and the release.
 const NOTICE: Duration = Duration::from_millis(70);
-/// Looks at the board before the orb is let go, in case the picture is late.
+/// How many times the board is checked before the orb is let go, in case the picture is late.
 const LAST_LOOKS: usize = 6;
 /// Seeing no board is reported after this long.
 const REPORT_AFTER: Duration = Duration::from_secs(10);
 
-/// A game with its screen, mouse and clock: a real one, or one in memory.
-pub(crate) trait Table {
-    fn now(&self) -> Duration;
-    fn wait(&mut self, time: Duration);
-    fn capture(&mut self, wanted: Wanted) -> Result<&Frame, CaptureError>;
-    /// Whether the mouse would act on the game, and may.
-    fn is_ready(&self) -> bool;
-    /// Moves the pointer to a pixel of the last frame.
-    fn point(&mut self, at: [u32; 2]) -> Result<(), String>;
-    fn hold(&mut self, down: bool) -> Result<(), String>;
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum DragError {
+    #[error(transparent)]
+    Device(#[from] DeviceError),
+    #[error(transparent)]
+    Route(#[from] crate::pad::Error),
 }
 
-pub(crate) enum News<'a> {
+pub(crate) enum PadReport<'a> {
     /// A route was dragged or, for a hint, found.
     Turn(&'a Drag),
     Waiting(&'a str),
-    /// Nothing, for a frame.
+    /// A frame went by with nothing to report.
     Idle,
 }
 
-/// Plays until `hear` breaks.
+/// Plays until `on_report` breaks.
 pub(crate) fn play(
-    table: &mut impl Table,
+    game: &mut impl Mouse,
     plan: &PadHeader,
     solver: &Solver,
-    mut hear: impl FnMut(News) -> ControlFlow<()>,
-) -> Result<(), String> {
-    let mut settler = Settler::new(&plan.profile, plan.hint);
-    let (mut turn, mut waiting, mut active_at) = (0, String::new(), table.now());
-    while hear(News::Idle).is_continue() {
-        table.wait(FRAME);
-        let (at, ready) = (table.now(), plan.hint || table.is_ready());
-        let settled = match table.capture(&|size| settler.wanted(at, size)) {
-            Err(CaptureError::Gone(cause)) => return Err(cause),
-            Err(CaptureError::Hidden(cause)) => Err(cause),
+    mut on_report: impl FnMut(PadReport) -> ControlFlow<()>,
+) -> Result<(), DragError> {
+    let mut watcher = BoardWatcher::new(&plan.profile, plan.hint);
+    let (mut turn, mut waiting, mut active_at) = (0, String::new(), game.now());
+    while on_report(PadReport::Idle).is_continue() {
+        game.sleep(FRAME);
+        let (at, ready) = (game.now(), plan.hint || game.takes_input());
+        let settled = match game.capture(&|size| watcher.wanted(at, size)) {
+            Err(DeviceError::Hidden(obstacle)) => Err(obstacle.to_string()),
+            Err(DeviceError::Stopped) => break,
+            Err(error) => return Err(error.into()),
             Ok(_) if !ready => Err(Waiting::Focus.to_string()),
-            Ok(frame) => match settler.watch(at, frame) {
+            Ok((_, frame)) => match watcher.watch(at, frame) {
                 None if at < active_at + REPORT_AFTER || (plan.hint && turn > 0) => continue,
                 settled => settled.ok_or("no whole board can be seen; open a dungeon".into()),
             },
@@ -77,20 +72,20 @@ pub(crate) fn play(
             Err(cause) if cause == waiting => continue,
             Err(cause) => {
                 waiting = cause;
-                hear(News::Waiting(&waiting))
+                on_report(PadReport::Waiting(&waiting))
             }
             Ok((board, grid, since, solution)) => {
                 let [began_ms, read_ms, planned_ms] =
-                    [since, at - since, table.now() - since].map(|time| time.as_millis() as u64);
+                    [since, at - since, game.now() - since].map(|time| time.as_millis() as u64);
                 let timings =
                     Timings { began_ms, read_ms, planned_ms, search_ms: planned_ms - read_ms };
                 // A long search leaves time for the board, or the window, to have changed.
-                if !(plan.hint || (shows(table, grid, &board) && table.is_ready())) {
+                if !(plan.hint || (shows(game, grid, &board) && game.takes_input())) {
                     continue;
                 }
                 let step = plan.profile.timing.step(&solution.route);
                 let as_planned = (!plan.hint)
-                    .then(|| drag(table, grid, &board, &solution.route, step))
+                    .then(|| drag(game, grid, &board, &solution.route, step))
                     .transpose()?;
                 let drag = Drag {
                     turn,
@@ -100,8 +95,8 @@ pub(crate) fn play(
                     as_planned,
                     timings,
                 };
-                (turn, waiting, active_at) = (turn + 1, String::new(), table.now());
-                hear(News::Turn(&drag))
+                (turn, waiting, active_at) = (turn + 1, String::new(), game.now());
+                on_report(PadReport::Turn(&drag))
             }
         };
         if flow.is_break() {
@@ -111,48 +106,51 @@ pub(crate) fn play(
     Ok(())
 }
 
-/// Whether the cells that can be told, which must be most, are this board's.
-fn shows(table: &mut impl Table, grid: Grid, board: &Board) -> bool {
-    let wanted = |size| if grid.rect.fits(size) { vec![grid.rect] } else { everything(size) };
-    let frame =
-        table.capture(&wanted).ok().filter(|frame| grid.rect.fits(frame.dimensions().into()));
+/// Whether the screen shows this board. Up to four cells may be unreadable.
+fn shows(game: &mut impl Screen, grid: Grid, board: &Board) -> bool {
+    let wanted = |size| if grid.rect.fits(size) { vec![grid.rect] } else { whole_frame(size) };
+    let frame = game
+        .capture(&wanted)
+        .ok()
+        .map(|(_, frame)| frame)
+        .filter(|frame| grid.rect.fits(frame.dimensions().into()));
     frame.map(|frame| orbs::read(frame, &grid)).is_some_and(|reading| {
         let agrees = |cell| [Orb::Unknown, board.get(cell)].contains(&reading.seen.get(cell));
         reading.unsure() <= 4 && grid.size.cells().all(agrees)
     })
 }
 
-/// Returns whether it went as planned.
+/// Drags the route. Returns whether the board then looked as planned.
 fn drag(
-    table: &mut impl Table,
+    game: &mut impl Mouse,
     grid: Grid,
     board: &Board,
     route: &Route,
     step: Duration,
-) -> Result<bool, String> {
+) -> Result<bool, DragError> {
     let points: Vec<_> = route.cells().iter().map(|&cell| grid.centre(cell)).collect();
-    table.point(points[0])?;
-    table.wait(NOTICE);
-    table.hold(true)?;
-    table.wait(NOTICE);
+    game.move_pointer(points[0])?;
+    game.sleep(NOTICE);
+    game.set_mouse_button(true)?;
+    game.sleep(NOTICE);
     for two in points.windows(2) {
-        if !table.is_ready() {
+        if !game.takes_input() {
             break;
         }
         // A touch screen expects a finger that travels. Most of the time is spent in the cell, so
         // that a game which polls sees each corner.
-        table.point([0, 1].map(|axis| (two[0][axis] + two[1][axis]) / 2))?;
-        table.wait(step / 8);
-        table.point(two[1])?;
-        table.wait(step - step / 8);
+        game.move_pointer([0, 1].map(|axis| (two[0][axis] + two[1][axis]) / 2))?;
+        game.sleep(step / 8);
+        game.move_pointer(two[1])?;
+        game.sleep(step - step / 8);
     }
-    let planned = board.dragged(route).map_err(|error| error.to_string())?;
+    let planned = board.dragged(route)?;
     let as_planned = (0..LAST_LOOKS).any(|look| {
-        table.wait(ms(20) * look.min(1) as u32);
-        shows(table, grid, &planned)
+        game.sleep(ms(20) * look.min(1) as u32);
+        shows(game, grid, &planned)
     });
-    table.hold(false)?;
-    table.wait(2 * NOTICE);
+    game.set_mouse_button(false)?;
+    game.sleep(2 * NOTICE);
     Ok(as_planned)
 }
 

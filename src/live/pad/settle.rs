@@ -16,7 +16,7 @@ const LASTING: Duration = Duration::from_millis(1500);
 /// A person who has moved orbs about, and popped none, is still dragging for up to this long.
 const DRAGGING: Duration = Duration::from_secs(8);
 
-pub(super) struct Settler {
+pub(super) struct BoardWatcher {
     /// The size of the frames, and the board's place in them.
     place: Option<([u32; 2], Grid)>,
     settle: Duration,
@@ -28,7 +28,7 @@ pub(super) struct Settler {
     advised: Option<Board>,
 }
 
-impl Settler {
+impl BoardWatcher {
     pub(super) fn new(profile: &PadProfile, hint: bool) -> Self {
         let (place, settle) =
             (profile.screen.map(|place| (place.size, place.grid())), ms(profile.timing.settle_ms));

@@ -7,19 +7,19 @@ use crate::profile::pad::PadProfile;
 fn played(options: Options, profile: PadProfile, boards: usize) -> (PadLog, SimulatedPad) {
     let mut request = Request::default();
     (request.beam_width, request.max_moves) = (Some(300), Some(profile.timing.most_moves()));
-    let (header, mut cabinet) =
+    let (header, mut game) =
         (PadHeader::new(profile, request, None, false), SimulatedPad::new(Game::new(options)));
     let mut turns = Vec::new();
-    let hear = |news: News| {
-        match news {
-            News::Turn(drag) => turns.push(drag.clone()),
-            News::Waiting(why) => panic!("{why}"),
-            News::Idle => {}
+    let on_report = |report: PadReport| {
+        match report {
+            PadReport::Turn(drag) => turns.push(drag.clone()),
+            PadReport::Waiting(why) => panic!("{why}"),
+            PadReport::Idle => {}
         }
         if turns.len() < boards { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    play(&mut cabinet, &header, &Solver::new(1), hear).unwrap();
-    (PadLog { header, turns, end: None }, cabinet)
+    play(&mut game, &header, &Solver::new(1), on_report).unwrap();
+    (PadLog { header, turns, end: None }, game)
 }
 
 #[test]
@@ -29,13 +29,13 @@ fn it_finds_each_size_of_board_and_drags_as_planned_within_the_time() {
             Options { size: size.parse().unwrap(), drag_time: ms(drag_ms), ..Options::plain(3) };
         let mut profile = PadProfile::default();
         profile.timing.drag_ms = drag_ms;
-        let (log, cabinet) = played(options, profile, 3);
+        let (log, game) = played(options, profile, 3);
         let planned: Vec<_> = log
             .turns
             .iter()
             .map(|drag| (drag.board, &drag.route, drag.combos, drag.as_planned))
             .collect();
-        let real: Vec<_> = cabinet
+        let real: Vec<_> = game
             .truths
             .iter()
             .map(|truth| (truth.board, &truth.route, truth.combos, Some(!truth.timed_out)))

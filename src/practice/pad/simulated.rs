@@ -1,7 +1,6 @@
 //! The practice game with a screen and a mouse, all in memory, on a simulated clock.
 
-use crate::devices::traits::{CaptureError, Wanted};
-use crate::live::pad::Table;
+use crate::devices::{self, DeviceError, Screen, TimedFrame, Timer, Wanted};
 use crate::practice::FRAME;
 use crate::practice::pad::draw::Painter;
 use crate::practice::pad::game::{Game, Mouse, Truth};
@@ -34,34 +33,34 @@ impl SimulatedPad {
     }
 }
 
-impl Table for SimulatedPad {
+impl Timer for SimulatedPad {
     fn now(&self) -> Duration {
         self.now
     }
 
-    fn wait(&mut self, time: Duration) {
+    fn sleep(&mut self, time: Duration) {
         self.now += time;
         while self.polled + FRAME <= self.now {
             self.polled += FRAME;
             self.truths.extend(self.game.step(self.polled, self.mouse));
         }
     }
+}
 
-    fn capture(&mut self, _: Wanted) -> Result<&Frame, CaptureError> {
+impl Screen for SimulatedPad {
+    fn capture(&mut self, _: Wanted) -> Result<TimedFrame<'_>, DeviceError> {
         self.frame = self.painter.paint(&self.game).to_frame();
-        Ok(&self.frame)
+        Ok((self.now, &self.frame))
     }
+}
 
-    fn is_ready(&self) -> bool {
-        true
-    }
-
-    fn point(&mut self, at: [u32; 2]) -> Result<(), String> {
+impl devices::Mouse for SimulatedPad {
+    fn move_pointer(&mut self, at: [u32; 2]) -> Result<(), DeviceError> {
         self.mouse.at = at.map(|at| at as f32);
         Ok(())
     }
 
-    fn hold(&mut self, down: bool) -> Result<(), String> {
+    fn set_mouse_button(&mut self, down: bool) -> Result<(), DeviceError> {
         self.mouse.down = down;
         Ok(())
     }

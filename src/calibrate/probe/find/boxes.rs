@@ -1,4 +1,4 @@
-//! Finds the NEXT boxes: the pixels whose colours foretold the pairs, one turn ahead or two.
+//! Finds the NEXT boxes: the pixels whose colours predicted the pairs, one turn ahead or two.
 
 use super::blobs::{Blob, Mask};
 use super::drops::Fall;
@@ -12,16 +12,16 @@ const WORST: f32 = 70.0;
 /// piece's.
 const CLOSE: f32 = 16.0;
 const CLEARLY: f32 = 3.0;
-/// Turns that must have been foretold.
+/// Turns that must have been predicted.
 const FEWEST: usize = 3;
 
 /// What a pixel may show.
 #[derive(Clone, Copy, Default)]
 struct Label {
-    /// A bit for each piece that it foretold about as well as any: the coming pair's lower and
+    /// A bit for each piece that it predicted about as well as any: the coming pair's lower and
     /// upper, then the next pair's.
     pieces: u8,
-    /// It changed, and foretold only one.
+    /// It changed, and predicted only one.
     sure: bool,
 }
 
@@ -37,7 +37,7 @@ pub(super) fn find(falls: &[Option<Fall>], field: Rect, lenient: bool) -> Vec<Re
             .filter_map(|(turn, run)| Some((turn, run[ahead].as_ref()?.shades[half].hue())))
             .collect::<Vec<_>>()
     });
-    let foretold = |x: u32, y: u32| {
+    let predicted = |x: u32, y: u32| {
         let shown = || falls.iter().map(|fall| fall.as_ref().map(|fall| fall.still.at(x, y)));
         let inside =
             (field.x..field.right()).contains(&x) && (field.y..field.bottom()).contains(&y);
@@ -52,7 +52,8 @@ pub(super) fn find(falls: &[Option<Fall>], field: Rect, lenient: bool) -> Vec<Re
         let pieces = near.fold(0u8, |pieces, piece| pieces | 1 << piece);
         Label { pieces, sure: changed && pieces.is_power_of_two() }
     };
-    let labels: Vec<_> = first.still.0.enumerate_pixels().map(|(x, y, _)| foretold(x, y)).collect();
+    let labels: Vec<_> =
+        first.still.0.enumerate_pixels().map(|(x, y, _)| predicted(x, y)).collect();
     let (size, cell) = (first.still.0.dimensions().into(), field.w as f32 / WIDTH as f32);
     let pieces = |piece: u8, sure: bool| {
         let marks = labels.iter().map(|label| label.pieces >> piece & 1 == 1 && label.sure >= sure);

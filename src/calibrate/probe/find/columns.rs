@@ -1,12 +1,11 @@
 //! Finds the columns. Something shows by the left wall only after Left was pressed, and by the right
-//! wall only after Right. A rival's pair, NEXT and a moving background pay the keys no heed.
+//! wall only after Right. A rival's pair, NEXT and a moving background don't react to the keys.
 
-use super::super::{Console, ProbeError};
+use super::super::ProbeError;
 use super::blobs::{Blob, Mask};
 use super::still::{Camera, Still};
 use crate::base::clock::ms;
 use crate::devices::keys::Button;
-
 use crate::puyo::WIDTH;
 use std::ops::Range;
 use std::time::Duration;
@@ -31,8 +30,8 @@ pub(super) struct Columns {
     pub level: bool,
 }
 
-/// Leaves the pair by the right wall. Returns too a hold that the game notices.
-pub(super) fn find(camera: &mut Camera<impl Console>) -> Result<(Columns, Duration), ProbeError> {
+/// Leaves the pair by the right wall. Also returns a key hold that is long enough for the game.
+pub(super) fn find(camera: &mut Camera) -> Result<(Columns, Duration), ProbeError> {
     for (hold, swings) in TRIES.map(|(hold, swings)| (ms(hold), swings)) {
         let mut stills = [Vec::new(), Vec::new()];
         for swing in 1..=swings {
@@ -51,26 +50,32 @@ pub(super) fn find(camera: &mut Camera<impl Console>) -> Result<(Columns, Durati
 
 fn judge(stills: &[Vec<Still>; 2]) -> Option<Columns> {
     // For each side and still, each pixel's difference from all of the other side's stills.
-    let novelties = [0, 1].map(|side| {
+    let differences = [0, 1].map(|side| {
         let (own, other) = (&stills[side], &stills[1 - side]);
-        let novelty = |still: &Still| {
+        let difference = |still: &Still| {
             let pixel = |(x, y, _)| {
-                let novelty = still.novelty(x, y, other);
+                let difference = still.difference(x, y, other);
                 // A pair falls. What is the same each time is the place of the other side's ghost.
                 let same = || {
-                    own.iter().filter(|again| still.novelty(x, y, [*again]) < THRESHOLDS[0]).count()
+                    own.iter()
+                        .filter(|again| still.difference(x, y, [*again]) < THRESHOLDS[0])
+                        .count()
                 };
-                if novelty < THRESHOLDS[0] || 4 * same() >= 3 * own.len() { 0 } else { novelty }
+                if difference < THRESHOLDS[0] || 4 * same() >= 3 * own.len() {
+                    0
+                } else {
+                    difference
+                }
             };
             still.0.enumerate_pixels().map(pixel).collect::<Vec<_>>()
         };
-        own.iter().map(novelty).collect::<Vec<_>>()
+        own.iter().map(difference).collect::<Vec<_>>()
     });
     let width = stills[0][0].0.width();
     THRESHOLDS.into_iter().find_map(|threshold| {
-        let blobs = |novelty: &Vec<u8>| {
+        let blobs = |difference: &Vec<u8>| {
             let mask =
-                Mask::new(width, novelty.iter().map(|&gap| gap > threshold)).where_dense(2, 13);
+                Mask::new(width, difference.iter().map(|&gap| gap > threshold)).where_dense(2, 13);
             let mut blobs = mask.blobs(&mask);
             blobs.retain(|Blob { bounds, pixels }| {
                 bounds.w >= 6
@@ -79,7 +84,7 @@ fn judge(stills: &[Vec<Still>; 2]) -> Option<Columns> {
             });
             blobs
         };
-        let sides = novelties.each_ref().map(|side| side.iter().map(blobs).collect::<Vec<_>>());
+        let sides = differences.each_ref().map(|side| side.iter().map(blobs).collect::<Vec<_>>());
         // So many blobs are noise, or a background that moves.
         let cluttered = sides.iter().flatten().filter(|blobs| blobs.len() > 24).count() > 1;
         walls(&sides, threshold).filter(|_| !cluttered || Some(&threshold) == THRESHOLDS.last())

@@ -1,13 +1,12 @@
 //! Drops pairs by each wall in turn, and follows each down its column.
 
-use super::super::{Console, ProbeError};
+use super::super::ProbeError;
 use super::columns::Columns;
 use super::still::{Camera, Still, gap};
 use crate::base::clock::ms;
 use crate::calibrate::background::Shades;
 use crate::calibrate::pieces::main_shade;
 use crate::devices::keys::Button;
-
 use crate::puyo::WIDTH;
 use crate::vision::Rect;
 use crate::vision::colour::{Rgb, hue_gap};
@@ -21,14 +20,14 @@ const START: Duration = Duration::from_millis(900);
 const FALL: Duration = Duration::from_millis(2600);
 /// With Down held, a pair that stays put for this long has landed.
 const RESTING: Duration = Duration::from_millis(130);
-/// From then until it has stopped bouncing.
+/// The time from a pair's landing until it has stopped bouncing.
 const SETTLING: Duration = Duration::from_millis(380);
 /// A pair's height, in widths of a column.
 const PAIR_HEIGHT: Range<f32> = 1.2..2.7;
 
 /// A pair that was followed all the way down.
 pub(super) struct Fall {
-    /// From when it was by the wall, and NEXT stood still.
+    /// A picture from when the pair was by the wall, and NEXT stood still.
     pub still: Still,
     /// The lower piece's, and the upper's.
     pub shades: [Rgb; 2],
@@ -37,15 +36,15 @@ pub(super) struct Fall {
 
 pub(super) struct Dropper {
     pub columns: Columns,
-    /// `None` for one that was lost sight of.
+    /// `None` for a pair that was lost from sight.
     pub falls: Vec<Option<Fall>>,
     /// The rows of pixels in which pairs came to rest.
     pub rests: Vec<Range<u32>>,
-    /// From before the first drop.
+    /// A picture from before the first drop.
     pub first: Still,
     /// The highest row of pixels in which a new pair showed.
     pub appears: Option<u32>,
-    /// From while the pair was elsewhere than in the next column to be used.
+    /// Pictures in which the next column to be used has no falling pair.
     before: Vec<Still>,
     hold: Duration,
     turn: Button,
@@ -53,7 +52,7 @@ pub(super) struct Dropper {
 
 impl Dropper {
     pub(super) fn new(
-        camera: &mut Camera<impl Console>,
+        camera: &mut Camera,
         mut columns: Columns,
         hold: Duration,
         turn: Button,
@@ -63,9 +62,10 @@ impl Dropper {
         // Single frames are noisier than stills. The pair is far from the left wall.
         let mut noise = [0; 3];
         for noise in &mut noise {
-            let (glance, x) = (camera.glance()?, (columns.left + columns.pitch / 2.0) as u32);
+            let (single_frame, x) =
+                (camera.single_frame()?, (columns.left + columns.pitch / 2.0) as u32);
             let mut gaps: Vec<_> =
-                (0..first.0.height()).map(|y| glance.novelty(x, y, [&first])).collect();
+                (0..first.0.height()).map(|y| single_frame.difference(x, y, [&first])).collect();
             gaps.sort_unstable();
             *noise = gaps[gaps.len() * 9 / 10];
         }
@@ -96,7 +96,7 @@ impl Dropper {
         let mut runs: Vec<Range<u32>> = Vec::new();
         for y in 0..still.0.height() {
             let new =
-                strip.clone().filter(|&x| still.novelty(x, y, before) > self.columns.threshold);
+                strip.clone().filter(|&x| still.difference(x, y, before) > self.columns.threshold);
             if 10 * new.count() > 3 * strip.len() {
                 match runs.last_mut() {
                     Some(run) if (y - run.end) as f32 <= 0.45 * pitch && run.len() > 2 => {
@@ -115,7 +115,7 @@ impl Dropper {
         PAIR_HEIGHT.contains(&(run.len() as f32 / self.columns.pitch))
     }
 
-    pub(super) fn drop_one(&mut self, camera: &mut Camera<impl Console>) -> Result<(), ProbeError> {
+    pub(super) fn drop_one(&mut self, camera: &mut Camera) -> Result<(), ProbeError> {
         let (button, column) =
             [(Button::Left, 0), (Button::Right, WIDTH - 1)][self.falls.len() % 2];
         let (mut taps, end) =
@@ -123,7 +123,9 @@ impl Dropper {
         // Presses toward a wall do no harm, so they go on until the pair is seen there.
         loop {
             camera.tap(button, std::mem::replace(&mut taps, 2), self.hold);
-            if !self.runs(&camera.glance()?, column, &self.before).is_empty() || camera.now > end {
+            if !self.runs(&camera.single_frame()?, column, &self.before).is_empty()
+                || camera.now > end
+            {
                 break;
             }
         }
@@ -135,16 +137,16 @@ impl Dropper {
         }
         camera.wait(ms(110))?;
         let still = camera.still()?;
-        camera.console.set(Button::Down, true);
+        camera.prober.set(Button::Down, true);
         let followed = self.follow(camera, column);
-        camera.console.set(Button::Down, false);
+        camera.prober.set(Button::Down, false);
         let looks = followed?;
 
         let (end, bare) = (camera.now + SETTLING, [still.clone(), self.first.clone()]);
         while camera.now < end {
-            let glance = camera.glance()?;
-            let tops =
-                (1..WIDTH - 1).filter_map(|x| Some(self.runs(&glance, x, &bare).first()?.start));
+            let single_frame = camera.single_frame()?;
+            let tops = (1..WIDTH - 1)
+                .filter_map(|x| Some(self.runs(&single_frame, x, &bare).first()?.start));
             self.appears = tops.chain(self.appears).min();
         }
         let after = camera.still()?;
@@ -164,20 +166,21 @@ impl Dropper {
     /// none if nothing fell.
     fn follow(
         &self,
-        camera: &mut Camera<impl Console>,
+        camera: &mut Camera,
         column: usize,
     ) -> Result<Vec<(u32, [Rgb; 2])>, ProbeError> {
         let (start, pitch) = (camera.now, self.columns.pitch);
         let (mut looks, mut highest, mut resting) = (Vec::new(), u32::MAX, (0, start));
         loop {
-            let glance = camera.glance()?;
-            if let Some(run) = self.runs(&glance, column, &self.before).first() {
+            let single_frame = camera.single_frame()?;
+            if let Some(run) = self.runs(&single_frame, column, &self.before).first() {
                 highest = highest.min(run.start);
                 if run.start.abs_diff(resting.0) as f32 > 0.25 * pitch {
                     resting = (run.start, camera.now);
                 }
-                looks
-                    .extend(self.is_pair(run).then(|| self.shades(&glance, column, run)).flatten());
+                looks.extend(
+                    self.is_pair(run).then(|| self.shades(&single_frame, column, run)).flatten(),
+                );
             }
             let fell = resting.0.saturating_sub(highest) as f32 > 1.5 * pitch;
             if fell && (camera.now >= resting.1 + RESTING || camera.now > start + FALL) {

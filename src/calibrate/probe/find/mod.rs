@@ -10,7 +10,7 @@ mod drops;
 mod rows;
 mod still;
 
-use super::{Console, ProbeError};
+use super::{ProbeError, Prober};
 use crate::devices::keys::Button;
 use crate::vision::{Frame, Layout, Rect};
 use drops::Dropper;
@@ -33,12 +33,12 @@ pub(super) struct Found {
 }
 
 /// `turn` is a button that turns the pair.
-pub(super) fn find(console: &mut impl Console, turn: Button) -> Result<Found, ProbeError> {
-    console.say("Moving the pair from wall to wall, to find the field");
-    let mut camera = Camera::new(console)?;
+pub(super) fn find(prober: &mut Prober, turn: Button) -> Result<Found, ProbeError> {
+    prober.say("Moving the pair from wall to wall, to find the field");
+    let mut camera = Camera::new(prober)?;
     let (columns, hold) = columns::find(&mut camera)?;
     tracing::debug!(?columns, ?hold, "found");
-    camera.console.say("Stacking pairs by the walls, to find the rows and NEXT");
+    camera.prober.say("Stacking pairs by the walls, to find the rows and NEXT");
     let mut dropper = Dropper::new(&mut camera, columns, hold, turn)?;
     let mut missing = "field's floor";
     for pairs in 1..=MOST_DROPS {

@@ -13,7 +13,7 @@ const ROWS: f32 = VISIBLE as f32;
 
 /// The floor's place, and the height of a row.
 #[derive(Clone, Copy, Debug)]
-struct Lattice {
+struct RowGrid {
     floor: f32,
     pitch: f32,
 }
@@ -43,7 +43,7 @@ pub(super) fn field(dropper: &Dropper) -> Option<Rect> {
         if y < -0.6 { -1.0 } else { edges.get(y.round() as usize).copied().unwrap_or(-1.0) }
     };
     let bell = |error: f32| (-0.5 * error * error).exp();
-    let on_lattice = |Lattice { floor, pitch }: Lattice| {
+    let on_grid = |RowGrid { floor, pitch }: RowGrid| {
         let off = |middle: &f32| ((floor - middle) / pitch + 0.5).rem_euclid(1.0) - 0.5;
         middles.iter().map(|middle| bell(off(middle) * pitch / (0.5 + 0.035 * pitch))).sum::<f32>()
             / middles.len() as f32
@@ -51,35 +51,32 @@ pub(super) fn field(dropper: &Dropper) -> Option<Rect> {
     // With this many rows under the lowest pair.
     let best = |under: usize| {
         let pitches = (0..=600).map(|step| height / 2.0 * (0.96 + step as f32 / 1500.0));
-        let lattices = pitches.flat_map(|pitch| {
-            (-12..=12).map(move |step| Lattice {
+        let grids = pitches.flat_map(|pitch| {
+            (-12..=12).map(move |step| RowGrid {
                 floor: lowest + pitch * (1.0 + under as f32 + step as f32 / 80.0),
                 pitch,
             })
         });
-        let score = |lattice @ Lattice { floor, pitch }: Lattice| {
+        let score = |grid @ RowGrid { floor, pitch }: RowGrid| {
             let square = bell((pitch - across) / (0.004 * across));
-            3.0 * on_lattice(lattice)
+            3.0 * on_grid(grid)
                 + 0.7 * edge(floor - ROWS * pitch)
                 + 0.4 * edge(floor)
                 + 0.4 * square
         };
-        lattices
-            .map(|lattice| (score(lattice), lattice))
-            .max_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|best| best.1)
+        grids.map(|grid| (score(grid), grid)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
     };
 
     // If the walls' columns weren't empty, the floor is further down than any pair went.
     let shades: Vec<Rgb> = falls.iter().flat_map(|fall| fall.shades).collect();
-    let lattice = (0..VISIBLE).filter_map(best).find(|&Lattice { floor, pitch }| {
+    let grid = (0..VISIBLE).filter_map(best).find(|&RowGrid { floor, pitch }| {
         let unused = dropper.appears.is_some_and(|y| y as f32 > floor - (ROWS - 1.6) * pitch);
         let below = Rect::new(left, floor as u32, width, pitch as u32);
         !(below.bottom() <= still.0.height() && (unused || is_row_of_pieces(still, below, &shades)))
     })?;
-    tracing::debug!(?middles, height, ?lattice, appears = dropper.appears, "rows");
-    let top = (lattice.floor - ROWS * lattice.pitch).round().max(0.0) as u32;
-    let floor = (lattice.floor.round() as u32).min(still.0.height());
+    tracing::debug!(?middles, height, ?grid, appears = dropper.appears, "rows");
+    let top = (grid.floor - ROWS * grid.pitch).round().max(0.0) as u32;
+    let floor = (grid.floor.round() as u32).min(still.0.height());
     Some(with_true_sides(still, Rect::new(left, top, width, floor.checked_sub(top)?)))
 }
 

@@ -1,6 +1,6 @@
 //! Steady pictures of the whole window, no larger than is needed to search them.
 
-use super::super::{Console, ProbeError};
+use super::super::{ProbeError, Prober};
 use crate::devices::keys::Button;
 use crate::vision::colour::Rgb;
 use crate::vision::{Frame, Rect};
@@ -19,7 +19,7 @@ impl Still {
     }
 
     /// How far a pixel is from the same one in the most alike of `others`.
-    pub(super) fn novelty<'a>(
+    pub(super) fn difference<'a>(
         &self,
         x: u32,
         y: u32,
@@ -35,9 +35,9 @@ pub(super) fn gap(Rgb(a): Rgb, Rgb(b): Rgb) -> u8 {
     a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
 }
 
-pub(super) struct Camera<'a, C> {
-    pub console: &'a mut C,
-    /// The window's.
+pub(super) struct Camera<'a, 'g> {
+    pub prober: &'a mut Prober<'g>,
+    /// The window's size.
     pub size: [u32; 2],
     /// A frame of each still, at full size.
     pub kept: Vec<Frame>,
@@ -45,22 +45,19 @@ pub(super) struct Camera<'a, C> {
     step: u32,
 }
 
-impl<'a, C: Console> Camera<'a, C> {
-    pub(super) fn new(console: &'a mut C) -> Result<Self, ProbeError> {
-        let (now, frame) = console.look()?;
+impl<'a, 'g> Camera<'a, 'g> {
+    pub(super) fn new(prober: &'a mut Prober<'g>) -> Result<Self, ProbeError> {
+        let (now, frame) = prober.next_frame()?;
         let size = [frame.width(), frame.height()];
-        Ok(Self { console, size, kept: Vec::new(), now, step: size[1].div_ceil(TALLEST) })
+        Ok(Self { prober, size, kept: Vec::new(), now, step: size[1].div_ceil(TALLEST) })
     }
 
     fn frame(&mut self) -> Result<Frame, ProbeError> {
         let frame;
-        (self.now, frame) = self.console.look()?;
-        let resized = || {
-            ProbeError::Window(
-                "the window changed size; leave it as it is, and run setup again".into(),
-            )
-        };
-        Some(frame).filter(|frame| [frame.width(), frame.height()] == self.size).ok_or_else(resized)
+        (self.now, frame) = self.prober.next_frame()?;
+        Some(frame)
+            .filter(|frame| [frame.width(), frame.height()] == self.size)
+            .ok_or(ProbeError::Resized)
     }
 
     fn reduced(&self, frame: Frame) -> Still {
@@ -78,7 +75,7 @@ impl<'a, C: Console> Camera<'a, C> {
     }
 
     /// The next frame, noise and all.
-    pub(super) fn glance(&mut self) -> Result<Still, ProbeError> {
+    pub(super) fn single_frame(&mut self) -> Result<Still, ProbeError> {
         self.frame().map(|frame| self.reduced(frame))
     }
 
@@ -102,6 +99,6 @@ impl<'a, C: Console> Camera<'a, C> {
     }
 
     pub(super) fn tap(&mut self, button: Button, times: usize, hold: Duration) {
-        (0..times).for_each(|_| self.console.tap(button, hold));
+        (0..times).for_each(|_| self.prober.tap(button, hold));
     }
 }

@@ -1,56 +1,7 @@
-//! Pressing a game's keys, through enigo.
+//! Sends one key through enigo, by the code that each system's games listen for.
 
-use super::Followed;
-use super::guard::Guard;
-use super::system::System;
 use crate::devices::keys::Key;
-use crate::devices::traits::Keyboard;
-use enigo::{Direction, Enigo, InputResult, Keyboard as _};
-
-/// Whatever is still held when this is dropped, enigo lets go.
-pub(crate) struct GameKeys {
-    enigo: Enigo,
-    system: System,
-    window: Followed,
-    guard: Guard,
-}
-
-pub(super) fn enigo() -> Result<Enigo, String> {
-    Enigo::new(&enigo::Settings::default()).map_err(|error| {
-        format!("input can't be sent: {error}; X11 needs its XTEST extension, and macOS the Accessibility permission")
-    })
-}
-
-impl GameKeys {
-    pub(super) fn open(window: Followed) -> Result<Self, String> {
-        Ok(Self { enigo: enigo()?, system: System::open()?, window, guard: Guard::start() })
-    }
-
-    /// Whether keys can be sent at all.
-    pub(crate) fn check() -> Result<(), String> {
-        enigo().map(drop)
-    }
-}
-
-impl Keyboard for GameKeys {
-    fn set(&mut self, key: Key, down: bool) -> Result<(), String> {
-        if down {
-            self.guard.holds(&key.to_string());
-        }
-        let sent =
-            send(&mut self.enigo, key, if down { Direction::Press } else { Direction::Release });
-        if !down {
-            self.guard.holds("");
-        }
-        sent.map_err(|error| {
-            format!("the key {key} can't be sent: {error}; choose another in the profile")
-        })
-    }
-
-    fn is_focused(&self) -> bool {
-        self.system.is_focused(self.window.id())
-    }
-}
+use enigo::{Direction, Enigo, InputResult, Keyboard};
 
 #[cfg(target_os = "linux")]
 pub(super) fn send(enigo: &mut Enigo, key: Key, direction: Direction) -> InputResult<()> {

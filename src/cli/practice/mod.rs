@@ -1,5 +1,7 @@
 //! `practice`
 
+mod pad;
+
 use super::failure::{self, Outcome, input, note};
 use super::log_file;
 use crate::base::clock::ms;
@@ -102,7 +104,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         if let Some(rows) = &args.board {
             game = game.starting_on(rows.parse().map_err(input)?);
         }
-        return super::pad::practice::run(game, seed, args.truth.as_deref());
+        return pad::run(game, seed, args.truth.as_deref());
     }
     let (skin, (mut board, queue)) = (Skin::of(look), opening(args)?);
     let (handling, faults) = (skin.handling, args.faults.unwrap_or_default());
@@ -110,10 +112,10 @@ pub(super) fn run(args: &Args) -> Outcome {
     if handling.rules().is_dead(&board) {
         return Err(input(format!(
             "no pair can appear on that board; leave room at the top of column {}",
-            handling.spawn
+            handling.spawn + 1
         )));
     }
-    let mut window = FaultyWindow::open(skin.size).map_err(failure::run)?;
+    let mut window = FaultyWindow::open(skin.size)?;
     let mut truth = TruthFile::create(args.truth.as_deref())?;
     note(format!(
         "Seed {seed}. Left and Right move, Down drops, X and Z turn, Return starts a new game, Escape quits."
@@ -128,22 +130,18 @@ pub(super) fn run(args: &Args) -> Outcome {
         window.game.as_mut().map_or(Some(Buttons::default()), |game| game.poll())
     {
         game.step(start.elapsed(), buttons).iter().try_for_each(|locked| truth.write(locked))?;
-        window.follow(game.fault()).map_err(failure::run)?;
-        window
-            .game
-            .iter_mut()
-            .try_for_each(|window| window.show(painter.paint(&game)))
-            .map_err(failure::run)?;
+        window.follow(game.fault())?;
+        window.game.iter_mut().try_for_each(|window| window.show(painter.paint(&game)))?;
         pace.wait();
     }
     Ok(())
 }
 
 /// `--truth`
-pub(super) struct TruthFile(Option<File>);
+struct TruthFile(Option<File>);
 
 impl TruthFile {
-    pub(super) fn create(path: Option<&Path>) -> Outcome<Self> {
+    fn create(path: Option<&Path>) -> Outcome<Self> {
         let create = |path: &Path| {
             log_file::create(path).map_err(|error| {
                 input(format!("{} can't be made: {error}; choose another path", files::shown(path)))
@@ -152,7 +150,7 @@ impl TruthFile {
         path.map(create).transpose().map(Self)
     }
 
-    pub(super) fn write(&mut self, truth: &impl serde::Serialize) -> Outcome {
+    fn write(&mut self, truth: &impl serde::Serialize) -> Outcome {
         let line = serde_json::json!(truth).to_string() + "\n";
         let written = self.0.iter_mut().try_for_each(|file| file.write_all(line.as_bytes()));
         written.map_err(|error| failure::run(format!("the truth file can't be written: {error}")))
@@ -161,11 +159,11 @@ impl TruthFile {
 
 /// When the next frame is due.
 #[derive(Default)]
-pub(super) struct Pace(Option<Instant>);
+struct Pace(Option<Instant>);
 
 impl Pace {
     /// After a stall the game goes on from where it was; it doesn't rush to catch up.
-    pub(super) fn wait(&mut self) {
+    fn wait(&mut self) {
         let due = self.0.map_or_else(Instant::now, |last| (last + FRAME).max(Instant::now()));
         std::thread::sleep(self.0.insert(due).saturating_duration_since(Instant::now()));
     }

@@ -4,15 +4,11 @@ use serde_json::Value;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, MutexGuard};
+use std::process::{Child, ChildStdin, Command, Stdio};
 use std::time::{Duration, Instant};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, CreateWindowAux, PropMode, WindowClass};
 use x11rb::wrapper::ConnectionExt as _;
-
-/// Games run in real time, so the tests take turns.
-static TURN: Mutex<()> = Mutex::new(());
 
 /// Polls until there is an answer. The limit is there only to end a test that has hung.
 #[track_caller]
@@ -50,6 +46,13 @@ impl Program {
         fs::read_to_string(self.output.with_extension("err")).unwrap()
     }
 
+    /// Writes to its stdin. The pipe closes when the result is dropped.
+    pub fn feed(&mut self, bytes: &[u8]) -> ChildStdin {
+        let mut pipe = self.child.stdin.take().unwrap();
+        pipe.write_all(bytes).unwrap();
+        pipe
+    }
+
     /// Types on its terminal, once that shows `prompt`.
     pub fn answer(&mut self, prompt: &str, typed: &str) {
         wait_for(prompt, || {
@@ -62,12 +65,16 @@ impl Program {
     }
 
     pub fn signal(mut self, name: &str) {
+        self.send_signal(name);
+        wait_for("a program to end", || self.child.try_wait().unwrap());
+    }
+
+    pub fn send_signal(&self, name: &str) {
         Command::new("sh")
             .arg("-c")
             .arg(format!("kill -{name} {}", self.child.id()))
             .status()
             .unwrap();
-        wait_for("a program to end", || self.child.try_wait().unwrap());
     }
 }
 
@@ -77,16 +84,14 @@ impl Drop for Program {
     }
 }
 
-pub struct Desk {
+pub struct Desktop {
     servers: Vec<Program>,
     display: String,
     home: tempfile::TempDir,
-    _turn: MutexGuard<'static, ()>,
 }
 
-impl Desk {
+impl Desktop {
     pub fn new() -> Self {
-        let _turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let mut xvfb = Command::new("Xvfb");
         xvfb.args("-displayfd 1 -screen 0 1280x900x24 -noreset -nolisten tcp".split(' '));
         let mut child = xvfb
@@ -96,15 +101,11 @@ impl Desk {
             .expect("Xvfb is needed; run scripts/test");
         let number = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let servers = vec![Program { child, output: PathBuf::new() }];
-        let mut desk = Self {
-            servers,
-            display: format!(":{number}"),
-            home: tempfile::tempdir().unwrap(),
-            _turn,
-        };
-        desk.servers.push(desk.start("openbox", "--startup touch\tready"));
-        wait_for("openbox", || desk.home.path().join("ready").exists().then_some(()));
-        desk
+        let mut desktop =
+            Self { servers, display: format!(":{number}"), home: tempfile::tempdir().unwrap() };
+        desktop.servers.push(desktop.start("openbox", "--startup touch\tready"));
+        wait_for("openbox", || desktop.home.path().join("ready").exists().then_some(()));
+        desktop
     }
 
     fn command(&self, program: &str, line: &str) -> Command {
@@ -124,6 +125,11 @@ impl Desk {
 
     pub fn start(&self, program: &str, line: &str) -> Program {
         self.spawn(self.command(program, line).stdin(Stdio::null()))
+    }
+
+    /// rensaku with a pipe on its stdin, for `Program::feed`.
+    pub fn on_pipe(&self, line: &str) -> Program {
+        self.spawn(self.command(env!("CARGO_BIN_EXE_rensaku"), line).stdin(Stdio::piped()))
     }
 
     /// rensaku on a terminal of its own.
@@ -249,7 +255,7 @@ impl Desk {
 }
 
 /// Asked to end, Xvfb removes its socket.
-impl Drop for Desk {
+impl Drop for Desktop {
     fn drop(&mut self) {
         self.servers.drain(..).rev().for_each(|server| server.signal("TERM"));
     }

@@ -1,19 +1,19 @@
 //! Lets go of a held key or button when this process is killed outright, which no handler can see.
 //!
-//! A second process hears what is held, a line at a time, and acts when the lines stop.
+//! A second process is told what is held, a line at a time. When its input ends, it releases that.
 
-use super::keyboard::{enigo, send};
-use enigo::{Direction, Mouse};
+use super::key_codes::send;
+use enigo::{Direction, Enigo, Mouse};
 use std::io::{BufRead, Write};
 use std::process::{Child, Command, Stdio};
 
 /// The name by which the mouse's button is held.
-pub(super) const MOUSE: &str = "mouse";
+pub(super) const MOUSE_BUTTON: &str = "mouse";
 
 /// `None` if the second process couldn't start, which is no reason not to play.
-pub(super) struct Guard(Option<Child>);
+pub(super) struct KeyReleaser(Option<Child>);
 
-impl Guard {
+impl KeyReleaser {
     pub(super) fn start() -> Self {
         let spawn = |program| {
             let mut command = Command::new(program);
@@ -22,7 +22,7 @@ impl Guard {
                 .stdin(Stdio::piped())
                 .stdout(Stdio::null())
                 .stderr(Stdio::null());
-            // A signal to this process's whole group must not take the guard too.
+            // A signal to this process's whole group must not end the second process too.
             #[cfg(unix)]
             std::os::unix::process::CommandExt::process_group(&mut command, 0);
             command.spawn()
@@ -30,27 +30,27 @@ impl Guard {
         Self(std::env::current_exe().and_then(spawn).ok())
     }
 
-    /// Nothing is held if `name` is empty.
-    pub(super) fn holds(&mut self, name: &str) {
+    /// Tells the second process which key is down. An empty `name` means that none is.
+    pub(super) fn now_held(&mut self, name: &str) {
         if let Some(pipe) = self.0.as_mut().and_then(|child| child.stdin.as_mut()) {
             drop(pipe.write_all(format!("{name}\n").as_bytes()));
         }
     }
 }
 
-impl Drop for Guard {
+impl Drop for KeyReleaser {
     fn drop(&mut self) {
         // Waiting closes the pipe.
         drop(self.0.as_mut().map(Child::wait));
     }
 }
 
-/// The second process.
+/// The whole job of the second process.
 pub(crate) fn release_keys_if_abandoned() {
     let held = std::io::stdin().lock().lines().map_while(Result::ok).last().unwrap_or_default();
-    match (held.parse(), (!held.is_empty()).then(enigo)) {
+    match (held.parse(), (!held.is_empty()).then(|| Enigo::new(&enigo::Settings::default()))) {
         (Ok(key), Some(Ok(mut enigo))) => drop(send(&mut enigo, key, Direction::Release)),
-        (_, Some(Ok(mut enigo))) if held == MOUSE => {
+        (_, Some(Ok(mut enigo))) if held == MOUSE_BUTTON => {
             drop(enigo.button(enigo::Button::Left, Direction::Release))
         }
         _ => {}

@@ -1,15 +1,15 @@
 //! `practice --game pad`
 
-use crate::cli::failure::{self, Outcome, note};
-use crate::cli::practice::{Pace, TruthFile};
+use super::{Pace, TruthFile};
+use crate::cli::failure::{Outcome, note};
 use crate::desktop::PracticeWindow;
 use crate::practice::pad::draw::{Painter, SIZE};
 use crate::practice::pad::game::Game;
 use std::path::Path;
 use std::time::Instant;
 
-pub(in crate::cli) fn run(mut game: Game, seed: u64, truth: Option<&Path>) -> Outcome {
-    let mut window = PracticeWindow::open(SIZE).map_err(failure::run)?;
+pub(super) fn run(mut game: Game, seed: u64, truth: Option<&Path>) -> Outcome {
+    let mut window = PracticeWindow::open(SIZE)?;
     let (mut truth, mut painter) = (TruthFile::create(truth)?, Painter::new(&game));
     note(format!("Seed {seed}. Drag an orb with the mouse. Escape quits."));
     let (start, mut pace) = (Instant::now(), Pace::default());
@@ -17,7 +17,7 @@ pub(in crate::cli) fn run(mut game: Game, seed: u64, truth: Option<&Path>) -> Ou
         game.step(start.elapsed(), window.mouse(SIZE))
             .iter()
             .try_for_each(|drag| truth.write(drag))?;
-        window.show(painter.paint(&game)).map_err(failure::run)?;
+        window.show(painter.paint(&game))?;
         pace.wait();
     }
     Ok(())

@@ -1,0 +1,46 @@
+//! Turns the errors of devices and recordings into failures, with advice about flags.
+
+use crate::cli::failure::{self, Failure, input};
+use crate::devices::{DeviceError, VideoError, VideoFault};
+use crate::live::recording::RecordingError;
+
+/// The error's message, with any flag that would help.
+pub(in crate::cli) fn with_advice(error: &DeviceError) -> String {
+    let advice = match error {
+        DeviceError::NoDisplay | DeviceError::WindowNotOpened(_) => {
+            ", or try `rensaku demo --headless`"
+        }
+        DeviceError::NoSuchWindow { .. } => ", or name its window with --window",
+        DeviceError::NoWindowForInput => "; add --hint, or name the game's window with --window",
+        DeviceError::KeyNotWatched(_) => "; choose another with --stop-key",
+        DeviceError::Video(VideoError { fault: VideoFault::SkippedPastEnd { .. }, .. }) => {
+            "; give a smaller --from"
+        }
+        _ => "",
+    };
+    format!("{error}{advice}")
+}
+
+impl From<DeviceError> for Failure {
+    fn from(error: DeviceError) -> Self {
+        match &error {
+            DeviceError::Video(VideoError { fault: VideoFault::DecoderFailed { .. }, .. }) => {
+                failure::run(error)
+            }
+            DeviceError::Video(VideoError { what: "video", .. })
+            | DeviceError::NoWindowForInput => input(with_advice(&error)),
+            _ => failure::run(with_advice(&error)),
+        }
+    }
+}
+
+impl From<RecordingError> for Failure {
+    fn from(error: RecordingError) -> Self {
+        match error {
+            RecordingError::Device(error) => error.into(),
+            RecordingError::NoMoves => {
+                failure::run(format!("{error}; make a profile for it with `rensaku setup --video`"))
+            }
+        }
+    }
+}
