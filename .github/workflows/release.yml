@@ -41,7 +41,7 @@ jobs:
       - name: Pack
         run: |
           mkdir -p "$NAME/completions" archives
-          cp -R dist/bin/* README*.md LICENSE docs "$NAME"
+          cp -R dist/bin/* README*.md CHANGELOG.md LICENSE docs "$NAME"
           dist/bin/rensaku man "$NAME/man"
           for script in bash:rensaku.bash zsh:_rensaku fish:rensaku.fish powershell:rensaku.ps1; do
             dist/bin/rensaku completions "${script%:*}" > "$NAME/completions/${script#*:}"
