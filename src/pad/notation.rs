@@ -65,10 +65,13 @@ fn with_words_replaced(text: &str) -> String {
 
 /// One line of several, without its comment. A code fence or a table's rule becomes blank.
 fn without_remarks(line: &str, is_code: bool) -> &str {
-    let language = line.trim_start().strip_prefix("```");
-    let is_fence = language.is_some_and(|name| {
-        name.is_empty() || !name.chars().all(|c| c == '/' || usual_orb(c).is_some())
-    });
+    // After a fence comes the name of a language, or the first row. `text` could be either.
+    let is_row = |rest: &str| {
+        rest.len() >= 4
+            && rest != "text"
+            && cells(rest).iter().all(|&c| c == '/' || usual_orb(c).is_some())
+    };
+    let is_fence = line.trim().strip_prefix("```").is_some_and(|rest| !is_row(rest));
     let is_rule = line.contains("--") && line.chars().all(|c| "-+|: ".contains(c));
     let ends = [line.find(" #"), line.find("//").filter(|_| is_code)];
     if is_fence || is_rule {
@@ -109,13 +112,14 @@ fn grid(rows: &[String]) -> Vec<Vec<char>> {
         rows.into_iter().map(cells).filter(|row| !row.is_empty()).collect()
     };
     let lines = filled(rows.iter().map(String::as_str).collect());
+    let quoted = filled(rows.iter().flat_map(|row| row.split(|c| CLOSERS.contains(c))).collect());
+    let lines_fit = lines.iter().all(|row| row.len() == lines.len() + 1);
+    if !lines_fit && quoted.len() > 2 && quoted.iter().all(|row| row.len() > 2) {
+        return quoted;
+    }
     // A list with one cell in each item is a board on one line too.
     if lines.len() > 1 && lines.iter().any(|row| row.len() > 1) {
         return lines;
-    }
-    let quoted = filled(rows.iter().flat_map(|row| row.split(|c| CLOSERS.contains(c))).collect());
-    if quoted.len() > 2 && quoted.iter().all(|row| row.len() > 2) {
-        return quoted;
     }
     let all = lines.concat();
     match Size::ALL.iter().find(|size| size.area() == all.len()) {

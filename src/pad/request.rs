@@ -25,7 +25,7 @@ pub enum Most {
     Nothing,
 }
 
-typed_by_name!(Most, "aim");
+typed_by_name!(Most, "`most` value");
 
 /// Goals, constraints and limits. The default seeks the most combos, then the fewest moves.
 ///

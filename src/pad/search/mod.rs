@@ -82,7 +82,7 @@ impl Solver {
     /// Finds the best route. With a `time`, the beam is as wide as fits that time, and the best route
     /// found by then is returned. Without a `time`, the answer is the same on any processor and any
     /// number of threads. The first search of a process on each size of board also loads a network,
-    /// which takes a few milliseconds before the time starts.
+    /// and the time starts after that.
     ///
     /// Fails if the request doesn't suit the board, or if an exact search with no `time` would
     /// take more than a few minutes.

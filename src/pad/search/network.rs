@@ -144,10 +144,13 @@ impl Sums {
 
 /// The patterns of two columns on the tallest board.
 const PATTERNS: usize = 1 << 12;
+/// The pairs of columns on the widest board.
+const PAIRS: usize = 4;
 
 pub(super) struct Network {
-    /// For each set and each pair of columns, by their pattern.
-    pairs: Box<[[[Sums; PATTERNS]; 4]; 4]>,
+    /// A table for each set and each pair of columns, indexed by the columns' pattern. It is one flat
+    /// array, because a nested one is built on the stack, which it can overflow.
+    pairs: Box<[Sums; 4 * PAIRS * PATTERNS]>,
     /// For each number, by its value. The last value is a row of zeros.
     numbers: Box<[[Sums; 64]; 5]>,
 }
@@ -168,20 +171,25 @@ impl Network {
         let inputs = Inputs(size);
         let row =
             |index: usize| Sums(std::array::from_fn(|block| rows[index].as_chunks().0[block]));
-        let mut network =
-            Self { pairs: filled([[Sums::ZERO; PATTERNS]; 4]), numbers: filled([Sums::ZERO; 64]) };
+        let (height, mut pairs) = (size.height(), Vec::with_capacity(4 * PAIRS * PATTERNS));
         for set in [Set::Own, Set::OwnLeft, Set::AllLeft, Set::Paired] {
-            for x in 0..size.width() {
-                let table = &mut network.pairs[set as usize][x / 2][..1 << (2 * size.height())];
-                for (pattern, sums) in (0u64..).zip(table) {
-                    *sums = sums.plus(&row(inputs.column(
-                        set,
-                        x,
-                        pattern << (x / 2 * 2 * size.height()),
-                    )));
-                }
+            // The row for each pattern of one column. A column beyond the board adds nothing.
+            let column = |x: usize| -> Vec<Sums> {
+                let sums = |pattern: u64| row(inputs.column(set, x, pattern << (x * height)));
+                (0..1 << height)
+                    .map(|pattern| if x < size.width() { sums(pattern) } else { Sums::ZERO })
+                    .collect()
+            };
+            for pair in 0..PAIRS {
+                let (left, right, end) =
+                    (column(2 * pair), column(2 * pair + 1), pairs.len() + PATTERNS);
+                right
+                    .iter()
+                    .for_each(|right| pairs.extend(left.iter().map(|left| left.plus(right))));
+                pairs.resize(end, Sums::ZERO);
             }
         }
+        let mut network = Self { pairs: boxed(pairs), numbers: boxed(vec![[Sums::ZERO; 64]; 5]) };
         let first = inputs.number(Number::Finger, 0);
         for index in 0..inputs.count() - first {
             network.numbers[index / Inputs::NUMBER_ROWS][index % Inputs::NUMBER_ROWS] =
@@ -191,9 +199,8 @@ impl Network {
     }
 }
 
-/// On the heap, without first building the whole on the stack.
-fn filled<T: Clone, const N: usize>(item: T) -> Box<[T; N]> {
-    vec![item; N].into_boxed_slice().try_into().ok().expect("the vector has N items")
+fn boxed<T, const N: usize>(items: Vec<T>) -> Box<[T; N]> {
+    items.into_boxed_slice().try_into().ok().expect("the vector has N items")
 }
 
 /// Rates batches of nodes by some of their kinds.
@@ -329,7 +336,8 @@ impl<S: Simd> Adder<'_, S> {
     #[inline(always)]
     fn set<W: Word>(mut self, set: Set, mut cells: u64) -> Self {
         let patterns = ((1 << self.span) - 1) % PATTERNS;
-        for table in &self.network.pairs[set as usize][..W::PAIRS] {
+        let tables = self.network.pairs.as_chunks::<PATTERNS>().0;
+        for table in &tables[set as usize * PAIRS..][..W::PAIRS] {
             self = self.row(&table[cells as usize & patterns]);
             cells >>= self.span;
         }

@@ -268,3 +268,14 @@ fn training_beats_guessing_and_is_the_same_on_any_threads() {
     );
     assert!(file == train::run(&settings(2), None, drop).unwrap());
 }
+
+#[test]
+fn a_network_loads_on_a_small_stack() {
+    let load = || {
+        drop(Network::new(
+            Size::ALL[0],
+            &vec![[0; network::UNITS]; network::Inputs(Size::ALL[0]).count()],
+        ))
+    };
+    std::thread::Builder::new().stack_size(512 << 10).spawn(load).unwrap().join().unwrap();
+}

@@ -17,8 +17,8 @@ const SHARES: [f32; 4] = [0.25, 0.5, 0.75, 1.0];
 fn palette_sample(plan: &Canvas, board: &Board, painter: &BoardPainter) -> Canvas {
     let wave = Wave { board: *board, combos: Vec::new(), blasted: board.size().cells().collect() };
     let fading =
-        [0.0, 0.3, 0.7].map(|share| painter.paint(Moment::Clearing { wave: &wave, share }));
-    let mut sample = Canvas::new([plan.width, 4 * plan.height], [0; 3]);
+        [0.0, 0.25, 0.5, 0.75].map(|share| painter.paint(Moment::Clearing { wave: &wave, share }));
+    let mut sample = Canvas::new([plan.width, (1 + fading.len()) * plan.height], [0; 3]);
     for (index, picture) in [plan].into_iter().chain(&fading).enumerate() {
         sample.paste(picture, [0, index * plan.height]);
     }

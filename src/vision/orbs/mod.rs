@@ -65,6 +65,7 @@ impl Reading {
     }
 
     /// The board, if every cell is sure.
+    #[cfg(test)]
     pub(crate) fn board(&self) -> Option<Board> {
         (self.unsure() == 0).then_some(self.seen)
     }
