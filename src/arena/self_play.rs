@@ -1,18 +1,20 @@
-//! Whole games with no screen.
+//! The planner plays one game on a given queue.
 
 use crate::base::random::Random;
 use crate::planner::{Budget, Planner, Position};
 use crate::puyo::queue::Queue;
-use crate::puyo::{Board, Chain, Rules};
+use crate::puyo::{Board, Chain, Game, Rules};
 
 /// How a game is set up and when it ends. The planner is told none of the limits.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Protocol {
+/// Results files hold a fingerprint of these fields, so their names and order must stay.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub(crate) struct GameOptions {
+    /// Pairs that the planner sees, the falling one included.
     pub visible: usize,
     pub max_pairs: usize,
     /// The game ends with the first chain worth this many points.
     pub stop_at: u32,
-    /// Or with the first of this many links.
+    /// The game also ends with the first chain of this many links.
     pub stop_chain: Option<u32>,
     /// Pieces of garbage that fall for each hundred pairs.
     pub garbage: u32,
@@ -27,35 +29,37 @@ pub(crate) struct Outcome {
     pub nodes: u64,
 }
 
+/// Before each move it asks `abandon`, and returns `None` if the game is no longer wanted.
 pub(crate) fn play(
     planner: &mut Planner,
     queue: &Queue,
-    protocol: &Protocol,
+    options: &GameOptions,
     budget: Budget,
-) -> Outcome {
-    let rules = Rules::TSU;
+    abandon: &dyn Fn() -> bool,
+) -> Option<Outcome> {
     let mut random = Random::stream(queue.id, &[]);
-    let (mut board, mut outcome) = (Board::EMPTY, Outcome::default());
-    while outcome.pairs < protocol.max_pairs {
-        let pairs = queue.visible(outcome.pairs, protocol.visible);
-        let Ok(plan) = planner
-            .plan(&Position { garbage: protocol.garbage, ..Position::new(board, &pairs) }, budget)
+    let mut game = Game::new(Rules::TSU, Board::EMPTY, queue.clone());
+    let (mut best, mut nodes) = (Chain::default(), 0);
+    while game.turn() < options.max_pairs && !game.is_lost() {
+        if abandon() {
+            return None;
+        }
+        let position = Position::new(game.board(), &game.visible(options.visible));
+        let Ok(plan) = planner.plan(&Position { garbage: options.garbage, ..position }, budget)
         else {
             break;
         };
-        let chain;
-        (board, chain) = board.after(pairs[0], plan.placement, &rules);
-        outcome.pairs += 1;
-        outcome.nodes += plan.simulated();
-        if chain.score > outcome.best.score {
-            outcome.best = chain;
+        nodes += plan.simulated();
+        let chain = game.play(plan.placement).chain();
+        if chain.score > best.score {
+            best = chain;
         }
-        board.drop_random_garbage(protocol.garbage, &mut random);
-        outcome.died = rules.is_dead(&board);
-        let long = protocol.stop_chain.is_some_and(|links| chain.links >= links);
-        if outcome.died || long || chain.score >= protocol.stop_at {
+        game.drop_random_garbage(options.garbage, &mut random);
+        if chain.score >= options.stop_at
+            || options.stop_chain.is_some_and(|links| chain.links >= links)
+        {
             break;
         }
     }
-    outcome
+    Some(Outcome { best, pairs: game.turn(), died: game.is_lost(), nodes })
 }

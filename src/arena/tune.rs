@@ -4,13 +4,16 @@
 //! A game here is one beam on a known queue. That is a hundred times cheaper than a planner's
 //! game, and tests the one thing that an evaluator does: choosing which boards to keep.
 
+use super::checkpoint::{Figures, Run, RunError};
 use crate::base::random::Random;
+use crate::files::toml::{FormatError, require};
 use crate::planner::Reward;
 use crate::planner::beam::{Beam, Policy};
 use crate::planner::conditions::Conditions;
 use crate::planner::eval::Evaluator;
 use crate::planner::eval::features::{self, COUNT};
 use crate::planner::eval::linear::{LARGEST_WEIGHT, Linear};
+use crate::planner::eval::weights::{LINEAR, Weights};
 use crate::planner::workers::Workers;
 use crate::puyo::{Board, Colour, Rules};
 use serde::{Deserialize, Serialize};
@@ -20,17 +23,45 @@ const JOBS: usize = 4;
 const GAMES: usize = 24;
 const WIDTH: usize = 8;
 const PAIRS: usize = 42;
-/// A nudge, and the move for a gain of 10,000 points, in units of value for a typical feature.
+/// How far the two versions lie from the weights, in units of value for a typical feature.
 const NUDGE: f32 = 14.0;
+/// How far the weights move when one version wins by 10,000 points, in the same units.
 const STRIDE: f32 = 5.0;
 
-/// A run, as far as it has come.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Tuning {
+pub(crate) struct TuneRequest {
     pub seed: u64,
     pub steps: usize,
-    pub step: usize,
+}
+
+/// A run of tuning, as far as it has come.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "UncheckedTuning")]
+pub(crate) struct Tuning {
+    seed: u64,
+    steps: usize,
+    /// The steps that are done.
+    step: usize,
     weights: Vec<f32>,
+}
+
+#[derive(Deserialize)]
+struct UncheckedTuning {
+    seed: u64,
+    steps: usize,
+    step: usize,
+    weights: Vec<f32>,
+}
+
+impl TryFrom<UncheckedTuning> for Tuning {
+    type Error = FormatError;
+
+    fn try_from(
+        UncheckedTuning { seed, steps, step, weights }: UncheckedTuning,
+    ) -> Result<Self, FormatError> {
+        require(step <= steps, "it has done more steps than it has in all")?;
+        require(weights.len() == COUNT, "it doesn't have one weight for each feature")?;
+        Ok(Self { seed, steps, step, weights })
+    }
 }
 
 fn rounded(weights: impl Fn(usize) -> f32) -> Linear {
@@ -39,21 +70,34 @@ fn rounded(weights: impl Fn(usize) -> f32) -> Linear {
     }))
 }
 
-impl Tuning {
-    pub(crate) fn new(seed: u64, steps: usize, start: &Linear) -> Self {
-        Self { seed, steps, step: 0, weights: start.0.map(f32::from).into() }
+impl Run for Tuning {
+    type Request = TuneRequest;
+
+    fn start(
+        &TuneRequest { seed, steps }: &TuneRequest,
+        from: Option<Weights>,
+    ) -> Result<Self, RunError> {
+        match from.as_ref().unwrap_or(&LINEAR) {
+            Weights::Linear(start) => {
+                Ok(Self { seed, steps, step: 0, weights: start.0.map(f32::from).into() })
+            }
+            Weights::Network(_) => Err(RunError::NotLinear),
+        }
     }
 
-    pub(crate) fn is_whole(&self) -> bool {
-        self.weights.len() == COUNT
+    fn answers(&self, request: &TuneRequest) -> bool {
+        (self.seed, self.steps) == (request.seed, request.steps)
     }
 
-    pub(crate) fn weights(&self) -> Linear {
-        rounded(|feature| self.weights[feature])
+    fn progress(&self) -> (usize, usize) {
+        (self.step, self.steps)
     }
 
-    /// Returns the mean score of the step's games.
-    pub(crate) fn advance(&mut self, workers: &mut Workers) -> f32 {
+    fn weights(&self) -> Weights {
+        Weights::Linear(Box::new(rounded(|feature| self.weights[feature])))
+    }
+
+    fn step(&mut self, workers: &mut Workers) -> Figures {
         let (seed, step) = (self.seed, self.step as u64);
         let mut random = Random::stream(seed, &[step]);
         let direction: Vec<f32> =
@@ -79,7 +123,7 @@ impl Tuning {
             .zip(direction)
             .for_each(|(weight, direction)| *weight += stride * direction);
         self.step += 1;
-        (plus + minus) / 2.0
+        vec![("mean_score", (plus + minus) / 2.0)]
     }
 }
 
@@ -98,4 +142,22 @@ fn play(evaluator: &Evaluator, random: &mut Random, beam: &mut Beam) -> f32 {
         .map(|fired| fired.chain.score as f32)
         .sum::<f32>()
         / GAMES as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tuning_is_the_same_on_any_number_of_threads() {
+        let start = || Tuning::start(&TuneRequest { seed: 3, steps: 2 }, None).unwrap();
+        let tuned = |threads| {
+            let mut tuning = start();
+            tuning.step(&mut Workers::new(threads));
+            tuning
+        };
+        let on_one = tuned(1);
+        assert_eq!(on_one, tuned(2));
+        assert_ne!(on_one.weights, start().weights);
+    }
 }

@@ -1,5 +1,9 @@
-use crate::Home;
+//! `puyo bench`, and the time limit of `puyo plan`.
+
+use crate::{Home, fixture};
 use serde_json::Value;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
 
 const QUICK: &str = "puyo bench --preset fast --nodes 1 --games 4 --json";
 
@@ -40,7 +44,7 @@ fn shards_joined_and_a_cut_run_resumed_equal_one_run() {
 }
 
 #[test]
-fn it_compares_with_a_file_and_with_a_preset() {
+fn a_bench_compares_with_a_file_and_with_a_preset() {
     let home = Home::new();
     home.write("own.jsonl", home.run(QUICK).ok().out);
     let same = home.run(&format!("{QUICK} --against own.jsonl")).ok().lines().remove(4);
@@ -76,39 +80,67 @@ fn each_limit_ends_a_game() {
 }
 
 #[test]
-fn tuning_and_training_save_weights_that_plan_and_never_overwrite() {
-    let home = Home::new();
-    for command in
-        ["tune --steps 1 --out w.toml", "train --generations 1 --samples 1 --depth 1 --out n.toml"]
-    {
-        let out = command.rsplit(' ').next().unwrap();
-        assert_eq!(home.run(&format!("puyo {command} --json")).ok().lines().len(), 1);
-        let weights = home.read(out);
-        assert!(home.run(&format!("puyo {command}")).ok().err.contains("Resuming"));
-        home.run(&format!("puyo {command} --seed 9")).refused("other flags");
-        home.run(&format!("puyo {command} --from {out}")).refused("other flags");
-        assert_eq!(home.read(out), weights);
-        assert!(
-            home.run(&format!("puyo plan ...... RG --nodes 1 --json --weights {out}")).ok().lines()
-                [0]["x"]
-                .is_u64()
-        );
+fn version_1_results_are_resumed() {
+    let (home, stored) =
+        (Home::new(), std::fs::read_to_string(fixture("results-v1.jsonl")).unwrap());
+    let as_utf16 = format!("\u{feff}{stored}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let fresh = games(&home.run(QUICK).ok().lines());
+    assert_eq!(fresh[..2], games(&crate::json_lines(&stored)), "the games go as they did");
+    for content in [stored.clone().into_bytes(), as_utf16] {
+        home.write("old.jsonl", content);
+        assert_eq!(games(&home.run(&format!("{QUICK} --results old.jsonl")).ok().lines()), fresh);
+        assert!(home.read("old.jsonl").starts_with(&stored));
+        assert_eq!(home.read("old.jsonl").lines().count(), 4);
     }
 }
 
 #[test]
-fn training_widens_a_network_and_never_narrows_one() {
-    let (home, line) = (Home::new(), "puyo train --generations 1 --samples 1 --depth 1 --width 1");
-    home.run(&format!("{line} --out narrow.toml")).ok();
-    home.run(&format!("{line} --out wide.toml --from narrow.toml --units 96")).ok();
-    let units = |file| home.read(file).lines().nth(4).unwrap().split_terminator(',').count();
-    assert_eq!([units("narrow.toml"), units("wide.toml")], [48, 96]);
-    home.run("puyo plan ...... RG --nodes 1 --weights wide.toml").ok();
+fn a_second_process_on_the_same_results_file_loses_no_game() {
+    let home = Home::new();
+    let line =
+        "puyo bench --preset fast --nodes 1 --max-pairs 1 --threads 1 --json --results r.jsonl";
+    // The first process stalls in mid-run, because nobody reads its output and the pipe fills.
+    let mut first = start(&home, &format!("{line} --games 1600"));
+    let mut output = BufReader::new(first.stdout.take().unwrap()).lines();
+    output.next().unwrap().unwrap();
+    home.write("q.txt", "70000 RG BB");
+    home.run(&format!("{line} --queues q.txt")).ok();
+    assert_eq!(output.count(), 1600);
+    assert!(first.wait().unwrap().success());
+    assert_eq!(crate::json_lines(&home.read("r.jsonl")).len(), 1601);
+}
 
-    home.run(&format!("{line} --out wide.toml --from narrow.toml --units 144"))
-        .refused("other flags");
-    home.run(&format!("{line} --out n.toml --from wide.toml --units 48")).refused("only grow");
-    for units in [0, 50, 48_000_000] {
-        home.run(&format!("{line} --out n.toml --units {units}")).refused("multiple of 48");
+#[test]
+fn a_bench_stops_when_its_output_closes() {
+    let home = Home::new();
+    let mut bench = start(
+        &home,
+        "puyo bench --preset fast --nodes 1 --games 2000 --threads 2 --json --results r.jsonl",
+    );
+    drop(bench.stdout.take());
+    assert!(bench.wait().unwrap().success());
+    assert!((1..1000).contains(&home.read("r.jsonl").lines().count()));
+}
+
+fn start(home: &Home, line: &str) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_rensaku"));
+    command.args(line.split(' ')).current_dir(home.path("")).env("HOME", home.path(""));
+    command.env_remove("XDG_CONFIG_HOME").stdout(Stdio::piped()).spawn().unwrap()
+}
+
+#[test]
+fn a_plan_with_no_time_answers_and_its_nodes_repeat_it() {
+    let (home, line) = (Home::new(), "puyo plan G...../RRGBYY YB RG");
+    for preset in ["classic", "default"] {
+        let plan = |flags: &str| {
+            home.run(&format!("{line} --preset {preset} --json {flags}")).ok().lines()
+        };
+        let hurried = plan("--time-ms 0");
+        assert_eq!(plan(&format!("--nodes {}", hurried[0]["nodes"])), hurried);
+        assert_ne!(plan("--nodes 0")[0]["nodes"], hurried[0]["nodes"]);
+        assert_eq!(plan("--time-ms 0 --top 2")[0]["top"][1]["games"], 0);
     }
+    let text = home.run(&format!("{line} --time-ms 0 --top 2")).ok().out;
+    assert!(text.contains("raise --time-ms"), "{text}");
+    home.run(&format!("{line} --turn 3")).refused("--turn");
 }

@@ -1,8 +1,8 @@
-//! Fits the network to lessons, by gradient descent (Adam).
+//! Fits the network to training samples, by gradient descent (Adam).
 
 #![allow(clippy::needless_range_loop)]
 
-use super::training_samples::{FAMILY, Family};
+use super::training_samples::{GROUP_SIZE, SampleGroup};
 use crate::base::adam::{Adam, Tuning};
 use crate::base::random::Random;
 use crate::planner::eval::features::{self, COUNT, Features};
@@ -10,9 +10,9 @@ use crate::planner::eval::network::{self, Layers, OUTPUT_POINTS, SECOND, UNITS_P
 use fearless_simd::dispatch;
 use serde::{Deserialize, Serialize};
 
-/// How much a family's common error counts, beside its members' errors against each other.
+/// How much the mean error of a sample group counts, beside the errors of its boards against each other.
 const COMMON_WEIGHT: f32 = 0.25;
-/// Errors beyond this, in outputs, pull no harder: a few hopeless boards must not set the fit.
+/// Errors beyond this, in outputs, count no more, so that a few hopeless boards don't decide the fit.
 const ERROR_CLIP: f32 = 0.5;
 /// Layers stay within this, which the network's fixed point has room for.
 const WEIGHT_CLIP: f32 = 4.0;
@@ -24,7 +24,7 @@ const BESIDES: usize = 2 * SECOND + 1;
 
 /// All weights in one list, layer by layer and row by row, with Adam's running moments.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Student {
+pub(super) struct TrainableNetwork {
     weights: Vec<f32>,
     #[serde(flatten)]
     adam: Adam,
@@ -53,7 +53,7 @@ fn random_layers(units: usize, random: &mut Random) -> Layers {
     }))
 }
 
-/// The same network with more units in its first layer, which count for nothing until it learns.
+/// The same network with more units in its first layer, which have no effect until they are trained.
 pub(super) fn widened(layers: &Layers, units: usize, random: &mut Random) -> Layers {
     let (had, Layers([fresh, ..])) = (layers.units(), random_layers(units, random));
     let Layers([mut first, mut second, last]) = layers.clone();
@@ -62,7 +62,7 @@ pub(super) fn widened(layers: &Layers, units: usize, random: &mut Random) -> Lay
     Layers([first, second, last])
 }
 
-impl Student {
+impl TrainableNetwork {
     pub(super) fn random(units: usize, random: &mut Random) -> Self {
         Self::starting_from(&random_layers(units, random))
     }
@@ -72,7 +72,8 @@ impl Student {
         Self { adam: Adam::new(weights.len(), 1e-3), weights }
     }
 
-    pub(super) fn is_whole(&self) -> bool {
+    /// Whether a stored network has the right number of weights and moments.
+    pub(super) fn has_valid_shape(&self) -> bool {
         let count = self.units() * PER_UNIT + BESIDES;
         network::check_units(self.units()).is_ok()
             && self.weights.len() == count
@@ -96,29 +97,29 @@ impl Student {
         }))
     }
 
-    /// One step on a batch. Returns the mean squared error between rivals, in points squared.
-    pub(super) fn learn(&mut self, batch: &[&Family], rate: f32) -> f32 {
+    /// One step on a batch. Returns the mean squared error within the groups, in points squared.
+    pub(super) fn learn(&mut self, batch: &[&SampleGroup], rate: f32) -> f32 {
         dispatch!(crate::base::simd::level(), _ => self.learn_inline(batch, rate))
     }
 
     #[inline(always)]
-    fn learn_inline(&mut self, batch: &[&Family], rate: f32) -> f32 {
+    fn learn_inline(&mut self, batch: &[&SampleGroup], rate: f32) -> f32 {
         let scales: Vec<f32> = features::typical().map(f32::recip).collect();
         let mut gradient = vec![0.0; self.weights.len()];
-        let (mut loss, boards) = (0.0, (batch.len() * FAMILY) as f32);
-        let mut passes = vec![Pass::new(self.units()); FAMILY];
-        for family in batch {
-            let mut errors = [0.0; FAMILY];
-            for member in 0..FAMILY {
-                self.forward(&family.features[member], &scales, &mut passes[member]);
-                errors[member] = passes[member].output - family.worths[member] / OUTPUT_POINTS;
+        let (mut loss, boards) = (0.0, (batch.len() * GROUP_SIZE) as f32);
+        let mut passes = vec![Pass::new(self.units()); GROUP_SIZE];
+        for group in batch {
+            let mut errors = [0.0; GROUP_SIZE];
+            for member in 0..GROUP_SIZE {
+                self.forward(&group.features[member], &scales, &mut passes[member]);
+                errors[member] = passes[member].output - group.targets[member] / OUTPUT_POINTS;
             }
-            let common = errors.iter().sum::<f32>() / FAMILY as f32;
+            let common = errors.iter().sum::<f32>() / GROUP_SIZE as f32;
             for (pass, error) in passes.iter().zip(errors) {
                 let own = error - common;
                 loss += own * own;
-                let pull = own.clamp(-ERROR_CLIP, ERROR_CLIP) + COMMON_WEIGHT * common;
-                self.backward(pass, pull / boards, &mut gradient);
+                let delta = own.clamp(-ERROR_CLIP, ERROR_CLIP) + COMMON_WEIGHT * common;
+                self.backward(pass, delta / boards, &mut gradient);
             }
         }
         self.adam.step(ADAM, &mut self.weights, &gradient, rate);
@@ -145,24 +146,24 @@ impl Student {
     }
 
     #[inline(always)]
-    fn backward(&self, pass: &Pass, pull: f32, gradient: &mut [f32]) {
+    fn backward(&self, pass: &Pass, delta: f32, gradient: &mut [f32]) {
         let (units, [second, last]) = (self.units(), self.starts());
-        let mut second_pulls = [0.0; SECOND];
+        let mut second_deltas = [0.0; SECOND];
         for unit in 0..SECOND {
-            let onward = pull * self.weights[last + unit];
-            second_pulls[unit] = if pass.second[unit] > 0.0 { onward } else { 0.0 };
+            let onward = delta * self.weights[last + unit];
+            second_deltas[unit] = if pass.second[unit] > 0.0 { onward } else { 0.0 };
         }
         for start in (0..units).step_by(UNITS_PER_GROUP) {
-            let mut pulls = [0.0; UNITS_PER_GROUP];
+            let mut deltas = [0.0; UNITS_PER_GROUP];
             for unit in 0..UNITS_PER_GROUP {
                 let row = &self.weights[second + (start + unit) * SECOND..][..SECOND];
-                let sum: f32 = row.iter().zip(&second_pulls).map(|(w, pull)| w * pull).sum();
-                pulls[unit] = if pass.first[start + unit] > 0.0 { sum } else { 0.0 };
+                let sum: f32 = row.iter().zip(&second_deltas).map(|(w, delta)| w * delta).sum();
+                deltas[unit] = if pass.first[start + unit] > 0.0 { sum } else { 0.0 };
             }
-            accumulate(&pass.input, pulls, &mut gradient[start..], units);
+            accumulate(&pass.input, deltas, &mut gradient[start..], units);
         }
-        accumulate(&pass.first, second_pulls, &mut gradient[second..], SECOND);
-        accumulate(&pass.second, [pull], &mut gradient[last..], 1);
+        accumulate(&pass.first, second_deltas, &mut gradient[second..], SECOND);
+        accumulate(&pass.second, [delta], &mut gradient[last..], 1);
     }
 }
 
@@ -189,7 +190,7 @@ fn activate<const OUTPUTS: usize>(
 #[inline(always)]
 fn accumulate<const OUTPUTS: usize>(
     inputs: &[f32],
-    pulls: [f32; OUTPUTS],
+    deltas: [f32; OUTPUTS],
     gradient: &mut [f32],
     stride: usize,
 ) {
@@ -198,7 +199,7 @@ fn accumulate<const OUTPUTS: usize>(
         let mut sums = [0.0; OUTPUTS];
         sums.copy_from_slice(row);
         for unit in 0..OUTPUTS {
-            sums[unit] += input * pulls[unit];
+            sums[unit] += input * deltas[unit];
         }
         row.copy_from_slice(&sums);
     }
@@ -215,40 +216,47 @@ mod tests {
     use crate::puyo::{Colour, Rules, plain};
     use proptest::prelude::*;
 
-    fn output(student: &Student, features: &Features) -> f32 {
+    fn output(network: &TrainableNetwork, features: &Features) -> f32 {
         let scales: Vec<f32> = features::typical().map(f32::recip).collect();
-        let mut pass = Pass::new(student.units());
-        student.forward(features, &scales, &mut pass);
+        let mut pass = Pass::new(network.units());
+        network.forward(features, &scales, &mut pass);
         pass.output
     }
 
     #[test]
-    fn widening_changes_no_value_and_every_bank_then_learns() {
+    fn widening_changes_no_value_and_every_unit_group_then_learns() {
         let mut random = Random::new(2);
         let Weights::Network(narrow) = &*NETWORK else { unreachable!() };
-        let mut wide = Student::starting_from(&widened(narrow, 3 * UNITS_PER_GROUP, &mut random));
-        assert!(wide.is_whole());
-        let features = [(); FAMILY].map(|_| [(); COUNT].map(|_| random.below(4) as u8));
+        let mut wide =
+            TrainableNetwork::starting_from(&widened(narrow, 3 * UNITS_PER_GROUP, &mut random));
+        assert!(wide.has_valid_shape());
+        let features = [(); GROUP_SIZE].map(|_| [(); COUNT].map(|_| random.below(4) as u8));
         for board in &features {
-            assert_eq!(output(&wide, board), output(&Student::starting_from(narrow), board));
+            assert_eq!(
+                output(&wide, board),
+                output(&TrainableNetwork::starting_from(narrow), board)
+            );
         }
-        wide.learn(&[&Family { features, worths: [0.0, 3e4, 6e4, 9e4] }], 0.01);
+        wide.learn(&[&SampleGroup { features, targets: [0.0, 3e4, 6e4, 9e4] }], 0.01);
         let Layers([_, second, _]) = wide.weights();
-        let heard = |group: &[Vec<f32>]| group.iter().flatten().any(|weight| weight.abs() > 1e-4);
-        assert_eq!(second.chunks_exact(UNITS_PER_GROUP).map(heard).collect::<Vec<_>>(), [true; 3]);
+        let is_used = |group: &[Vec<f32>]| group.iter().flatten().any(|weight| weight.abs() > 1e-4);
+        assert_eq!(
+            second.chunks_exact(UNITS_PER_GROUP).map(is_used).collect::<Vec<_>>(),
+            [true; 3]
+        );
     }
 
     #[test]
-    fn it_learns_a_worth_that_one_feature_gives_away() {
+    fn the_network_learns_a_target_that_depends_on_one_feature() {
         let mut random = Random::new(1);
-        let mut student = Student::random(2 * UNITS_PER_GROUP, &mut random);
-        let mut family = || {
-            let features = [(); FAMILY].map(|_| [(); COUNT].map(|_| random.below(4) as u8));
-            Family { features, worths: features.map(|board| 8000.0 * f32::from(board[3])) }
+        let mut network = TrainableNetwork::random(2 * UNITS_PER_GROUP, &mut random);
+        let mut group = || {
+            let features = [(); GROUP_SIZE].map(|_| [(); COUNT].map(|_| random.below(4) as u8));
+            SampleGroup { features, targets: features.map(|board| 8000.0 * f32::from(board[3])) }
         };
         let mut step = || {
-            let batch: Vec<_> = (0..16).map(|_| family()).collect();
-            student.learn(&batch.iter().collect::<Vec<_>>(), 0.01)
+            let batch: Vec<_> = (0..16).map(|_| group()).collect();
+            network.learn(&batch.iter().collect::<Vec<_>>(), 0.01)
         };
         let errors: Vec<_> = (0..600).map(|_| step()).collect();
         assert!(errors[599] < errors[0] / 50.0, "{} then {}", errors[0], errors[599]);
@@ -260,7 +268,7 @@ mod tests {
         #[test]
         fn fixed_point_agrees_with_floating_point(boards in prop::collection::vec(plain::boards(), 1..50), long: bool) {
             let Weights::Network(weights) = &**(if long { &LONG } else { &NETWORK }) else { unreachable!() };
-            let student = Student::starting_from(weights);
+            let network = TrainableNetwork::starting_from(weights);
             let evaluator = Evaluator::Network(Box::new(Network::new(weights)));
             let mut beam = Beam::new();
             let mut values = Vec::new();
@@ -270,7 +278,7 @@ mod tests {
                 boards.iter().for_each(|board| beam.add_root(&plain::resolve(board, &Rules::TSU).after, 0, 0));
                 beam.rate_roots(&Policy::plain(&conditions, &evaluator, 1, 0, None));
                 for (features, node) in beam.describe_roots(&conditions).iter().zip(beam.entries()) {
-                    let exact = (output(&student, features) * OUTPUT_POINTS).max(0.0);
+                    let exact = (output(&network, features) * OUTPUT_POINTS).max(0.0);
                     let fixed = f32::from(node.value) * POINTS_PER_UNIT;
                     prop_assert!((exact - fixed).abs() < 1500.0, "{exact} against {fixed}");
                 }

@@ -1,13 +1,17 @@
+mod time_limits;
+
 use super::*;
-use crate::arena::self_play::{self, Protocol, play};
-use crate::arena::tune;
+use crate::arena::self_play::{self, GameOptions, play};
 use crate::puyo::queue::Queue;
 use crate::puyo::{Cell, plain};
 use proptest::prelude::*;
-use std::time::Duration;
 
-const PEER: Protocol =
-    Protocol { visible: 2, max_pairs: 100, stop_at: 80_000, stop_chain: None, garbage: 0 };
+const USUAL_GAME: GameOptions =
+    GameOptions { visible: 2, max_pairs: 100, stop_at: 80_000, stop_chain: None, garbage: 0 };
+
+const MIDDLE_GAME: &str = "G...../RG..Y./RRGBYY/GGBRBB";
+/// Full enough that the risk of death is measured.
+const CROWDED: &str = "RG..YB/GBYRGR/BYRGBY/YRGBYR/RGBYRG/BYRGBY/RGBYRG/BYRGBY/RGBYRG/BYRGBY";
 
 fn settings(preset: &str) -> Settings {
     Preset::named(preset).unwrap().into()
@@ -21,19 +25,26 @@ fn position(board: &str, pairs: &[&str]) -> Position {
 }
 
 fn middle_game() -> Position {
-    position("G...../RG..Y./RRGBYY/GGBRBB", &["YB", "RG"])
+    position(MIDDLE_GAME, &["YB", "RG"])
 }
 
 fn best_chains(
     settings: Settings,
-    protocol: Protocol,
+    options: GameOptions,
     nodes: u64,
     games: u16,
 ) -> Vec<self_play::Outcome> {
     let (colours, mut planner) = (settings.colours, Planner::with(settings, 1));
     (0..games)
         .map(|seed| {
-            play(&mut planner, &Queue::dealt(seed, colours), &protocol, Budget::nodes(nodes))
+            play(
+                &mut planner,
+                &Queue::dealt(seed, colours),
+                &options,
+                Budget::nodes(nodes),
+                &|| false,
+            )
+            .unwrap()
         })
         .collect()
 }
@@ -49,21 +60,7 @@ fn every_preset_plans_alike_on_any_number_of_threads() {
 }
 
 #[test]
-fn a_search_that_the_clock_ended_is_repeated_from_its_nodes() {
-    for (name, millis) in [("classic", 0), ("classic", 1), ("default", 0), ("default", 9)] {
-        let mut planner = Planner::with(settings(name), 2);
-        let timed =
-            planner.plan(&middle_game(), Budget::time(Duration::from_millis(millis))).unwrap();
-        assert_eq!(
-            planner.plan(&middle_game(), Budget::nodes(timed.nodes)).unwrap(),
-            timed,
-            "{name}"
-        );
-    }
-}
-
-#[test]
-fn it_fires_at_the_threshold_and_builds_on_below_it() {
+fn the_planner_fires_at_the_threshold_and_builds_on_below_it() {
     let ready = position(".RGB../RGBY../RGBY../RGBY..", &["YY", "BG"]);
     for name in ["classic", "fast"] {
         let links = |fire_at| {
@@ -80,6 +77,7 @@ fn a_lost_game_and_a_wrong_number_of_pairs_are_errors() {
     let mut planner = Planner::with(settings("fast"), 1);
     let full = position(&"..#.../".repeat(12), &["RG"]);
     assert_eq!(planner.plan(&full, Budget::default()), Err(PlanError::NoRoom(2)));
+    assert!(PlanError::NoRoom(2).to_string().contains("column 3 is filled"));
     assert_eq!(planner.plan(&position("", &[]), Budget::default()), Err(PlanError::PairCount(0)));
 }
 
@@ -88,9 +86,9 @@ fn each_classic_evaluator_builds_chains() {
     for (evaluator, least) in [("links", 6), ("valley", 6), ("trigger", 8), ("tidy", 8)] {
         let mut settings = settings("classic");
         settings.preset.evaluator = evaluator.parse().unwrap();
-        let protocol = Protocol { max_pairs: 50, stop_chain: Some(7), ..PEER };
+        let options = GameOptions { max_pairs: 50, stop_chain: Some(7), ..USUAL_GAME };
         let links: u32 =
-            best_chains(settings, protocol, u64::MAX, 4).iter().map(|game| game.best.links).sum();
+            best_chains(settings, options, u64::MAX, 4).iter().map(|game| game.best.links).sum();
         assert!(links >= 4 * least, "{evaluator}: {links} links in 4 games");
     }
 }
@@ -100,7 +98,7 @@ fn the_network_builds_long_chains_in_every_kind_of_game() {
     for (colours, visible, least) in [(4, 2, 12), (4, 3, 12), (3, 2, 10), (5, 2, 10), (4, 1, 10)] {
         let games = best_chains(
             Settings { colours, ..settings("fast") },
-            Protocol { visible, ..PEER },
+            GameOptions { visible, ..USUAL_GAME },
             30_000,
             3,
         );
@@ -113,11 +111,11 @@ fn the_network_builds_long_chains_in_every_kind_of_game() {
 }
 
 #[test]
-fn an_aim_is_held_out_for_in_the_standard_game_alone() {
+fn an_aim_applies_only_in_the_standard_game() {
     let games = |aim: u32, colours, garbage| {
-        let source = format!("{}aim = {aim}\n", include_str!("../../config/fast.toml"));
+        let source = format!("{}aim = {aim}\n", include_str!("../../../config/fast.toml"));
         let settings = Settings { colours, ..Preset::from_toml(&source).unwrap().into() };
-        let games = best_chains(settings, Protocol { garbage, ..PEER }, 10_000, 3);
+        let games = best_chains(settings, GameOptions { garbage, ..USUAL_GAME }, 10_000, 3);
         games.iter().map(|game| (game.best, game.pairs)).collect::<Vec<_>>()
     };
     let pairs = |aim| games(aim, 4, 0).iter().map(|game| game.1).sum::<usize>();
@@ -127,10 +125,10 @@ fn an_aim_is_held_out_for_in_the_standard_game_alone() {
 }
 
 #[test]
-fn it_outlasts_steady_garbage() {
+fn the_planner_outlasts_steady_garbage() {
     let games = best_chains(
         settings("fast"),
-        Protocol { garbage: 30, stop_at: u32::MAX, ..PEER },
+        GameOptions { garbage: 30, stop_at: u32::MAX, ..USUAL_GAME },
         20_000,
         4,
     );
@@ -165,29 +163,70 @@ fn a_form_is_built_only_when_it_is_asked_for() {
 }
 
 #[test]
-fn the_field_that_it_heads_for_grows_from_the_board_and_fires() {
+fn the_field_of_an_outlook_grows_from_the_board_and_fires() {
     let (position, mut planner) = (middle_game(), Planner::with(settings("fast"), 1));
     let plan = planner.plan(&position, Budget::default()).unwrap();
-    let mut outlook = planner.outlooks(&position, &[plan.placement], 8)[0];
+    let mut outlook =
+        planner.outlooks_within(&position, &[plan.placement], 8, Budget::default())[0];
     assert!(outlook.chain > 10.0 && outlook.heading_for.count() > position.board.count());
     assert!(outlook.heading_for.resolve(&Rules::TSU).links >= 10);
 }
 
+/// Logs are verified by their nodes, so these answers of version 0.1.0 must never change.
 #[test]
-fn tuning_is_the_same_on_any_number_of_threads() {
-    let start = eval::linear::Linear(std::array::from_fn(|feature| (feature % 7) as i16));
-    let tuned = |threads| {
-        let mut tuning = tune::Tuning::new(3, 2, &start);
-        tuning.advance(&mut Workers::new(threads));
-        serde_json::to_string(&tuning).unwrap()
-    };
-    assert_eq!(tuned(1), tuned(2));
-    assert_ne!(
-        tuned(1),
-        serde_json::to_string(&tune::Tuning::new(3, 2, &start))
-            .unwrap()
-            .replace("\"step\":0", "\"step\":1")
+fn small_node_budgets_give_the_released_moves_and_counts() {
+    for (name, board, pairs, nodes, released) in [
+        ("classic", MIDDLE_GAME, "YB RG", 0, (3, 2, 16_192)),
+        ("classic", MIDDLE_GAME, "YB", 20000, (3, 2, 34_126)),
+        ("linear", MIDDLE_GAME, "YB RG BB", 1, (3, 1, 2_442)),
+        ("fast", MIDDLE_GAME, "YB", 0, (5, 2, 22)),
+        ("fast", MIDDLE_GAME, "YB RG", 506, (2, 1, 506)),
+        ("fast", MIDDLE_GAME, "YB RG", 507, (5, 2, 50_654)),
+        ("fast", CROWDED, "YB RG", 1, (5, 2, 458)),
+        ("default", CROWDED, "GG", 30, (0, 0, 92_116)),
+        ("max", MIDDLE_GAME, "YB RG BB", 100, (2, 1, 3_410)),
+    ] {
+        let position = position(board, &pairs.split(' ').collect::<Vec<_>>());
+        let plan = Planner::with(settings(name), 1).plan(&position, Budget::nodes(nodes)).unwrap();
+        assert_eq!(
+            (plan.placement.x(), plan.placement.rot(), plan.nodes),
+            released,
+            "{name} {nodes}"
+        );
+    }
+}
+
+#[test]
+fn another_games_objective_brings_its_reward_network_and_firing_rule() {
+    let (judge, max) = (settings("fast").with_objective_of(&settings("max")), settings("max"));
+    let reward = |settings: &Settings| settings.preset.race().unwrap().reward();
+    assert_eq!((reward(&judge), judge.preset.evaluator), (reward(&max), max.preset.evaluator));
+    assert_eq!(
+        (judge.preset.fire_at, judge.preset.nodes),
+        (200_000, settings("fast").preset.nodes)
     );
+    let judge_of_classic = settings("fast").with_objective_of(&settings("classic"));
+    let mut expected = settings("fast");
+    expected.preset.fire_at = 45_000;
+    assert_eq!(judge_of_classic, expected);
+}
+
+#[test]
+fn an_outlooks_reward_is_what_the_objective_values() {
+    // Both pairs fire four links. The second pops a fifth piece too, and scores more.
+    let ready = ["YB", "YY"].map(|pair| position(".RGB../RGBY../RGBY../RGBY..", &[pair]));
+    let moves = [Placement::new(4, 0).unwrap()];
+    let outlooks = |settings: Settings| {
+        let mut planner = Planner::with(settings, 1);
+        ready
+            .each_ref()
+            .map(|ready| planner.outlooks_within(ready, &moves, 1, Budget::default())[0])
+    };
+    let [plain, larger] = outlooks(settings("fast"));
+    assert_eq!([plain.chain, larger.chain], [4.0; 2]);
+    assert!(plain.reward == plain.score && larger.reward > plain.reward);
+    let [plain, larger] = outlooks(settings("fast").with_objective_of(&settings("max")));
+    assert!(larger.score > plain.score && larger.reward == plain.reward);
 }
 
 proptest! {
