@@ -7,7 +7,7 @@ use super::budget::{OutOfTime, in_time};
 use super::conditions::Conditions;
 use crate::base::clock::Deadline;
 use crate::base::random::Random;
-use crate::puyo::{Board, Cell, Pair, VISIBLE, WIDTH};
+use crate::puyo::{Board, Cell, Colour, Pair, VISIBLE, WIDTH};
 
 /// A field with this many empty cells that a pair can get to is taken as safe.
 const SAFE_ROOM: usize = 22;
@@ -126,24 +126,28 @@ fn outcome(board: &Board, pair: Pair, conditions: &Conditions) -> PairOutcome {
 /// Ranks boards by their room, with a bonus for each colour of which one piece would pop something.
 /// The bonus is larger for a pop that saves the game.
 fn survival_value(board: &Board, conditions: &Conditions) -> usize {
-    let pieces = board.count() + 1;
-    let worth = |&colour| {
-        let cleared = open_columns(board, conditions).map(|x| {
-            let (mut after, y) = (*board, board.height(x));
-            let beside = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1))];
-            after.push(x, Cell::Piece(colour));
-            if beside.iter().any(|&(x, y)| board.get(x, y) == Cell::Piece(colour)) {
-                after.resolve(&conditions.rules);
+    // For each colour, the most pieces that one piece of it clears.
+    let (pieces, mut cleared) = (board.count() + 1, [0; Colour::ALL.len()]);
+    for x in open_columns(board, conditions) {
+        let y = board.height(x);
+        let beside = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1))]
+            .map(|(x, y)| board.get(x, y));
+        for (&colour, most) in conditions.colours.iter().zip(&mut cleared) {
+            if *most < SAVING_POP && beside.contains(&Cell::Piece(colour)) {
+                let mut after = *board;
+                after.push(x, Cell::Piece(colour));
+                if after.resolve(&conditions.rules).links > 0 {
+                    *most = (pieces - after.count()).max(*most);
+                }
             }
-            pieces - after.count()
-        });
-        match cleared.max().unwrap_or(0) {
-            0 => 0,
-            cleared if cleared < SAVING_POP => 2,
-            _ => 5,
         }
+    }
+    let bonus = |cleared| match cleared {
+        0 => 0,
+        1..SAVING_POP => 2,
+        _ => 5,
     };
-    room(board, conditions) + conditions.colours.iter().map(worth).sum::<usize>()
+    room(board, conditions) + cleared.map(bonus).iter().sum::<usize>()
 }
 
 /// The columns that a pair gets to without climbing.
@@ -160,7 +164,7 @@ fn room(board: &Board, conditions: &Conditions) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puyo::{Colour, Rules};
+    use crate::puyo::Rules;
 
     /// `top` stands on ten rows of garbage.
     fn risk(top: &str, next: &str) -> f32 {

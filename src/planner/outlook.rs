@@ -11,7 +11,7 @@ use std::ops::Range;
 /// On a known queue a beam this wide does about as well as `default` does on an unknown one.
 const WIDTH: usize = 16;
 /// The width for the rough game that stands in when there is no time for a proper one.
-const ROUGH_WIDTH: usize = 2;
+const ROUGH_WIDTH: usize = 4;
 /// The most pairs in a game.
 const LONGEST: usize = 48;
 /// The most games that fit in one beam.
@@ -30,7 +30,7 @@ pub(crate) struct Outlook {
     /// The field of the game with the median score, with the pair that fires it placed.
     pub heading_for: Board,
     /// The games behind the means. It is the same for all the moves that were compared. With 0, the
-    /// time was too short for any: the figures are from one rough game, and are too low.
+    /// time was too short for any: the figures are from one rough game, and are usually too low.
     pub games: usize,
 }
 

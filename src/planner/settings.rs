@@ -38,11 +38,6 @@ impl From<Preset> for Settings {
 }
 
 impl Settings {
-    /// Deserialising has already checked everything.
-    pub(crate) fn check(&self) -> Result<(), crate::FormatError> {
-        Ok(())
-    }
-
     /// Settings that search as hard as these, for what the `played` settings were after: their
     /// reward, their rule for firing, and their network, which was trained to estimate that reward.
     ///

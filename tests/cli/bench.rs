@@ -5,7 +5,7 @@ use serde_json::Value;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
-const QUICK: &str = "puyo bench --preset fast --nodes 1 --games 4 --json";
+const QUICK: &str = "puyo bench --preset fast --nodes 1 --games 4 --max-pairs 20 --json";
 
 /// Everything about the games but their CPU time.
 fn games(lines: &[Value]) -> Vec<String> {
@@ -52,16 +52,18 @@ fn a_bench_compares_with_a_file_and_with_a_preset() {
         (same["against"]["score_gain"]["mean"].as_f64(), same["against"]["wins"].as_u64()),
         (Some(0.0), Some(0))
     );
-    let text =
-        home.run("puyo bench --preset fast --games 2 --max-pairs 20 --against classic").ok().out;
+    let text = home
+        .run("puyo bench --preset fast --nodes 1 --games 2 --max-pairs 6 --against classic")
+        .ok()
+        .out;
     assert!(text.contains("classic, on the same queues") && text.contains('█'), "{text}");
 }
 
 #[test]
 fn games_with_other_pairs_under_the_same_id_are_no_comparison() {
     let home = Home::new();
-    home.run(&format!("{QUICK} --max-pairs 2 --results four.jsonl")).ok();
-    home.run(&format!("{QUICK} --max-pairs 2 --against four.jsonl")).ok();
+    home.run(&format!("{QUICK} --results four.jsonl")).ok();
+    home.run(&format!("{QUICK} --against four.jsonl")).ok();
     home.run(&format!("{QUICK} --colours 5 --against four.jsonl")).refused("none of these queues");
 }
 
@@ -82,7 +84,7 @@ fn each_limit_ends_a_game() {
 #[test]
 fn version_1_results_are_resumed() {
     let (home, stored) =
-        (Home::new(), std::fs::read_to_string(fixture("results-v1.jsonl")).unwrap());
+        (Home::new(), std::fs::read_to_string(fixture("results-resumable-v1.jsonl")).unwrap());
     let as_utf16 = format!("\u{feff}{stored}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let fresh = games(&home.run(QUICK).ok().lines());
     assert_eq!(fresh[..2], games(&crate::json_lines(&stored)), "the games go as they did");
@@ -100,14 +102,14 @@ fn a_second_process_on_the_same_results_file_loses_no_game() {
     let line =
         "puyo bench --preset fast --nodes 1 --max-pairs 1 --threads 1 --json --results r.jsonl";
     // The first process stalls in mid-run, because nobody reads its output and the pipe fills.
-    let mut first = start(&home, &format!("{line} --games 1600"));
+    let mut first = start(&home, &format!("{line} --games 1200"));
     let mut output = BufReader::new(first.stdout.take().unwrap()).lines();
     output.next().unwrap().unwrap();
     home.write("q.txt", "70000 RG BB");
     home.run(&format!("{line} --queues q.txt")).ok();
-    assert_eq!(output.count(), 1600);
+    assert_eq!(output.count(), 1200);
     assert!(first.wait().unwrap().success());
-    assert_eq!(crate::json_lines(&home.read("r.jsonl")).len(), 1601);
+    assert_eq!(crate::json_lines(&home.read("r.jsonl")).len(), 1201);
 }
 
 #[test]
@@ -115,7 +117,7 @@ fn a_bench_stops_when_its_output_closes() {
     let home = Home::new();
     let mut bench = start(
         &home,
-        "puyo bench --preset fast --nodes 1 --games 2000 --threads 2 --json --results r.jsonl",
+        "puyo bench --preset fast --nodes 1 --games 2000 --max-pairs 3 --threads 2 --json --results r.jsonl",
     );
     drop(bench.stdout.take());
     assert!(bench.wait().unwrap().success());

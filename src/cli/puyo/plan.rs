@@ -116,7 +116,7 @@ fn rank_table(plan: &Plan, outlooks: &[Outlook]) -> String {
     table += "The search decides the rank. ";
     table
         + &match outlooks[0].games {
-            0 => "There was no time to play the moves out, so chain and score are too low; raise --time-ms.".into(),
+            0 => "There was no time to play the moves out, so chain and score are rough; raise --time-ms.".into(),
             1 => "Chain and score are from one quick game after each move.".into(),
             games => format!("Chain and score are the means of {games} quick games after each move."),
         }

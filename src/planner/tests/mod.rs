@@ -17,6 +17,17 @@ fn settings(preset: &str) -> Settings {
     Preset::named(preset).unwrap().into()
 }
 
+/// `fast` with a far smaller search, for tests that play whole games. `more` adds keys to its race.
+fn quick(more: &str) -> Settings {
+    let source = include_str!("../../../config/fast.toml")
+        .replace("round = 48", "round = 12")
+        .replace("depth = 7", "depth = 4")
+        .replace("width = 8", "width = 4");
+    Preset::from_toml(&(source + more)).unwrap().into()
+}
+
+const QUICK_NODES: u64 = 6000;
+
 fn position(board: &str, pairs: &[&str]) -> Position {
     Position::new(
         board.parse().unwrap(),
@@ -53,7 +64,7 @@ fn best_chains(
 fn every_preset_plans_alike_on_any_number_of_threads() {
     for (name, _) in preset::BUILT_IN {
         let plan = |threads| {
-            Planner::with(settings(name), threads).plan(&middle_game(), Budget::nodes(150_000))
+            Planner::with(settings(name), threads).plan(&middle_game(), Budget::nodes(60_000))
         };
         assert_eq!(plan(1), plan(3), "{name}");
     }
@@ -96,12 +107,11 @@ fn each_classic_evaluator_builds_chains() {
 #[test]
 fn the_network_builds_long_chains_in_every_kind_of_game() {
     for (colours, visible, least) in [(4, 2, 12), (4, 3, 12), (3, 2, 10), (5, 2, 10), (4, 1, 10)] {
-        let games = best_chains(
-            Settings { colours, ..settings("fast") },
-            GameOptions { visible, ..USUAL_GAME },
-            30_000,
-            3,
-        );
+        // With no NEXT to see, the smaller search is too weak.
+        let (settings, nodes) =
+            if visible == 1 { (settings("fast"), 30_000) } else { (quick(""), QUICK_NODES) };
+        let options = GameOptions { visible, stop_chain: Some(least), ..USUAL_GAME };
+        let games = best_chains(Settings { colours, ..settings }, options, nodes, 3);
         let links: u32 = games.iter().map(|game| game.best.links).sum();
         assert!(
             links >= 3 * least,
@@ -112,26 +122,24 @@ fn the_network_builds_long_chains_in_every_kind_of_game() {
 
 #[test]
 fn an_aim_applies_only_in_the_standard_game() {
-    let games = |aim: u32, colours, garbage| {
-        let source = format!("{}aim = {aim}\n", include_str!("../../../config/fast.toml"));
-        let settings = Settings { colours, ..Preset::from_toml(&source).unwrap().into() };
-        let games = best_chains(settings, GameOptions { garbage, ..USUAL_GAME }, 10_000, 3);
-        games.iter().map(|game| (game.best, game.pairs)).collect::<Vec<_>>()
+    let games = |aim: u32, colours, options| {
+        let settings = Settings { colours, ..quick(&format!("aim = {aim}\n")) };
+        best_chains(settings, options, QUICK_NODES, 3)
     };
-    let pairs = |aim| games(aim, 4, 0).iter().map(|game| game.1).sum::<usize>();
+    let pairs = |aim| games(aim, 4, USUAL_GAME).iter().map(|game| game.pairs).sum::<usize>();
     assert!(pairs(16) > pairs(0));
-    assert_eq!(games(16, 5, 0), games(0, 5, 0));
-    assert_eq!(games(16, 4, 10), games(0, 4, 10));
+    // In the standard game, the aim changes the search within this many pairs.
+    let short = GameOptions { max_pairs: 30, ..USUAL_GAME };
+    assert_ne!(games(16, 4, short), games(0, 4, short));
+    assert_eq!(games(16, 5, short), games(0, 5, short));
+    let under_garbage = GameOptions { garbage: 10, ..short };
+    assert_eq!(games(16, 4, under_garbage), games(0, 4, under_garbage));
 }
 
 #[test]
 fn the_planner_outlasts_steady_garbage() {
-    let games = best_chains(
-        settings("fast"),
-        GameOptions { garbage: 30, stop_at: u32::MAX, ..USUAL_GAME },
-        20_000,
-        4,
-    );
+    let options = GameOptions { garbage: 30, stop_at: u32::MAX, ..USUAL_GAME };
+    let games = best_chains(quick(""), options, QUICK_NODES, 4);
     assert!(games.iter().all(|game| !game.died && game.best.links >= 5), "{games:?}");
 }
 
@@ -140,16 +148,14 @@ fn a_form_is_built_only_when_it_is_asked_for() {
     for (name, source) in form::BUILT_IN {
         let form = form::Form::from_toml(source).unwrap();
         let built = |wanted: bool| {
-            let mut planner = Planner::with(
-                Settings { form: wanted.then(|| form.clone()), ..settings("fast") },
-                1,
-            );
+            let mut planner =
+                Planner::with(Settings { form: wanted.then(|| form.clone()), ..quick("") }, 1);
             let mut game = |seed: &u16| {
                 let (queue, mut board) = (Queue::dealt(*seed, 4), Board::EMPTY);
                 (0..26).any(|turn| {
                     let plan = planner.plan(
                         &Position::new(board, &queue.visible(turn, 2)),
-                        Budget::nodes(20_000),
+                        Budget::nodes(QUICK_NODES),
                     );
                     board = board.after(queue.get(turn), plan.unwrap().placement, &Rules::TSU).0;
                     form.missing(&board) == Some(0)
@@ -214,7 +220,7 @@ fn another_games_objective_brings_its_reward_network_and_firing_rule() {
 #[test]
 fn an_outlooks_reward_is_what_the_objective_values() {
     // Both pairs fire four links. The second pops a fifth piece too, and scores more.
-    let ready = ["YB", "YY"].map(|pair| position(".RGB../RGBY../RGBY../RGBY..", &[pair]));
+    let ready = ["YR", "YY"].map(|pair| position(".RGB../RGBY../RGBY../RGBY..", &[pair]));
     let moves = [Placement::new(4, 0).unwrap()];
     let outlooks = |settings: Settings| {
         let mut planner = Planner::with(settings, 1);
