@@ -1,37 +1,22 @@
 //! Learns a game's colours, and where to sample them, from pictures of it.
 
 use super::background::{self, Shades};
+use super::cell_samples::CellSamples;
 use super::empty;
 use super::pieces::{self, Piece};
 use crate::profile::Profile;
-use crate::puyo::{VISIBLE, WIDTH};
+use crate::puyo::WIDTH;
 use crate::vision::backdrop::Backdrop;
 use crate::vision::colour::{Classifier, Palette, Pixel, Rgb, hue_gap};
-use crate::vision::patch::{self, Patch, SAMPLES, SIDE, patch};
-use crate::vision::{Frame, Layout, LayoutError, Picture, Reader};
+use crate::vision::patch::{self, Patch, SAMPLES, SIDE};
+use crate::vision::{Layout, LayoutError, Picture, Reader};
 
 /// The most frames that are learned from.
 const MOST_FRAMES: usize = 160;
 /// Two colours nearer in hue than this are worth a warning.
 const CLOSE_HUES: f32 = 25.0;
 
-/// The samples of every cell of one picture.
-#[derive(Clone)]
-pub(crate) struct CellSamples {
-    pub(super) field: Box<[[Patch; VISIBLE]; WIDTH]>,
-    /// Each NEXT box's axis and child.
-    pub(super) next: Vec<[Patch; 2]>,
-}
-
 impl CellSamples {
-    pub(crate) fn of(frame: &Frame, layout: &Layout) -> Result<Self, LayoutError> {
-        let layout = layout.resized([frame.width(), frame.height()])?;
-        let field =
-            std::array::from_fn(|x| std::array::from_fn(|y| patch(frame, layout.cell(x, y))));
-        let next = layout.previews().map(|halves| halves.map(|half| patch(frame, half))).collect();
-        Ok(Self { field: Box::new(field), next })
-    }
-
     /// The pieces in the first NEXT box, and those that rest on the floor, which leaves out banners.
     /// The top `doubtful` cells of each stack are left out too.
     fn pieces(&self, background: &Shades, doubtful: usize) -> Vec<Piece<'_>> {

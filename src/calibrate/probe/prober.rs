@@ -48,7 +48,7 @@ impl<'a> Prober<'a> {
     }
 
     /// Waits for the next frame. Returns it with the time at which it was taken. A recording that
-    /// breaks after its first frame counts as ended, so that setup can use what came before.
+    /// breaks off counts as ended, so that setup can use what came before.
     pub(crate) fn next_frame(&mut self) -> Result<(Duration, Frame), ProbeError> {
         let (end, mut told) = (self.screen().now() + WAIT_LIMIT, None);
         while self.recording_error.is_none() {

@@ -1,4 +1,4 @@
-//! Setup for Puzzle & Dragons, which has only to find the board. It sends no input.
+//! Setup for Puzzle & Dragons. It only has to find the board, and sends no input.
 
 use super::destination::{self, Draft};
 use super::{Args, Asker};

@@ -18,10 +18,10 @@ const FEWEST: usize = 3;
 /// What a pixel may show.
 #[derive(Clone, Copy, Default)]
 struct Label {
-    /// A bit for each piece that it predicted about as well as any: the coming pair's lower and
+    /// A bit for each piece that the pixel predicted about as well as any: the coming pair's lower and
     /// upper, then the next pair's.
     pieces: u8,
-    /// It changed, and predicted only one.
+    /// The pixel changed, and predicted only one piece.
     sure: bool,
 }
 
@@ -87,7 +87,7 @@ fn is_vivid(shade: &Rgb) -> bool {
     hsv.saturation >= 0.25 && hsv.value >= 0.15
 }
 
-/// The mean over the turns. Of many, the worst is left out: something may have covered the box.
+/// The mean miss over the turns. If there are many, the worst is left out: something may have covered the box.
 fn miss(hues: &[Option<f32>], guess: &[(usize, f32)]) -> f32 {
     let misses = guess
         .iter()
