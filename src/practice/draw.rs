@@ -121,7 +121,7 @@ impl Art {
         let Phase::Falling { pose, fall, .. } = game.phase else { return };
         let steps = self.skin.steps;
         let sunk = (fall as i32 * steps / FULL_ROW as i32) * side.cell()[1] / steps;
-        let pair = game.queue.get(game.turn);
+        let pair = game.pairs[0];
         let halves = [((pose.x, pose.y), pair.axis), (pose.child(), pair.child)];
         for ((x, y), colour) in halves.into_iter().filter(|_| !self.ghosts.is_empty()) {
             let above = halves.iter().any(|&(other, _)| other == (x, y - 1));
@@ -227,7 +227,7 @@ impl Art {
                     area,
                 );
             };
-            let [old, new] = [0, 1].map(|later| game.queue.get(game.turn + place + later));
+            let [old, new] = [0, 1].map(|later| game.pairs[place + later]);
             match self.skin.slide {
                 Slide::Blank if game.age < SLID_OUT => show(old, -height * (age + 1) / 3),
                 Slide::Blank if game.age < SLIDES_IN => {}

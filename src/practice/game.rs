@@ -1,10 +1,12 @@
-//! The game's state, advanced one frame at a time.
+//! The practice game, advanced one frame at a time: keys, gravity and animation round a [`puyo::Game`].
 
 use super::faults::{Fault, Faults, Gremlin};
 use crate::base::random::Random;
 use crate::puyo::queue::Queue;
 use crate::puyo::steer::{Kicks, Pose, Step};
-use crate::puyo::{Board, Chain, HEIGHT, Pair, Placement, Rules, WIDTH};
+use crate::puyo::{
+    self, Board, CellNumbers, CellSet, Chain, HEIGHT, Pair, Placement, Resolution, Rules, WIDTH,
+};
 use serde::Serialize;
 use std::time::Duration;
 
@@ -12,6 +14,8 @@ pub(crate) const FRAME: Duration = Duration::from_micros(16_667);
 
 /// A pair's way through one row, in the units of `Phase::Falling`.
 pub(super) const FULL_ROW: u32 = 7200;
+
+const PAIRS_ON_SCREEN: usize = 3;
 
 // All in frames.
 const LOCK: u32 = 32;
@@ -105,9 +109,6 @@ pub(crate) struct Truth {
     pub fault: Option<Fault>,
 }
 
-/// For each cell of a column, the rows that its piece has just fallen.
-pub(super) type Drops = [[u8; HEIGHT]; WIDTH];
-
 #[derive(Clone, Copy)]
 pub(super) enum Phase {
     /// `fall` counts toward the next row, and `rest` toward locking.
@@ -116,13 +117,14 @@ pub(super) enum Phase {
         fall: u32,
         rest: u32,
     },
+    /// `drops` has the rows that each piece has just fallen.
     Settling {
-        drops: Drops,
+        drops: CellNumbers,
         frame: u32,
     },
     /// `gone` has a bit for each cell that is popping.
     Popping {
-        gone: [u16; WIDTH],
+        gone: CellSet,
         frame: u32,
     },
     Over {
@@ -133,18 +135,20 @@ pub(super) enum Phase {
 pub(crate) struct Game {
     options: Options,
     random: Random,
-    pub(super) queue: Queue,
-    pub(super) turn: usize,
+    /// A turn is played on it as the pair locks, so it runs ahead of the animation.
+    state: puyo::Game,
+    /// The chain that is being shown.
+    chain: Resolution,
+    /// What is on the screen: the falling pair and the two in NEXT, and the field.
+    pub(super) pairs: Vec<Pair>,
     pub(super) board: Board,
     pub(super) phase: Phase,
     /// Frames since the pair appeared.
     pub(super) age: u32,
-    pub(super) score: u32,
+    pub(super) score: u64,
     pub(super) best: u32,
     /// The links of the running chain so far.
     pub(super) links: u32,
-    /// The points that the running chain will add.
-    pending: u32,
     garbage_due: bool,
     /// Frames for which each of left, right, down, cw and ccw has been held.
     held: [u32; 5],
@@ -164,11 +168,14 @@ impl Game {
     }
 
     pub(crate) fn dealing(queue: Queue, options: Options) -> Self {
+        let rules = options.handling.rules();
+        let state = puyo::Game::new(rules, Board::EMPTY, queue);
         Self {
             options,
             random: Random::new(options.seed),
-            queue,
-            turn: 0,
+            pairs: state.visible(PAIRS_ON_SCREEN),
+            state,
+            chain: Resolution::of(Board::EMPTY, &rules),
             board: Board::EMPTY,
             phase: options.handling.new_pair(),
             // NEXT is in place from the start.
@@ -176,7 +183,6 @@ impl Game {
             score: 0,
             best: 0,
             links: 0,
-            pending: 0,
             garbage_due: false,
             held: [0; 5],
             missed: [false; 5],
@@ -190,7 +196,8 @@ impl Game {
     }
 
     /// Plays on from a position.
-    pub(crate) fn starting_on(self, board: Board) -> Self {
+    pub(crate) fn starting_on(mut self, board: Board) -> Self {
+        self.state.restart(board);
         Self { board, ..self }
     }
 
@@ -217,8 +224,9 @@ impl Game {
             }
             Phase::Over { frame } if *frame < GAME_OVER && !buttons.start => *frame += 1,
             Phase::Settling { .. } => self.settled(now),
-            &mut Phase::Popping { gone, .. } => self.popped(gone),
+            Phase::Popping { .. } => self.popped(),
             Phase::Over { .. } => {
+                self.state.restart(Board::EMPTY);
                 (self.board, self.score) = (Board::EMPTY, 0);
                 self.deal(now);
             }
@@ -275,65 +283,57 @@ impl Game {
     }
 
     fn lock(&mut self, pose: Pose) -> Truth {
-        let (pair, placement) = (self.queue.get(self.turn), pose.placement());
-        let (board, chain) = self.board.after(pair, placement, &Rules::TSU);
-        let (before, mut drops) = (self.board, Drops::default());
+        let turn = self.state.play(pose.placement());
+        let (pair, placement, before) = (turn.pair, turn.placement, turn.before);
+        let mut drops = CellNumbers::default();
         for x in [placement.x(), placement.child_x()] {
-            let y = self.board.height(x);
+            let y = before.height(x);
             if placement.rot() % 2 == 1 && y < HEIGHT {
                 drops[x][y] = (pose.y - y as i32) as u8;
             }
         }
-        self.board.place(pair, placement);
         self.phase = Phase::Settling { drops, frame: 0 };
-        (self.links, self.pending) = (0, chain.score);
-        self.garbage_due = true;
+        let (chain, board) = (turn.chain(), turn.after());
+        (self.board, self.chain, self.links, self.garbage_due) =
+            (turn.landed(), turn.resolution, 0, true);
         let first_key_ms = self.first_key.map(|at| (at - self.appeared).as_millis() as u64);
         Truth { pair, placement, chain, board, first_key_ms, before, fault: self.suffered.take() }
     }
 
     fn settled(&mut self, now: Duration) {
-        let gone = self.board.popping(&Rules::TSU);
-        if gone != [0; WIDTH] {
+        if let Some(step) = self.chain.steps.get(self.links as usize) {
             self.links += 1;
             self.best = self.best.max(self.links);
-            self.phase = Phase::Popping { gone, frame: 0 };
+            self.phase = Phase::Popping { gone: step.cleared, frame: 0 };
             return;
         }
-        self.score = self.score.saturating_add(std::mem::take(&mut self.pending));
-        let before = self.board.heights();
         if std::mem::take(&mut self.garbage_due) {
-            self.board.drop_random_garbage(self.options.garbage, &mut self.random);
+            self.state.drop_random_garbage(self.options.garbage, &mut self.random);
         }
         if std::mem::take(&mut self.doomed) {
-            self.board.drop_garbage(WIDTH * HEIGHT, &mut self.random);
+            self.state.drop_garbage(WIDTH * HEIGHT, &mut self.random);
         }
+        let before = self.board.heights();
+        (self.board, self.score) = (self.state.board(), self.state.score());
         if self.board.heights() != before {
             let fallen =
                 |x: usize, y: usize| if y < before[x] { 0 } else { (HEIGHT - before[x]) as u8 };
             let drops = std::array::from_fn(|x| std::array::from_fn(|y| fallen(x, y)));
             self.phase = Phase::Settling { drops, frame: 0 };
-        } else if self.options.handling.rules().is_dead(&self.board) {
+        } else if self.state.is_lost() {
             self.phase = Phase::Over { frame: 0 };
         } else {
             self.deal(now);
         }
     }
 
-    fn popped(&mut self, gone: [u16; WIDTH]) {
-        let (before, mut drops) = (std::mem::take(&mut self.board), Drops::default());
-        for x in 0..WIDTH {
-            for (y, cell) in before.column(x).enumerate().filter(|(y, _)| gone[x] >> y & 1 == 0) {
-                let to = self.board.height(x);
-                drops[x][to] = (y - to) as u8;
-                self.board.push(x, cell);
-            }
-        }
-        self.phase = Phase::Settling { drops, frame: 0 };
+    fn popped(&mut self) {
+        let step = &self.chain.steps[self.links as usize - 1];
+        (self.board, self.phase) = (step.after, Phase::Settling { drops: step.falls(), frame: 0 });
     }
 
     fn deal(&mut self, now: Duration) {
-        self.turn += 1;
+        self.pairs = self.state.visible(PAIRS_ON_SCREEN);
         self.phase = self.options.handling.new_pair();
         (self.age, self.appeared, self.first_key, self.blocked_turn_at) = (0, now, None, None);
     }

@@ -45,9 +45,10 @@ fn the_animation_ends_on_the_board_that_the_truth_gave() {
     let (mut truth, mut chains) = (None::<Truth>, 0);
     for _ in 0..40_000 {
         let [left, right, down, cw] = [0.3, 0.3, 0.3, 0.1].map(|share| random.chance(share));
-        let turn = game.turn;
+        let was_falling = matches!(game.phase, game::Phase::Falling { .. });
         truth = game.step(Duration::ZERO, Buttons { left, right, down, cw, ..NONE }).or(truth);
-        if let Some(truth) = truth.filter(|truth| game.turn > turn && truth.board.height(2) < 12) {
+        let dealt = !was_falling && matches!(game.phase, game::Phase::Falling { .. });
+        if let Some(truth) = truth.filter(|truth| dealt && truth.board.height(2) < 12) {
             assert_eq!((game.board, game.links), (truth.board, truth.chain.links));
             chains += usize::from(truth.chain.links > 1);
         }

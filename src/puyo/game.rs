@@ -96,9 +96,9 @@ impl Game {
         self.board.drop_random_garbage(rate, random);
     }
 
-    /// Clears the field and the score. The queue goes on.
-    pub(crate) fn restart(&mut self) {
-        (self.board, self.score) = (Board::EMPTY, 0);
+    /// Starts again from this field, with no score. The queue goes on.
+    pub(crate) fn restart(&mut self, board: Board) {
+        (self.board, self.score) = (board, 0);
     }
 }
 
