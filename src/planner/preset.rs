@@ -95,7 +95,7 @@ pub(crate) struct Race {
     favour_length: f32,
     #[serde(default)]
     aim: u32,
-    /// Points that a candidate is charged, times its chance of losing within the next few pairs.
+    /// The points taken off a candidate, times its chance of losing within the next few pairs.
     #[serde(default)]
     pub death_cost: f32,
 }

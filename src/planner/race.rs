@@ -23,7 +23,7 @@ const FEWEST_SAMPLES: usize = 6;
 /// On a field with this many pieces one unlucky pair can lose the game, so every pair is tried twice.
 const CROWDED: usize = 56;
 const FEWEST_WHEN_CROWDED: usize = 32;
-/// Points. A candidate that can hardly be better than the leader by this much drops out too.
+/// A candidate also drops out if it can hardly beat the leader by this many points.
 const INDIFFERENCE: f32 = 10.0;
 
 /// The most sampled pairs in a continuation while garbage falls.
@@ -37,15 +37,15 @@ const NO_REAL_CHAIN: f32 = 2000.0;
 /// A candidate, and what is known of its worth.
 struct RatedMove {
     candidate: usize,
-    /// Its best boards once the visible pairs are placed.
+    /// The best boards once the visible pairs are placed.
     roots: Vec<Board>,
-    /// The best chain that it is sure_chain of, in discounted points.
+    /// The best chain that the visible pairs can fire, in discounted points.
     sure_chain: f32,
-    /// Its worth before any continuation.
+    /// The worth before any continuation.
     first_estimate: f32,
-    /// Points off for the chance that it loses the game, once that has been worked out.
+    /// Points off for the chance that the move loses the game, once that has been worked out.
     risk_cost: Option<f32>,
-    /// Its worth on each continuation so far.
+    /// The worth on each continuation so far.
     results: Vec<f32>,
 }
 
@@ -57,7 +57,7 @@ impl RatedMove {
         }
     }
 
-    /// Whether the results so far rule out that it is usefully better than `leader`.
+    /// Whether the results so far rule out that this move is usefully better than `leader`.
     fn trails(&self, leader: &Self, margin: f32) -> bool {
         let count = self.results.len() as f32;
         let gap = leader.mean() - self.mean();

@@ -126,11 +126,10 @@ fn an_aim_applies_only_in_the_standard_game() {
         let settings = Settings { colours, ..quick(&format!("aim = {aim}\n")) };
         best_chains(settings, options, QUICK_NODES, 3)
     };
-    let pairs = |aim| games(aim, 4, USUAL_GAME).iter().map(|game| game.pairs).sum::<usize>();
+    // By this many pairs, the aim has made a standard game wait longer.
+    let short = GameOptions { max_pairs: 45, ..USUAL_GAME };
+    let pairs = |aim| games(aim, 4, short).iter().map(|game| game.pairs).sum::<usize>();
     assert!(pairs(16) > pairs(0));
-    // In the standard game, the aim changes the search within this many pairs.
-    let short = GameOptions { max_pairs: 30, ..USUAL_GAME };
-    assert_ne!(games(16, 4, short), games(0, 4, short));
     assert_eq!(games(16, 5, short), games(0, 5, short));
     let under_garbage = GameOptions { garbage: 10, ..short };
     assert_eq!(games(16, 4, under_garbage), games(0, 4, under_garbage));
