@@ -1,6 +1,7 @@
 //! The planner plays one game on a given queue.
 
 use crate::base::random::Random;
+use crate::planner::placements_simulated;
 use crate::planner::{Budget, Planner, Position};
 use crate::puyo::queue::Queue;
 use crate::puyo::{Board, Chain, Game, Rules};
@@ -49,7 +50,7 @@ pub(crate) fn play(
         else {
             break;
         };
-        nodes += plan.simulated();
+        nodes += placements_simulated(plan.nodes);
         let chain = game.play(plan.placement).chain();
         if chain.score > best.score {
             best = chain;

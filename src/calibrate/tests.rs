@@ -2,7 +2,7 @@ use super::probe::probe;
 use super::*;
 use crate::devices::keys::Keys;
 use crate::practice::lockstep::SimulatedGame;
-use crate::practice::{Game, Look, Options, Skin};
+use crate::practice::{Look, Options, PracticeGame, Skin};
 use crate::profile::Profile;
 use crate::profile::document::{edited, render, updated};
 use crate::puyo::Board;
@@ -25,8 +25,12 @@ fn seen(frame: &Frame) -> Observations {
 }
 
 fn picture(board: &Board) -> Frame {
-    SimulatedGame::new(Game::new(Options::plain(1)).starting_on(*board), &Skin::of(Look::Clean), 0)
-        .frame()
+    SimulatedGame::new(
+        PracticeGame::new(Options::plain(1)).starting_on(*board),
+        &Skin::of(Look::Clean),
+        0,
+    )
+    .frame()
 }
 
 #[test]
@@ -36,7 +40,7 @@ fn probing_learns_the_practice_game_in_both_looks() {
     {
         let (mut options, crossed) = (Options { colours, ..Options::plain(seed) }, seed == 2);
         options.handling.crossed = crossed;
-        let mut game = SimulatedGame::new(Game::new(options), &Skin::of(look), seed);
+        let mut game = SimulatedGame::new(PracticeGame::new(options), &Skin::of(look), seed);
         let given = (seed % 2 == 0).then(layout);
         let (profile, gaps) = probe(&mut game, given.as_ref(), Keys::default()).unwrap();
         let context = format!("{seed} {look}: {}", render(&profile));
@@ -211,7 +215,7 @@ fn each_capture_card_gets_its_own_palette_and_a_blue_field_is_no_piece() {
 
 #[test]
 fn a_game_that_ignores_the_keys_is_reported_and_not_guessed_at() {
-    let ignores_keys = Game::new(Options { drop_keys: 1.0, ..Options::plain(1) });
+    let ignores_keys = PracticeGame::new(Options { drop_keys: 1.0, ..Options::plain(1) });
     let error = probe(
         &mut SimulatedGame::new(ignores_keys, &Skin::of(Look::Clean), 1),
         None,

@@ -12,7 +12,7 @@ use crate::planner::Planner;
 use crate::practice::lockstep::{Lockstep, SimulatedGame};
 use crate::practice::pad::game as orbs;
 use crate::practice::pad::simulated::SimulatedPad;
-use crate::practice::{Game, Look, Options, Skin};
+use crate::practice::{Look, Options, PracticeGame, Skin};
 use crate::profile::Profile;
 use crate::profile::pad::PadProfile;
 use crate::profile::puyo::GameName;
@@ -84,7 +84,8 @@ fn puyo(args: &Args, json: bool) -> Outcome {
     let (seed, colours, skin) =
         (args.planning.seed, args.planning.colours.unwrap_or(4), Skin::of(args.look));
     let new_game = || {
-        let game = Game::new(Options { colours, handling: skin.handling, ..Options::plain(seed) });
+        let game =
+            PracticeGame::new(Options { colours, handling: skin.handling, ..Options::plain(seed) });
         SimulatedGame::new(game, &skin, seed)
     };
     let profile = match args.look {
@@ -122,10 +123,10 @@ fn puyo(args: &Args, json: bool) -> Outcome {
     let (start, stop, mut outcome) = (Instant::now(), stop::flag(), Ok(()));
     while !lockstep.offline.player.is_done() && !stop.load(Ordering::Relaxed) && outcome.is_ok() {
         outcome = lockstep.step(|_| {}).iter().try_for_each(|report| recorder.report(report));
-        lockstep.cabinet.truths.clear();
+        lockstep.simulated.truths.clear();
         // Twice as fast as life is as much as a viewer can follow.
         if recorder.is_watched() {
-            std::thread::sleep((lockstep.cabinet.now / 2).saturating_sub(start.elapsed()));
+            std::thread::sleep((lockstep.simulated.now / 2).saturating_sub(start.elapsed()));
         }
     }
     recorder.finish(lockstep.offline.player.totals()).and(outcome)

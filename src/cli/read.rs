@@ -37,10 +37,6 @@ impl From<ProfileError> for Failure {
     }
 }
 
-pub(super) fn load_profile(name: &str) -> Outcome<Profile> {
-    Ok(profile::load_puyo(name)?)
-}
-
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
     let (GameName::Puyo, AnyProfile::Puyo(profile)) = (args.game, profile::load(&args.profile)?)
     else {

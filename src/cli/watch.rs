@@ -1,6 +1,7 @@
 //! A turn as the terminal shows it.
 
 use super::show;
+use crate::planner::placements_simulated;
 use crate::puyo::{HEIGHT, WIDTH};
 use crate::session::TurnRecord;
 use console::Term;
@@ -21,7 +22,11 @@ pub(super) fn turn(record: &TurnRecord) -> String {
         format!("pair     {}   next {}", show::pair(record.pair), next.join(" ")),
         format!("move     {}", record.placement),
         format!("chain    {}", show::prospect(search.fires, search.expected)),
-        format!("search   {} nodes in {} ms", show::number(search.nodes as f64), timings.search_ms),
+        format!(
+            "search   {} nodes in {} ms",
+            show::number(placements_simulated(search.nodes) as f64),
+            timings.search_ms
+        ),
         format!("signal   {}", record.signal),
     ];
     notes.extend(record.played.map(|played| format!("played   {played}")));

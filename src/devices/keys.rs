@@ -150,7 +150,7 @@ impl Keys {
     }
 
     /// A button that turns the pair, one way or the other.
-    pub(crate) fn turner(&self) -> Button {
+    pub(crate) fn rotation_button(&self) -> Button {
         if self.cw.is_some() { Button::Clockwise } else { Button::Anticlockwise }
     }
 

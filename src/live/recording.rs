@@ -76,7 +76,7 @@ mod tests {
     use crate::devices::keys::Key;
     use crate::devices::{Keyboard, TimedFrame, Timer, VideoError, VideoFault, Wanted};
     use crate::practice::lockstep::SimulatedGame;
-    use crate::practice::{Game, Look, Options, Skin};
+    use crate::practice::{Look, Options, PracticeGame, Skin};
 
     /// A game in which Down is held, and whose recording is damaged after three pairs.
     struct DamagedRecording(SimulatedGame);
@@ -102,7 +102,8 @@ mod tests {
 
     #[test]
     fn a_recording_that_breaks_gives_the_moves_before_and_the_error() {
-        let game = SimulatedGame::new(Game::new(Options::plain(1)), &Skin::of(Look::Clean), 1);
+        let game =
+            SimulatedGame::new(PracticeGame::new(Options::plain(1)), &Skin::of(Look::Clean), 1);
         let profile = Profile::built_in("practice");
         let (log, error) = to_log(
             &mut DamagedRecording(game),

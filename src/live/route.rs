@@ -75,7 +75,7 @@ impl Steering {
             (Step::Right, Button::Right),
             (Step::Clockwise, Button::Clockwise),
             (Step::Anticlockwise, Button::Anticlockwise),
-            (Step::Flip, profile.keys.turner()),
+            (Step::Flip, profile.keys.rotation_button()),
         ];
         steps.retain(|&(_, button)| profile.keys.get(button).is_some());
         Self { timing: profile.timing, variant: profile.rules, steps }

@@ -21,7 +21,6 @@ mod bits;
 mod board;
 mod error;
 mod goal;
-pub(crate) mod link;
 mod notation;
 mod orb;
 #[cfg(test)]
@@ -35,6 +34,7 @@ mod shape;
 mod size;
 #[cfg(test)]
 mod tests;
+pub(crate) mod url;
 
 pub use board::Board;
 pub use error::{Error, GoalError, LinkError, RequestError, RouteError, Shortage};

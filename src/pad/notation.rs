@@ -1,7 +1,7 @@
 //! Reads a board as people paste it: as letters, digits, kanji or emoji, in rows that may be
 //! quoted, run together, or written as an array in source code.
 
-use super::link::{RoutedBoard, is_link};
+use super::url::{RoutedBoard, is_url};
 use super::{Board, Error, Orb, Size};
 use crate::files::text;
 use serde::{Deserialize, Deserializer, de};
@@ -202,8 +202,8 @@ impl FromStr for RoutedBoard {
     fn from_str(pasted: &str) -> Result<Self, Error> {
         let lines = pasted.lines().filter(|line| !text::plain(line).trim_start().starts_with('#'));
         let pasted = lines.collect::<Vec<_>>().join("\n");
-        if is_link(&pasted) {
-            return Self::from_link(&pasted);
+        if is_url(&pasted) {
+            return Self::from_url(&pasted);
         }
         Board::from_rows(rows_of(&pasted)).map(Self::from)
     }

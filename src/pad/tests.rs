@@ -45,7 +45,7 @@ proptest! {
 
     #[test]
     fn no_text_makes_a_parser_panic(typed in "(patt=|layout=|&route=|&replay=|row|[RBGUDpy0-9:,/|é →#=`\"猛毒❤-]){0,40}") {
-        if let Ok(link::RoutedBoard { board, route }) = typed.parse() {
+        if let Ok(url::RoutedBoard { board, route }) = typed.parse() {
             prop_assert!(board.dragged(&route).is_ok());
         }
         if let Ok(route) = typed.parse::<Route>() {

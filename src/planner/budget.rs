@@ -74,6 +74,11 @@ impl FirstPassCut {
     }
 }
 
+/// The placements behind a plan's `nodes`, even where that number holds the place of a cut.
+pub(crate) fn placements_simulated(nodes: u64) -> u64 {
+    FirstPassCut::from_nodes(nodes).map_or(nodes, |cut| cut.simulated)
+}
+
 /// Counts one search's nodes, and holds its limits.
 pub(super) struct Meter<'a> {
     pub deadline: Deadline<'a>,

@@ -35,6 +35,7 @@ mod vote;
 pub(crate) mod workers;
 
 pub use budget::Budget;
+pub(crate) use budget::placements_simulated;
 pub(crate) use overrides::{Overrides, load_preset, load_weights};
 pub use preset::Preset;
 pub(crate) use reward::Reward;
@@ -44,7 +45,7 @@ use crate::base::clock::{Clock, Deadline, SystemClock};
 use crate::base::random::Random;
 use crate::puyo::{Board, Chain, Moves, Pair, Placement, Rules};
 use beam::Policy;
-use budget::{FirstPassCut, Meter};
+use budget::Meter;
 use conditions::Conditions;
 use eval::Evaluator;
 use garbage_safety::GarbageSafety;
@@ -110,13 +111,6 @@ pub struct Plan {
     pub nodes: u64,
     /// Every move considered, best first.
     pub(crate) ranking: Vec<Placement>,
-}
-
-impl Plan {
-    /// Placements simulated, even where `nodes` holds the place of a cut.
-    pub(crate) fn simulated(&self) -> u64 {
-        FirstPassCut::from_nodes(self.nodes).map_or(self.nodes, |cut| cut.simulated)
-    }
 }
 
 /// A first move and its exact outcome.
@@ -275,31 +269,14 @@ impl Planner {
         }
     }
 
-    /// As `outlooks_within`, with no time limit.
+    /// Where each of these moves leads, on the same `samples` continuations.
     pub(crate) fn outlooks(
         &mut self,
         position: &Position,
         moves: &[Placement],
         samples: usize,
     ) -> Vec<Outlook> {
-        self.outlooks_within(position, moves, samples, Budget::default())
-    }
-
-    /// Where each of these moves leads, on the same `samples` continuations, or on as many as fit in the
-    /// budget's time. A budget of nodes doesn't limit outlooks.
-    pub(crate) fn outlooks_within(
-        &mut self,
-        position: &Position,
-        moves: &[Placement],
-        samples: usize,
-        budget: Budget,
-    ) -> Vec<Outlook> {
-        self.outlooks_before(
-            position,
-            moves,
-            samples,
-            Deadline::after(&SystemClock, budget.duration()),
-        )
+        self.outlooks_before(position, moves, samples, Deadline::NEVER)
     }
 
     fn outlooks_before(

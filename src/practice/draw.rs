@@ -2,7 +2,7 @@
 
 use super::analog::Analog;
 use super::faults::Fault;
-use super::game::{Buttons, FULL_ROW, Game, Options, POP, Phase, SETTLE};
+use super::game::{Buttons, FULL_ROW, Options, POP, Phase, PracticeGame, SETTLE};
 use super::scenery::{self, TEXT};
 use super::skin::{Ghost, Side, Skin, Slide};
 use crate::base::random::Random;
@@ -49,7 +49,7 @@ pub(crate) struct Painter {
     canvas: Canvas,
     analog: Option<Analog>,
     /// The other field's game, and the random numbers that press its buttons.
-    rival: Option<(Game, Random)>,
+    rival: Option<(PracticeGame, Random)>,
     frames: i32,
 }
 
@@ -74,7 +74,7 @@ impl Painter {
         // As in a real match, both players are dealt the same pairs.
         let rival = || {
             (
-                Game::new(Options { handling: skin.handling, ..Options::plain(seed) }),
+                PracticeGame::new(Options { handling: skin.handling, ..Options::plain(seed) }),
                 Random::new(seed),
             )
         };
@@ -83,7 +83,7 @@ impl Painter {
         Self { art, canvas: scenery, analog, rival, frames: 0 }
     }
 
-    pub(crate) fn paint(&mut self, game: &Game) -> &Canvas {
+    pub(crate) fn paint(&mut self, game: &PracticeGame) -> &Canvas {
         let (art, canvas, skin) = (&self.art, &mut self.canvas, &self.art.skin);
         self.frames = (self.frames + 1) % (1 << 20);
         canvas.pixels.copy_from_slice(&art.scenery.pixels);
@@ -115,7 +115,7 @@ impl Painter {
 }
 
 impl Art {
-    fn side(&self, canvas: &mut Canvas, side: &Side, game: &Game) {
+    fn side(&self, canvas: &mut Canvas, side: &Side, game: &PracticeGame) {
         self.stack(canvas, side, game);
         self.next(canvas, side, game);
         let Phase::Falling { pose, fall, .. } = game.phase else { return };
@@ -134,7 +134,7 @@ impl Art {
         }
     }
 
-    fn notes(&self, canvas: &mut Canvas, game: &Game) {
+    fn notes(&self, canvas: &mut Canvas, game: &PracticeGame) {
         let (skin, dot) = (&self.skin, self.skin.dot());
         let [left, chain, score] = skin.notes;
         font::write(canvas, &game.score.to_string(), [left, score + 7 * dot + 1], dot, TEXT);
@@ -159,7 +159,7 @@ impl Art {
         font::write(canvas, words, [left + 3 * across / 8, top], 3 * across / 20, ink);
     }
 
-    fn stack(&self, canvas: &mut Canvas, side: &Side, game: &Game) {
+    fn stack(&self, canvas: &mut Canvas, side: &Side, game: &PracticeGame) {
         let [across, down] = side.cell();
         // Pixels that a piece has still to fall.
         let lift = |x: usize, y: usize| match game.phase {
@@ -215,7 +215,7 @@ impl Art {
         }
     }
 
-    fn next(&self, canvas: &mut Canvas, side: &Side, game: &Game) {
+    fn next(&self, canvas: &mut Canvas, side: &Side, game: &PracticeGame) {
         for (place, (&area, sprites)) in side.next.iter().zip(&self.previews).enumerate() {
             let ([left, top, _, height], age) = (area, game.age.min(SLID_IN) as i32);
             let mut show = |pair: Pair, offset: i32| {

@@ -62,7 +62,7 @@ impl std::str::FromStr for Faults {
 }
 
 /// Decides when faults strike: one at a time, for one to four seconds.
-pub(super) struct Gremlin {
+pub(super) struct FaultSchedule {
     /// The faults still to come in this round. Each happens once before any happens again.
     bag: Vec<Fault>,
     faults: Faults,
@@ -74,7 +74,7 @@ pub(super) struct Gremlin {
     pub now: Option<Fault>,
 }
 
-impl Gremlin {
+impl FaultSchedule {
     pub(super) fn new(faults: Faults, seconds_apart: u32, seed: u64) -> Self {
         let (random, calm) = (Random::stream(seed, &[2]), 60 * seconds_apart as usize);
         Self { bag: Vec::new(), faults, random, calm, left: calm, now: None }

@@ -1,6 +1,6 @@
 //! The practice game, advanced one frame at a time: keys, gravity and animation round a [`puyo::Game`].
 
-use super::faults::{Fault, Faults, Gremlin};
+use super::faults::{Fault, FaultSchedule, Faults};
 use crate::base::random::Random;
 use crate::puyo::queue::Queue;
 use crate::puyo::steer::{Kicks, Pose, Step};
@@ -132,7 +132,7 @@ pub(super) enum Phase {
     },
 }
 
-pub(crate) struct Game {
+pub(crate) struct PracticeGame {
     options: Options,
     random: Random,
     /// A turn is played on it as the pair locks, so it runs ahead of the animation.
@@ -156,13 +156,13 @@ pub(crate) struct Game {
     blocked_turn_at: Option<u32>,
     appeared: Duration,
     first_key: Option<Duration>,
-    gremlin: Gremlin,
+    faults: FaultSchedule,
     suffered: Option<Fault>,
     /// The field is to be buried when the pair has landed.
     doomed: bool,
 }
 
-impl Game {
+impl PracticeGame {
     pub(crate) fn new(options: Options) -> Self {
         Self::dealing(Queue::dealt(options.seed as u16, options.colours), options)
     }
@@ -189,7 +189,7 @@ impl Game {
             blocked_turn_at: None,
             appeared: Duration::ZERO,
             first_key: None,
-            gremlin: Gremlin::new(options.faults, options.fault_every, options.seed),
+            faults: FaultSchedule::new(options.faults, options.fault_every, options.seed),
             suffered: None,
             doomed: false,
         }
@@ -203,14 +203,14 @@ impl Game {
 
     /// The fault that is at work. Those of the window are for the caller to carry out.
     pub(crate) fn fault(&self) -> Option<Fault> {
-        self.gremlin.now
+        self.faults.now
     }
 
     /// One frame. Returns the truth about a pair that locks in it.
     pub(crate) fn step(&mut self, now: Duration, buttons: Buttons) -> Option<Truth> {
-        self.doomed |= self.gremlin.step() == Some(Fault::End);
+        self.doomed |= self.faults.step() == Some(Fault::End);
         self.suffered = self.fault().or(self.suffered);
-        if self.gremlin.stalls() {
+        if self.faults.stalls() {
             return None;
         }
         self.poll(now, buttons);

@@ -6,7 +6,7 @@ use crate::devices::{DeviceError, Keyboard, Screen, TimedFrame, Timer, Wanted};
 use crate::live::messages::{Command, Event};
 use crate::live::{Bot, Offline, Report};
 use crate::planner::{Budget, Planner};
-use crate::practice::{Buttons, FRAME, Fault, Game, Painter, Skin, Truth};
+use crate::practice::{Buttons, FRAME, Fault, Painter, PracticeGame, Skin, Truth};
 use crate::profile::Profile;
 use crate::vision::Frame;
 use std::collections::VecDeque;
@@ -14,7 +14,7 @@ use std::time::Duration;
 
 /// The practice game with a screen and a keyboard, all in memory.
 pub(crate) struct SimulatedGame {
-    game: Game,
+    game: PracticeGame,
     painter: Painter,
     buttons: Buttons,
     captured: Frame,
@@ -26,7 +26,7 @@ pub(crate) struct SimulatedGame {
 }
 
 impl SimulatedGame {
-    pub(crate) fn new(game: Game, skin: &Skin, seed: u64) -> Self {
+    pub(crate) fn new(game: PracticeGame, skin: &Skin, seed: u64) -> Self {
         let (painter, buttons) = (Painter::new(skin, seed), Buttons::default());
         Self {
             game,
@@ -104,7 +104,7 @@ enum Due {
 
 pub(crate) struct Lockstep {
     pub offline: Offline<Bot>,
-    pub cabinet: SimulatedGame,
+    pub simulated: SimulatedGame,
     pub focused: bool,
     keys: Keys,
     /// Whether the profile has the game's key for a new game.
@@ -118,13 +118,13 @@ impl Lockstep {
         bot: Bot,
         profile: &Profile,
         planning: (Planner, Budget),
-        cabinet: SimulatedGame,
+        simulated: SimulatedGame,
     ) -> Self {
         let (offline, restarts) =
             (Offline::new(bot, profile, planning), profile.restart.contains(&Key::Return));
         Self {
             offline,
-            cabinet,
+            simulated,
             focused: true,
             keys: profile.keys,
             restarts,
@@ -135,7 +135,7 @@ impl Lockstep {
     fn has_focus(&self) -> bool {
         self.focused
             && !matches!(
-                self.cabinet.game.fault(),
+                self.simulated.game.fault(),
                 Some(Fault::Focus | Fault::Minimise | Fault::Close)
             )
     }
@@ -143,13 +143,15 @@ impl Lockstep {
     /// Runs one frame, which `tamper` may spoil on its way to the bot.
     pub(crate) fn step(&mut self, tamper: impl FnOnce(&mut Frame)) -> Vec<Report> {
         while let Some((at, due)) =
-            self.schedule.pop_front_if(|(at, _)| *at <= self.cabinet.now + FRAME)
+            self.schedule.pop_front_if(|(at, _)| *at <= self.simulated.now + FRAME)
         {
             match due {
-                Due::Key(button, down) => {
-                    self.keys.get(button).into_iter().for_each(|key| self.cabinet.press(key, down))
-                }
-                Due::Start(down) => self.cabinet.buttons.start = down,
+                Due::Key(button, down) => self
+                    .keys
+                    .get(button)
+                    .into_iter()
+                    .for_each(|key| self.simulated.press(key, down)),
+                Due::Start(down) => self.simulated.buttons.start = down,
                 Due::Answer(event) => {
                     self.offline.deliver(at, event);
                     self.obey(at);
@@ -157,11 +159,11 @@ impl Lockstep {
             }
         }
         if !self.has_focus() {
-            self.cabinet.buttons = Buttons::default();
+            self.simulated.buttons = Buttons::default();
         }
-        let (mut frame, at) = (self.cabinet.frame(), self.cabinet.now);
+        let (mut frame, at) = (self.simulated.frame(), self.simulated.now);
         tamper(&mut frame);
-        match self.cabinet.game.fault() {
+        match self.simulated.game.fault() {
             Some(fault @ (Fault::Cover | Fault::Minimise | Fault::Close)) => {
                 self.offline
                     .deliver(at, Event::Blind(format!("the window can't be seen ({fault})")));
@@ -176,7 +178,7 @@ impl Lockstep {
     fn obey(&mut self, now: Duration) {
         for command in std::mem::take(&mut self.offline.commands) {
             self.schedule.clear();
-            self.cabinet.buttons = Buttons::default();
+            self.simulated.buttons = Buttons::default();
             let (job, presses) = match command {
                 Command::Restart if self.restarts && self.has_focus() => {
                     self.schedule

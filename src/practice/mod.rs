@@ -14,7 +14,7 @@ mod tests;
 
 pub(crate) use draw::Painter;
 pub(crate) use faults::{Fault, Faults};
-pub(crate) use game::{Buttons, FRAME, Game, Options, Truth};
+pub(crate) use game::{Buttons, FRAME, Options, PracticeGame, Truth};
 pub(crate) use skin::{Look, Skin};
 
 /// The title of the game's window.

@@ -7,7 +7,8 @@ const NONE: Buttons =
 
 /// Holds each key for some frames and lets go for one, then drops the pair.
 fn locked(board: &str, keys: &[(Buttons, usize)]) -> Truth {
-    let mut game = Game::new(Options::plain(1)).starting_on(board.parse::<Board>().unwrap());
+    let mut game =
+        PracticeGame::new(Options::plain(1)).starting_on(board.parse::<Board>().unwrap());
     let steering =
         keys.iter().flat_map(|&(keys, frames)| std::iter::repeat_n(keys, frames).chain([NONE]));
     let dropping = std::iter::repeat_n(Buttons { down: true, ..NONE }, 100);
@@ -40,7 +41,7 @@ fn a_wedged_pair_flips_on_the_second_press() {
 
 #[test]
 fn the_animation_ends_on_the_board_that_the_truth_gave() {
-    let mut game = Game::new(Options { colours: 3, ..Options::plain(5) });
+    let mut game = PracticeGame::new(Options { colours: 3, ..Options::plain(5) });
     let mut random = crate::base::random::Random::new(2);
     let (mut truth, mut chains) = (None::<Truth>, 0);
     for _ in 0..40_000 {

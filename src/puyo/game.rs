@@ -47,7 +47,7 @@ impl Game {
         Self { rules, board, queue, turn: 0, score: 0 }
     }
 
-    /// For an onlooker, who knows the falling pair and nothing of the queue.
+    /// For code that follows a game, and knows the falling pair and nothing of the queue.
     pub(crate) fn with_pair(rules: Rules, board: Board, pair: Pair) -> Self {
         Self::new(rules, board, Queue::only(pair))
     }

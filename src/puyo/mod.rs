@@ -17,7 +17,6 @@ mod error;
 mod game;
 mod garbage;
 pub(crate) mod lanes;
-pub(crate) mod link;
 mod notation;
 mod pasted;
 mod placement;
@@ -28,6 +27,7 @@ mod resolution;
 mod rules;
 mod score;
 pub(crate) mod steer;
+pub(crate) mod url;
 
 pub use board::Board;
 pub(crate) use board::CellSet;

@@ -1,7 +1,7 @@
 //! A game as the moves that were really made, from a log or a link.
 
 use crate::planner::Position;
-use crate::puyo::link::Shared;
+use crate::puyo::url::SharedGame;
 use crate::puyo::{Board, Cell, Chain, Colour, Game, Pair, Placement, Rules, Turn, WIDTH};
 use crate::render::puyo_gif::ShownTurn;
 use crate::session::Log;
@@ -30,7 +30,7 @@ impl Played {
     }
 
     /// Up to the link's first unplaced pair. The player is taken to have seen `visible` pairs.
-    pub(crate) fn from_link(shared: &Shared, visible: usize) -> Vec<Self> {
+    pub(crate) fn from_url(shared: &SharedGame, visible: usize) -> Vec<Self> {
         let pairs: Vec<_> = shared.moves.iter().map(|step| step.pair).collect();
         let played = |(turn, Turn { before, placement, .. }): (usize, Turn)| {
             let position = Position::new(before, &pairs[turn..pairs.len().min(turn + visible)]);

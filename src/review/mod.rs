@@ -16,7 +16,7 @@ pub(crate) use grade::{Grade, Mark};
 
 use crate::files::FileError;
 use crate::planner::{Budget, Overrides, Planner, Position, Preset, Settings};
-use crate::puyo::link::{Shared, Step};
+use crate::puyo::url::{ListedMove, SharedGame};
 use crate::puyo::{Game, Placement};
 use grade::Grader;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -52,12 +52,12 @@ pub(crate) struct CostlyMove {
     /// Its place in the game's list.
     pub index: usize,
     /// The board, and the planner's moves from it with the pairs that really came.
-    pub line: Shared,
+    pub line: SharedGame,
 }
 
 impl Review {
     /// A move's place among the costliest, from 1, and its better line.
-    pub(crate) fn costly_move(&self, index: usize) -> Option<(usize, &Shared)> {
+    pub(crate) fn costly_move(&self, index: usize) -> Option<(usize, &SharedGame)> {
         let found = (1..).zip(&self.worst).find(|(_, costly_move)| costly_move.index == index);
         found.map(|(place, costly_move)| (place, &costly_move.line))
     }
@@ -109,14 +109,14 @@ pub(crate) fn review(
 }
 
 /// The planner's own play from the first of these turns. It sees only what the player saw.
-fn line(grader: &mut Grader, turns: &[Played], first: Placement) -> Shared {
+fn line(grader: &mut Grader, turns: &[Played], first: Placement) -> SharedGame {
     let mut position = turns[0].position.clone();
-    let mut line = Shared { board: position.board, moves: Vec::new() };
+    let mut line = SharedGame { board: position.board, moves: Vec::new() };
     let mut later = turns[1..].iter().map(|played| &played.position.pairs);
     let mut chosen = Some(first);
     while let Some(placement) = chosen {
         let Position { board, ref pairs, rules, garbage, .. } = position;
-        line.moves.push(Step { pair: pairs[0], placement: chosen });
+        line.moves.push(ListedMove { pair: pairs[0], placement: chosen });
         let turn = Game::with_pair(rules, board, pairs[0]).play(placement);
         if turn.chain().links > 1 || line.moves.len() == LINE {
             break;

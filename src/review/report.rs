@@ -1,7 +1,7 @@
 //! What a review has to say: a line for each turn, a summary, and why a move was costly.
 
 use super::{Grade, Mark, Played, Review};
-use crate::puyo::link::Site;
+use crate::puyo::url::Site;
 use crate::puyo::{Chain, Placement};
 use indicatif::HumanCount;
 use serde_json::{Value, json};
@@ -44,7 +44,7 @@ pub(crate) fn json(game: &[Played], review: &Review) -> Vec<Value> {
             "best_expected": games.map(|games| games.best),
             "worst": costly_move.map(|(place, _)| place),
             "line": costly_move.map(|(_, line)| &line.moves),
-            "link": costly_move.map(|(_, line)| line.to_link(Site::Puyop)),
+            "link": costly_move.map(|(_, line)| line.to_url(Site::Puyop)),
         })
     };
     let marks = review.counts().map(|(mark, count)| (mark.to_string(), count));

@@ -4,7 +4,7 @@ use super::Played;
 use super::page::Heading;
 use crate::files::{self, FileError, picture};
 use crate::profile::Profile;
-use crate::puyo::link::{Shared, is_link};
+use crate::puyo::url::{SharedGame, is_url};
 use crate::puyo::{self, Board};
 use crate::session::{Header, Log, TurnRecord};
 use crate::tracker::screenshot;
@@ -30,7 +30,7 @@ pub(crate) enum TextError {
     Board(#[from] puyo::Error),
 }
 
-fn parse_board(text: &str) -> Result<Shared, TextError> {
+fn parse_board(text: &str) -> Result<SharedGame, TextError> {
     if text.trim().is_empty() { Err(TextError::Empty) } else { Ok(text.parse()?) }
 }
 
@@ -40,7 +40,7 @@ fn has_ending(path: &Path, endings: &[&str]) -> bool {
 }
 
 /// `given` is rows, a link, or the path of a file that holds either; `-` is stdin.
-pub(crate) fn open_board(given: &str) -> Result<Shared, SourceError> {
+pub(crate) fn open_board(given: &str) -> Result<SharedGame, SourceError> {
     let path = Path::new(given);
     // Not a folder, because on some systems `......` is the name of one.
     let is_file = given == "-" || (path.exists() && !path.is_dir());
@@ -56,7 +56,7 @@ pub(crate) fn open_board(given: &str) -> Result<Shared, SourceError> {
 }
 
 /// The board in a screenshot of the profile's game, with the pairs to come.
-pub(crate) fn open_screenshot(path: &Path, profile: &Profile) -> Result<Shared, FileError> {
+pub(crate) fn open_screenshot(path: &Path, profile: &Profile) -> Result<SharedGame, FileError> {
     let reading = profile.frame_reader().read(&picture::open(path)?);
     let reading = reading.map_err(|cause| FileError::invalid("picture", path, cause))?;
     screenshot::position_in(&reading).map_err(|cause| FileError::invalid("picture", path, cause))
@@ -77,17 +77,17 @@ impl OpenedGame {
     /// taken to have seen `visible` pairs.
     pub(crate) fn open(given: &Path, visible: usize) -> Result<Self, SourceError> {
         let name = given.to_string_lossy();
-        if is_link(&name) && !given.is_file() {
-            return Ok(Self::of_link(&parse_board(&name)?, visible));
+        if is_url(&name) && !given.is_file() {
+            return Ok(Self::of_url(&parse_board(&name)?, visible));
         }
         if has_ending(given, &VIDEO_ENDINGS) {
             return Err(SourceError::NeedsProfile { what: "video", path: given.into() });
         }
         let text = files::read("log", given, files::LOG)?;
-        if text.trim().lines().nth(1).is_none() && !text.contains('{') && is_link(&text) {
+        if text.trim().lines().nth(1).is_none() && !text.contains('{') && is_url(&text) {
             let shared =
                 parse_board(&text).map_err(|cause| FileError::invalid("file", given, cause))?;
-            return Ok(Self::of_link(&shared, visible));
+            return Ok(Self::of_url(&shared, visible));
         }
         let log = Log::parse(&text).map_err(|cause| FileError::invalid("log", given, cause))?;
         Ok(Self::of_log(log, given))
@@ -99,8 +99,8 @@ impl OpenedGame {
         Self { turns, records: log.turns, header: Some(log.header), heading }
     }
 
-    fn of_link(shared: &Shared, visible: usize) -> Self {
-        let turns = Played::from_link(shared, visible);
+    fn of_url(shared: &SharedGame, visible: usize) -> Self {
+        let turns = Played::from_url(shared, visible);
         let heading = Heading {
             title: "A shared game".into(),
             facts: vec![format!("pairs {}", turns.len())],

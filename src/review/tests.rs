@@ -71,7 +71,7 @@ fn a_log_gives_the_moves_that_were_really_made() {
 #[test]
 fn a_link_is_a_game_up_to_its_first_unplaced_pair() {
     // RG to column 3, which fires; BB to column 0; then YY, unplaced.
-    let game = Played::from_link(&Shared::from_link("puyop.com/s/980_1wc8i0").unwrap(), 2);
+    let game = Played::from_url(&SharedGame::from_url("puyop.com/s/980_1wc8i0").unwrap(), 2);
     assert_eq!(game.len(), 2);
     assert_eq!(game[1].position.pairs, ["BB".parse().unwrap(), "YY".parse().unwrap()]);
     assert_eq!(game[1].position.board.to_string(), "...G..");
@@ -149,10 +149,10 @@ fn firing_far_too_early_is_measured_as_a_blunder() {
     assert_eq!(grade.games.unwrap().played, early.chain());
 }
 
-/// `cargo test --lib twenty -- --ignored --nocapture`
+/// `cargo test --lib measure_how_often -- --ignored --nocapture`
 #[test]
 #[ignore = "a measurement that takes minutes"]
-fn a_planted_move_is_among_the_three_worst_in_eighteen_of_twenty_games() {
+fn measure_how_often_a_planted_move_is_found() {
     let options = Options { budget: Budget::default(), ..options(3) };
     let games = (6000..).filter_map(|seed| Some((seed, planted(seed, 60, options.budget)?)));
     let found = games.take(20).filter(|(seed, (game, at))| {

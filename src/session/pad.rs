@@ -106,3 +106,14 @@ impl LogHeader for PadHeader {
             .map_err(|error| FormatError::new(error.to_string()))
     }
 }
+
+impl std::fmt::Display for PadEnd {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let &Self { boards, combos, max_combos, misdrops } = self;
+        let mean = combos as f64 / boards.max(1) as f64;
+        write!(
+            f,
+            "boards {boards}, mean combos {mean:.2}, most combos {max_combos}, drags not as planned {misdrops}"
+        )
+    }
+}

@@ -1,6 +1,6 @@
 //! The position that a single picture shows.
 
-use crate::puyo::link::{Shared, Step};
+use crate::puyo::url::{ListedMove, SharedGame};
 use crate::puyo::{Board, Cell, Pair};
 use crate::vision::{Picture, Reading};
 
@@ -18,7 +18,7 @@ pub(crate) struct UnclearCell {
 
 /// The pieces that rest on the floor, and the pairs to come as unplaced moves. If what hangs in
 /// mid-air is not a clear pair, no pairs are given, since NEXT can't be the first.
-pub(crate) fn position_in(reading: &Reading) -> Result<Shared, UnclearCell> {
+pub(crate) fn position_in(reading: &Reading) -> Result<SharedGame, UnclearCell> {
     let (mut board, mut in_mid_air) = (Board::EMPTY, Vec::new());
     for (x, y) in Picture::places() {
         match reading.field.get(x, y) {
@@ -43,9 +43,9 @@ pub(crate) fn position_in(reading: &Reading) -> Result<Shared, UnclearCell> {
             Vec::new()
         }
     };
-    Ok(Shared {
+    Ok(SharedGame {
         board,
-        moves: pairs.into_iter().map(|pair| Step { pair, placement: None }).collect(),
+        moves: pairs.into_iter().map(|pair| ListedMove { pair, placement: None }).collect(),
     })
 }
 

@@ -71,7 +71,7 @@ pub(crate) fn play(
     let (mut survey, hold) = match given.filter(|layout| !layout.next.is_empty()) {
         Some(layout) => (Survey::new(layout.clone()), ms(Timing::default().hold_ms)),
         None => {
-            let found = find::find(prober, keys.turner())?;
+            let found = find::find(prober, keys.rotation_button())?;
             let field = given.map_or(found.layout.field, |layout| layout.field);
             (
                 Survey::after(Layout { field, ..found.layout }, &found.frames, found.pairs)?,

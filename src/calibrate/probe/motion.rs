@@ -93,7 +93,7 @@ pub(super) fn learn(
         stacks: None,
     };
     let (button, mut fell, mut turning, mut quick) =
-        (profile.keys.turner(), false, None::<Turning>, None);
+        (profile.keys.rotation_button(), false, None::<Turning>, None);
     probe.wait(Duration::from_millis(400))?;
     for attempt in 1..=ATTEMPTS {
         let Some((began, pair)) = probe.next_pair()? else { continue };

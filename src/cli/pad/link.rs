@@ -5,7 +5,7 @@ use super::source::{Drag, Source};
 use crate::cli::batch;
 use crate::cli::failure::{Outcome, input, say};
 use crate::pad::Route;
-use crate::pad::link::RoutedBoard;
+use crate::pad::url::RoutedBoard;
 use serde_json::{Value, json};
 
 #[derive(clap::Args)]

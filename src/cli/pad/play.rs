@@ -1,12 +1,13 @@
 //! What `play` and `demo` do for Puzzle & Dragons.
 
-use super::{seeking, show};
+use super::show;
 use crate::base::clock::SystemClock;
 use crate::cli::failure::{self, Outcome, input, note, say};
 use crate::cli::planning::Planning;
 use crate::cli::{log_file, stop};
 use crate::devices::Mouse;
 use crate::live::pad::{self, PadReport};
+use crate::pad::preset::{self, Changes};
 use crate::pad::{Goal, Solver};
 use crate::profile::pad::PadProfile;
 use crate::session::LogWriter;
@@ -44,7 +45,8 @@ impl PadFlags {
         hint: bool,
     ) -> Outcome<PadHeader> {
         let preset = if planning.preset == "default" { "combos" } else { &planning.preset };
-        let mut request = seeking::preset_wanting(preset, &self.want)?;
+        let mut request = preset::load(preset)?
+            .changed(Changes { want: self.want.clone(), ..Changes::default() })?;
         (request.if_possible, request.max_moves) = (true, self.max_moves.or(request.max_moves));
         request.check().map_err(input)?;
         if !hint {
@@ -101,7 +103,7 @@ impl PadSession<'_> {
         };
         let ended = pad::play(game, &self.plan, &Solver::new(self.threads), on_report);
         log.end(&totals);
-        let finished = log_file::sign_off(&path, &totals, &summary(&totals), self.json);
+        let finished = log_file::sign_off(&path, &totals, &totals.to_string(), self.json);
         ended.map_err(failure::run).and(outcome).and(finished)
     }
 
@@ -155,10 +157,4 @@ pub(in crate::cli) fn picture(drag: &Drag) -> String {
         show::route(&drag.board, &drag.route),
         drag.turn
     )
-}
-
-pub(in crate::cli) fn summary(totals: &PadEnd) -> String {
-    let &PadEnd { boards, combos, max_combos, misdrops } = totals;
-    let mean = combos as f64 / boards.max(1) as f64;
-    format!("boards {boards}, mean combos {mean:.2}, most {max_combos}, drags astray {misdrops}")
 }

@@ -1,12 +1,12 @@
 //! `pad resolve`
 
 use super::drawing::Drawing;
-use super::seeking::RuleFlags;
+use super::request_flags::RuleFlags;
 use super::show;
 use super::source::{Drag, Source};
 use crate::cli::batch;
 use crate::cli::failure::{Outcome, input, say};
-use crate::pad::link::RoutedBoard;
+use crate::pad::url::RoutedBoard;
 use crate::pad::{self, Request, Route};
 use serde_json::{Map, Value, json};
 

@@ -1,13 +1,13 @@
 //! `pad solve`
 
 use super::drawing::Drawing;
-use super::seeking::SearchFlags;
+use super::request_flags::SearchFlags;
 use super::show::{self, counted};
 use super::source::Source;
 use crate::base::thread_pool::{MOST_THREADS, all_cores};
 use crate::cli::batch;
 use crate::cli::failure::{Outcome, input, say};
-use crate::pad::link::RoutedBoard;
+use crate::pad::url::RoutedBoard;
 use crate::pad::{Board, Request, Solution, Solver};
 use clap::builder::RangedU64ValueParser as Ranged;
 use serde_json::{Map, Value, json};

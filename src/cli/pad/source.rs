@@ -2,7 +2,7 @@
 
 use crate::cli::failure::{Outcome, input, note};
 use crate::pad::Route;
-use crate::pad::link::RoutedBoard;
+use crate::pad::url::RoutedBoard;
 use crate::vision::Rect;
 use crate::vision::orbs::{self, Opened};
 use std::path::PathBuf;

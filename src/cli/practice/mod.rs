@@ -10,10 +10,11 @@ use crate::files;
 use crate::files::text;
 use crate::pad::Size;
 use crate::practice::pad::game as orbs;
-use crate::practice::{Buttons, FRAME, Faults, Game, Look, Options, Painter, Skin};
+use crate::practice::{Buttons, FRAME, Faults, Look, Options, Painter, PracticeGame, Skin};
 use crate::profile::puyo::GameName;
 use crate::puyo::Board;
 use crate::puyo::queue::Queue;
+use crate::session::Log;
 use clap::builder::RangedU64ValueParser as Ranged;
 use std::fs::File;
 use std::io::Write;
@@ -77,7 +78,7 @@ fn opening(args: &Args) -> Outcome<(Board, Option<Queue>)> {
         let pairs = text::words(&typed).map(str::parse).collect::<Result<_, _>>().map_err(input)?;
         return Ok((board.unwrap_or_default(), Queue::listed(0, pairs)));
     };
-    let log = super::replay::load(path)?;
+    let log = files::load("log", path, files::LOG, Log::parse)?;
     let (turn, count) = (args.turn.unwrap_or(0), log.turns.len());
     let Some(turns @ [first, ..]) = log.turns.get(turn..) else {
         return Err(failure::in_file(
@@ -123,7 +124,8 @@ pub(super) fn run(args: &Args) -> Outcome {
 
     let drop_keys = f32::from(args.drop_keys) / 100.0;
     let options = Options { seed, colours, garbage, drop_keys, handling, faults, fault_every };
-    let game = queue.map_or_else(|| Game::new(options), |queue| Game::dealing(queue, options));
+    let game = queue
+        .map_or_else(|| PracticeGame::new(options), |queue| PracticeGame::dealing(queue, options));
     let (mut game, mut painter) = (game.starting_on(board), Painter::new(&skin, seed));
     let (start, mut pace) = (Instant::now(), Pace::default());
     while let Some(buttons) =

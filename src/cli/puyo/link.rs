@@ -8,7 +8,7 @@ use crate::cli::{batch, show};
 use crate::files::Format;
 use crate::files::text;
 use crate::puyo::Placement;
-use crate::puyo::link::{Shared, Site, Step, is_link};
+use crate::puyo::url::{ListedMove, SharedGame, Site, is_url};
 use crate::review::Played;
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -20,7 +20,7 @@ pub(in crate::cli) struct Args {
     source: Source,
     /// Moves to put in the link after a board: a pair, then its x and rot unless it is unplaced (RG:2:1 BB)
     #[arg(conflicts_with = "batch", value_parser = step)]
-    moves: Vec<Step>,
+    moves: Vec<ListedMove>,
     /// Save the game of the placed moves as an animated GIF
     #[arg(long, value_name = "FILE", conflicts_with = "batch")]
     gif: Option<PathBuf>,
@@ -38,7 +38,7 @@ enum TypedMoveError {
     Value(#[from] crate::puyo::Error),
 }
 
-fn step(typed: &str) -> Result<Step, TypedMoveError> {
+fn step(typed: &str) -> Result<ListedMove, TypedMoveError> {
     let typed = text::plain(typed);
     let parts: Vec<_> = typed.split([':', ',']).collect();
     let numbers: Result<Vec<usize>, _> = parts[1..].iter().map(|number| number.parse()).collect();
@@ -47,24 +47,24 @@ fn step(typed: &str) -> Result<Step, TypedMoveError> {
         Ok(&[x, rot]) => Some(Placement::new(x, rot)?),
         _ => return Err(TypedMoveError::Form),
     };
-    Ok(Step { pair: parts[0].parse()?, placement })
+    Ok(ListedMove { pair: parts[0].parse()?, placement })
 }
 
 #[derive(serde::Deserialize)]
 struct Request {
     link: Option<String>,
-    board: Option<Shared>,
+    board: Option<SharedGame>,
     #[serde(default)]
-    moves: Vec<Step>,
+    moves: Vec<ListedMove>,
 }
 
-fn links(shared: &Shared) -> Value {
-    json!({ "puyop": shared.to_link(Site::Puyop), "ishikawa": shared.to_link(Site::Ishikawa) })
+fn links(shared: &SharedGame) -> Value {
+    json!({ "puyop": shared.to_url(Site::Puyop), "ishikawa": shared.to_url(Site::Ishikawa) })
 }
 
 fn answer(Request { link, board, moves }: Request) -> Outcome<Value> {
     match (link, board) {
-        (Some(link), _) => Ok(json!(Shared::from_link(&link).map_err(input)?)),
+        (Some(link), _) => Ok(json!(SharedGame::from_url(&link).map_err(input)?)),
         (None, Some(mut shared)) => {
             shared.moves.extend(moves);
             Ok(links(&shared))
@@ -82,19 +82,19 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     if let Some(target) =
         export::output(args.gif.as_deref(), Format::Gif, args.source.path(), args.overwrite)?
     {
-        let game = Played::from_link(&shared, 3);
+        let game = Played::from_url(&shared, 3);
         export::save_gif(&target, &game[args.turns.of(&game)?])?;
     }
-    let decoding = args.source.board.as_deref().is_some_and(is_link) && args.moves.is_empty();
+    let decoding = args.source.board.as_deref().is_some_and(is_url) && args.moves.is_empty();
     if json {
         return say(if decoding { json!(shared) } else { links(&shared) });
     }
     if decoding {
         say(show::board(&shared.board).join("\n"))?;
-        for (number, Step { pair, placement }) in (1..).zip(&shared.moves) {
+        for (number, ListedMove { pair, placement }) in (1..).zip(&shared.moves) {
             let place = placement.map_or("not placed".into(), |placement| placement.to_string());
             say(format!("{number:>3}  {}  {place}", show::pair(*pair)))?;
         }
     }
-    say(format!("{}\n{}", shared.to_link(Site::Puyop), shared.to_link(Site::Ishikawa)))
+    say(format!("{}\n{}", shared.to_url(Site::Puyop), shared.to_url(Site::Ishikawa)))
 }

@@ -6,7 +6,7 @@ use crate::cli::planning::Planning;
 use crate::cli::{batch, show};
 use crate::files::text;
 use crate::planner::{Outlook, Plan, Planner, Position};
-use crate::puyo::link::Shared;
+use crate::puyo::url::SharedGame;
 use crate::puyo::{Chain, Pair, Placement};
 use serde_json::{Value, json};
 
@@ -29,7 +29,7 @@ pub(in crate::cli) struct Args {
 
 #[derive(serde::Deserialize)]
 struct Request {
-    board: Shared,
+    board: SharedGame,
     pairs: Option<Vec<Pair>>,
     /// Pieces of garbage to expect for each hundred pairs.
     #[serde(default)]
@@ -40,7 +40,7 @@ struct Request {
 const SAMPLES: usize = 32;
 
 /// With the pairs that came with the board, unless others are given.
-fn position(shared: &Shared, mut pairs: Vec<Pair>) -> Position {
+fn position(shared: &SharedGame, mut pairs: Vec<Pair>) -> Position {
     if pairs.is_empty() {
         pairs.extend(shared.moves.iter().take(3).map(|step| step.pair));
     }

@@ -1,9 +1,9 @@
 //! Where a command's board comes from: an argument, a file, a screenshot, or a batch of requests.
 
 use crate::cli::failure::{Outcome, input};
-use crate::cli::read;
+use crate::profile;
 use crate::puyo::Board;
-use crate::puyo::link::Shared;
+use crate::puyo::url::SharedGame;
 use crate::review::source;
 use std::path::{Path, PathBuf};
 
@@ -46,10 +46,10 @@ impl Source {
     }
 
     /// The board, with a link's moves or a screenshot's pairs.
-    pub(super) fn shared(&self) -> Outcome<Shared> {
+    pub(super) fn shared(&self) -> Outcome<SharedGame> {
         let given = self.board.as_deref().unwrap_or_default();
         let shared = match &self.profile {
-            Some(profile) => source::open_screenshot(self.path(), &read::load_profile(profile)?)?,
+            Some(profile) => source::open_screenshot(self.path(), &profile::load_puyo(profile)?)?,
             None => source::open_board(given)?,
         };
         shared

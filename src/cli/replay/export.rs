@@ -2,13 +2,10 @@
 
 use crate::cli::failure::{Outcome, input, note};
 use crate::cli::overwrite::OverwriteFlag;
-use crate::cli::pad;
 use crate::files;
 use crate::files::{Format, Output};
 use crate::render::puyo_gif;
 use crate::review::Played;
-use crate::review::page::{Heading, file_name};
-use crate::session::pad::PadLog;
 use std::path::Path;
 
 /// The output for a flag's path, if the flag was given. `source` is what the command reads.
@@ -36,11 +33,4 @@ pub(in crate::cli) fn save_gif(output: &Output, game: &[Played]) -> Outcome {
         ))),
         _ => save(output, &puyo_gif::game(&game.iter().map(Played::shown).collect::<Vec<_>>())),
     }
-}
-
-pub(super) fn pad_heading(path: &Path, log: &PadLog) -> Heading {
-    let title = log.header.profile.window.clone().unwrap_or_else(|| "Puzzle & Dragons".into());
-    let facts =
-        vec![file_name(path), log.header.started.clone(), pad::play::summary(&log.totals())];
-    Heading { title, facts }
 }

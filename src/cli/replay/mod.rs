@@ -37,11 +37,6 @@ pub(super) struct Args {
     overwrite: OverwriteFlag,
 }
 
-#[cfg(feature = "desktop")]
-pub(super) fn load(path: &std::path::Path) -> Outcome<crate::session::Log> {
-    Ok(crate::files::load("log", path, crate::files::LOG, crate::session::Log::parse)?)
-}
-
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
     if args.html.is_some() && args.html == args.gif {
         return Err(failure::input("--html and --gif name one file; give each its own"));
@@ -75,7 +70,7 @@ fn of_pad(args: &Args, log: &PadLog, json: bool) -> Outcome {
     if let Some(target) =
         export::output(args.html.as_deref(), Format::Markup, &args.log, args.overwrite)?
     {
-        let heading = export::pad_heading(&args.log, log);
+        let heading = page::Heading::of_pad_log(&args.log, log);
         export::save(&target, page::pad::page(&heading, &log.turns).as_bytes())?;
     }
     let verify = |done: &dyn Fn()| {

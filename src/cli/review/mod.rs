@@ -11,7 +11,7 @@ use super::{show, stop};
 use crate::cli::overwrite::OverwriteFlag;
 use crate::files::{Format, Output};
 use crate::planner::{Settings, load_preset};
-use crate::puyo::link::is_link;
+use crate::puyo::url::is_url;
 use crate::review::page;
 use crate::review::source::OpenedGame;
 use crate::review::{self, Options};
@@ -47,7 +47,7 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     let output = export::output(args.html.as_deref(), Format::Markup, &args.game, args.overwrite)?;
     let preset = load_preset(&args.planning.preset)?;
     let (game, video_fault) = match &args.profile {
-        Some(profile) if !is_link(&args.game.to_string_lossy()) || args.game.is_file() => {
+        Some(profile) if !is_url(&args.game.to_string_lossy()) || args.game.is_file() => {
             let video::Watched { log, fault } = video::watch(&args.game, profile, &args.planning)?;
             (OpenedGame::of_log(log, &args.game), fault)
         }

@@ -2,7 +2,7 @@
 
 use crate::cli::failure::{Outcome, say};
 use crate::cli::show;
-use crate::puyo::link::{Shared, Site};
+use crate::puyo::url::{SharedGame, Site};
 use crate::review::report::reason;
 use crate::review::{Grade, Mark, Played, Review};
 
@@ -50,7 +50,7 @@ pub(super) fn text(game: &[Played], review: &Review) -> Outcome {
     Ok(())
 }
 
-fn costly(played: &Played, grade: &Grade, line: &Shared) -> String {
+fn costly(played: &Played, grade: &Grade, line: &SharedGame) -> String {
     let (board, rules) = (&played.position.board, &played.position.rules);
     let better = played.outcome_of(grade.best).landed();
     let steps = line
@@ -66,6 +66,6 @@ fn costly(played: &Played, grade: &Grade, line: &Shared) -> String {
         show::titled("its line", show::changes(board, &line.last_landing(*rules))),
         [String::new()].into_iter().chain(steps).collect(),
     ]);
-    let (turn, mark, link) = (played.turn, grade.mark(), line.to_link(Site::Puyop));
+    let (turn, mark, link) = (played.turn, grade.mark(), line.to_url(Site::Puyop));
     format!("Turn {turn} ({mark}) {}.\n{boards}\n{link}", reason(grade))
 }

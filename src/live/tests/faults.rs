@@ -16,18 +16,18 @@ fn endure(faults: &str, seed: u64, pairs: usize) -> (Match, BTreeSet<String>, Ve
     };
     let mut game = Match::clean(options, pairs);
     let mut last_move = (0, Duration::ZERO);
-    while !game.table.offline.player.is_done() {
+    while !game.lockstep.offline.player.is_done() {
         game.step(|_| {});
         if game.turns.len() != last_move.0 {
-            last_move = (game.turns.len(), game.table.cabinet.now);
+            last_move = (game.turns.len(), game.lockstep.simulated.now);
         }
         assert!(
-            game.table.cabinet.now < last_move.1 + Duration::from_secs(40),
+            game.lockstep.simulated.now < last_move.1 + Duration::from_secs(40),
             "stalled at {last_move:?}: {:?}",
             game.waits.last()
         );
     }
-    let truths = &game.table.cabinet.truths;
+    let truths = &game.lockstep.simulated.truths;
     let calm = (1..truths.len())
         .filter(|&pair| truths[pair - 1..=pair].iter().all(|truth| truth.fault.is_none()));
     let lost = calm.filter(|&pair| game.turn_for(pair).is_none()).collect();
@@ -45,10 +45,10 @@ fn it_is_back_in_step_within_a_turn_of_every_fault() {
     assert_eq!(game.verified(), Ok(()));
 }
 
-/// `SEED=7 PAIRS=2000 cargo test any_faults -- --ignored --nocapture`
+/// `SEED=7 PAIRS=2000 cargo test measure_faults -- --ignored --nocapture`
 #[test]
 #[ignore = "a measurement"]
-fn any_faults() {
+fn measure_faults() {
     let number = |name: &str| std::env::var(name).unwrap().parse::<usize>().unwrap();
     trace_if_asked();
     let (game, _, lost) = endure(
@@ -56,14 +56,14 @@ fn any_faults() {
         number("SEED") as u64,
         number("PAIRS"),
     );
-    let truths = &game.table.cabinet.truths;
+    let truths = &game.lockstep.simulated.truths;
     let faults =
         truths.chunk_by(|a, b| a.fault == b.fault).filter(|run| run[0].fault.is_some()).count();
     println!(
         "{} pairs fell, {} as planned, {faults} faults, {:?}",
         truths.len(),
         game.as_planned(),
-        game.table.offline.player.totals()
+        game.lockstep.offline.player.totals()
     );
     for &pair in &lost {
         println!(
@@ -80,21 +80,22 @@ fn a_game_that_garbage_ends_is_reported_within_three_seconds_and_ends_the_run() 
     let mut profile = profile(Look::Clean);
     profile.restart.clear();
     let options = Options { faults: "end".parse().unwrap(), fault_every: 9, ..Options::plain(1) };
-    let mut game = Match::new(&profile, Game::new(options), Look::Clean, 100);
+    let mut game = Match::new(&profile, PracticeGame::new(options), Look::Clean, 100);
     let (mut last_lock, mut pairs) = (Duration::ZERO, 0);
-    while !game.table.offline.player.is_done() {
+    while !game.lockstep.offline.player.is_done() {
         game.step(|_| {});
-        if game.table.cabinet.truths.len() > pairs {
-            (last_lock, pairs) = (game.table.cabinet.now, game.table.cabinet.truths.len());
+        if game.lockstep.simulated.truths.len() > pairs {
+            (last_lock, pairs) =
+                (game.lockstep.simulated.now, game.lockstep.simulated.truths.len());
         }
         // The garbage has come down half a second after the pair.
         assert!(
-            game.table.cabinet.now < last_lock + Duration::from_millis(3500),
+            game.lockstep.simulated.now < last_lock + Duration::from_millis(3500),
             "{:?}",
             game.waits
         );
     }
-    let totals = game.table.offline.player.totals();
+    let totals = game.lockstep.offline.player.totals();
     assert!(totals.lost && totals.killed_by_garbage && totals.pairs == pairs, "{totals:?}");
     assert!(matches!(game.waits[..], [Waiting::Lost(_, so_far)] if so_far == totals));
 }

@@ -5,7 +5,7 @@ use crate::puyo::Rules;
 
 /// The one who plays is the bot, which is quicker than any person. The coach gets every `nth` frame.
 /// Returns the rate of garbage that the last hint was planned for.
-fn assert_followed(game: Game, look: Look, pairs: usize, nth: usize) -> u32 {
+fn assert_followed(game: PracticeGame, look: Look, pairs: usize, nth: usize) -> u32 {
     let profile = profile(look);
     let planning = (Planner::new(Preset::named("classic").unwrap(), 1), Budget::nodes(500));
     let mut coach = Offline::new(Coach::new(&profile, None), &profile, planning);
@@ -16,7 +16,7 @@ fn assert_followed(game: Game, look: Look, pairs: usize, nth: usize) -> u32 {
             coach.see(at, frame, true);
         }
     };
-    game.run_until(watch, |game| game.table.offline.player.is_done());
+    game.run_until(watch, |game| game.lockstep.offline.player.is_done());
     let last = coach.player.finish();
     let (mut seen, mut hints, mut turns) = (Vec::new(), 0, Vec::new());
     for report in coach.reports.into_iter().chain(last) {
@@ -31,8 +31,13 @@ fn assert_followed(game: Game, look: Look, pairs: usize, nth: usize) -> u32 {
             Report::Waiting(why) => panic!("{why}"),
         }
     }
-    let truths: Vec<_> =
-        game.table.cabinet.truths.iter().map(|truth| Some((truth.before, truth.board))).collect();
+    let truths: Vec<_> = game
+        .lockstep
+        .simulated
+        .truths
+        .iter()
+        .map(|truth| Some((truth.before, truth.board)))
+        .collect();
     let wrong = seen.iter().zip(&truths).position(|(seen, truth)| seen != truth);
     assert_eq!(
         (wrong, seen.len()),
@@ -50,9 +55,9 @@ fn assert_followed(game: Game, look: Look, pairs: usize, nth: usize) -> u32 {
 
 #[test]
 fn it_recovers_every_move_and_plans_for_the_garbage_that_has_fallen() {
-    let with_garbage = Game::new(Options { garbage: 20, ..Options::plain(11) });
+    let with_garbage = PracticeGame::new(Options { garbage: 20, ..Options::plain(11) });
     let expected_garbage = assert_followed(with_garbage, Look::Clean, 50, 2);
     assert!((5..60).contains(&expected_garbage), "{expected_garbage}");
     assert_eq!(assert_followed(repetitive(), Look::Clean, 16, 1), 0);
-    assert_followed(Game::new(Options::plain(12)), Look::Analog, 14, 1);
+    assert_followed(PracticeGame::new(Options::plain(12)), Look::Analog, 14, 1);
 }

@@ -9,7 +9,7 @@ use super::messages::Waiting;
 use super::*;
 use crate::planner::{Budget, Planner, Preset, Settings};
 use crate::practice::lockstep::{Lockstep, SimulatedGame};
-use crate::practice::{Game, Look, Options, Skin, Truth};
+use crate::practice::{Look, Options, PracticeGame, Skin, Truth};
 use crate::profile::Profile;
 use crate::puyo::queue::Queue;
 use crate::session::{Header, Log, TurnRecord};
@@ -20,7 +20,7 @@ use crate::vision::{Frame, Picture};
 use std::time::Duration;
 
 struct Match {
-    table: Lockstep,
+    lockstep: Lockstep,
     turns: Vec<TurnRecord>,
     waits: Vec<Waiting>,
     header: Header,
@@ -48,18 +48,18 @@ fn only(signals: &[Signal], look: Look) -> Profile {
 }
 
 /// Runs of equal pairs, which leave NEXT as it was.
-fn repetitive() -> Game {
+fn repetitive() -> PracticeGame {
     let queue =
         Queue::parse_all("0 RG BY BY BY BY GG GG GG YR YR RB RB RB RB GY").unwrap().remove(0);
-    Game::dealing(queue, Options::plain(0))
+    PracticeGame::dealing(queue, Options::plain(0))
 }
 
 impl Match {
-    fn new(profile: &Profile, game: Game, look: Look, pairs: usize) -> Self {
+    fn new(profile: &Profile, game: PracticeGame, look: Look, pairs: usize) -> Self {
         Self::on(profile, SimulatedGame::new(game, &Skin::of(look), 1), pairs)
     }
 
-    fn on(profile: &Profile, cabinet: SimulatedGame, pairs: usize) -> Self {
+    fn on(profile: &Profile, simulated: SimulatedGame, pairs: usize) -> Self {
         let colours = profile.colours.pieces().count().min(profile.rules.colours.unwrap_or(5));
         let settings = Settings {
             preset: Preset::named("fast").unwrap(),
@@ -75,24 +75,24 @@ impl Match {
             Steering::new(profile).rules(),
         );
         let planning = (Planner::with(settings, 1), Budget::nodes(15_000));
-        let table = Lockstep::new(Bot::new(profile, Some(pairs)), profile, planning, cabinet);
-        Self { table, header, turns: Vec::new(), waits: Vec::new(), locked: Vec::new() }
+        let lockstep = Lockstep::new(Bot::new(profile, Some(pairs)), profile, planning, simulated);
+        Self { lockstep, header, turns: Vec::new(), waits: Vec::new(), locked: Vec::new() }
     }
 
     fn step(&mut self, tamper: impl FnOnce(&mut Frame)) {
-        for report in self.table.step(tamper) {
+        for report in self.lockstep.step(tamper) {
             match report {
                 Report::Turn(record, _) => self.turns.push(*record),
                 Report::Waiting(why) => self.waits.push(why),
                 Report::Hint(_) => {}
             }
         }
-        self.locked.resize(self.table.cabinet.truths.len(), self.turns.len());
+        self.locked.resize(self.lockstep.simulated.truths.len(), self.turns.len());
     }
 
     /// The turn that knew this pair of the game's, and the board that it fell on.
     fn turn_for(&self, pair: usize) -> Option<&TurnRecord> {
-        let truth = &self.table.cabinet.truths[pair];
+        let truth = &self.lockstep.simulated.truths[pair];
         let near = self.turns.iter().skip(self.locked[pair].saturating_sub(1)).take(2);
         let same = |turn: &&TurnRecord| {
             turn.pair == truth.pair && Picture::from(&turn.board) == Picture::from(&truth.before)
@@ -101,7 +101,7 @@ impl Match {
     }
 
     fn as_planned(&self) -> usize {
-        let truths = self.table.cabinet.truths.iter().enumerate();
+        let truths = self.lockstep.simulated.truths.iter().enumerate();
         let planned = |(pair, truth): &(usize, &Truth)| {
             self.turn_for(*pair).is_some_and(|turn| {
                 turn.placement == truth.placement
@@ -117,7 +117,7 @@ impl Match {
     }
 
     fn clean(options: Options, pairs: usize) -> Self {
-        Self::new(&profile(Look::Clean), Game::new(options), Look::Clean, pairs)
+        Self::new(&profile(Look::Clean), PracticeGame::new(options), Look::Clean, pairs)
     }
 
     fn run_until(
@@ -126,7 +126,7 @@ impl Match {
         done: impl Fn(&Self) -> bool,
     ) {
         while !done(self) {
-            let now = self.table.cabinet.now;
+            let now = self.lockstep.simulated.now;
             assert!(
                 now.as_secs() < 30 + 3 * self.turns.len() as u64,
                 "stalled after {} pairs",
@@ -137,18 +137,18 @@ impl Match {
     }
 
     fn run_for(&mut self, seconds: u64) {
-        let end = self.table.cabinet.now + Duration::from_secs(seconds);
-        self.run_until(|_, _| {}, |game| game.table.cabinet.now >= end);
+        let end = self.lockstep.simulated.now + Duration::from_secs(seconds);
+        self.run_until(|_, _| {}, |game| game.lockstep.simulated.now >= end);
     }
 
     fn finish(mut self) -> Self {
-        self.run_until(|_, _| {}, |game| game.table.offline.player.is_done());
+        self.run_until(|_, _| {}, |game| game.lockstep.offline.player.is_done());
         self
     }
 
     /// The turns on which the game's own truth differs from the plan.
     fn misdrops(&self) -> Vec<usize> {
-        let truths = &self.table.cabinet.truths;
+        let truths = &self.lockstep.simulated.truths;
         assert_eq!(truths.len(), self.turns.len(), "every pair is played, the first too");
         let outcome = |turn: &TurnRecord| {
             turn.board.after(turn.pair, turn.placement, &crate::puyo::Rules::TSU).0
@@ -166,7 +166,8 @@ impl Match {
     }
 
     fn assert_in_step(&self) {
-        let (last, truth) = (self.turns.last().unwrap(), self.table.cabinet.truths.last().unwrap());
+        let (last, truth) =
+            (self.turns.last().unwrap(), self.lockstep.simulated.truths.last().unwrap());
         assert_eq!((last.pair, last.placement), (truth.pair, truth.placement));
         assert_eq!(
             last.board.after(last.pair, last.placement, &crate::puyo::Rules::TSU).0,
@@ -178,10 +179,15 @@ impl Match {
 #[test]
 fn it_builds_and_fires_in_both_looks_on_the_background_alone() {
     for look in [Look::Clean, Look::Analog] {
-        let game =
-            Match::new(&only(&[Signal::Background], look), Game::new(Options::plain(11)), look, 55)
-                .finish();
-        let (totals, truths) = (game.table.offline.player.totals(), &game.table.cabinet.truths);
+        let game = Match::new(
+            &only(&[Signal::Background], look),
+            PracticeGame::new(Options::plain(11)),
+            look,
+            55,
+        )
+        .finish();
+        let (totals, truths) =
+            (game.lockstep.offline.player.totals(), &game.lockstep.simulated.truths);
         assert_eq!((game.misdrops(), totals.resyncs), (vec![], 0), "{look}");
         assert!(game.turns[1..].iter().all(|turn| turn.signal == Cause::Background));
         assert!(totals.max_chain >= 10, "{look}: {totals:?}");
@@ -217,7 +223,7 @@ fn it_joins_in_mid_game() {
     let heap = "#....Y/RG#.BY/RRGBBR".parse().unwrap();
     let game = Match::new(
         &profile(Look::Clean),
-        Game::new(Options::plain(2)).starting_on(heap),
+        PracticeGame::new(Options::plain(2)).starting_on(heap),
         Look::Clean,
         6,
     )
@@ -241,7 +247,7 @@ fn missed_keys_are_mostly_made_good_and_the_rest_are_counted() {
     let game = Match::clean(Options { drop_keys: 0.12, ..Options::plain(4) }, 30).finish();
     assert!(game.turns.iter().any(|turn| turn.pressed.len() > 5));
     assert!(game.misdrops().len() <= 2, "{:?}", game.misdrops());
-    assert_eq!(game.table.offline.player.totals().misdrops, game.misdrops().len());
+    assert_eq!(game.lockstep.offline.player.totals().misdrops, game.misdrops().len());
 }
 
 #[test]
@@ -249,17 +255,17 @@ fn a_misdrop_is_seen_at_the_next_turn() {
     // Someone leans on Left for a while, so no correction can help.
     let mut game = Match::clean(Options::plain(5), 30);
     game.run_until(|_, _| {}, |game| game.turns.len() == 5);
-    game.table.cabinet.set(crate::devices::keys::Button::Left, true);
-    let end = game.table.cabinet.now + Duration::from_millis(1500);
-    while game.table.cabinet.now < end {
-        game.table.cabinet.set(crate::devices::keys::Button::Left, true);
-        let next = game.table.cabinet.now + Duration::from_millis(1);
-        game.run_until(|_, _| {}, |game| game.table.cabinet.now >= next);
+    game.lockstep.simulated.set(crate::devices::keys::Button::Left, true);
+    let end = game.lockstep.simulated.now + Duration::from_millis(1500);
+    while game.lockstep.simulated.now < end {
+        game.lockstep.simulated.set(crate::devices::keys::Button::Left, true);
+        let next = game.lockstep.simulated.now + Duration::from_millis(1);
+        game.run_until(|_, _| {}, |game| game.lockstep.simulated.now >= next);
     }
-    game.table.cabinet.set(crate::devices::keys::Button::Left, false);
+    game.lockstep.simulated.set(crate::devices::keys::Button::Left, false);
     game.run_until(
         |_, _| {},
-        |game| game.turns.len() == 12 && game.table.cabinet.truths.len() == 12,
+        |game| game.turns.len() == 12 && game.lockstep.simulated.truths.len() == 12,
     );
     assert!(!game.misdrops().is_empty());
     assert_eq!(game.resyncs(Resync::Misdrop), game.misdrops().len());
@@ -284,22 +290,22 @@ fn glitched_frames_and_a_banner_change_nothing() {
             }
         }
     };
-    game.run_until(spoil, |game| game.table.offline.player.is_done());
-    assert_eq!((game.misdrops(), game.table.offline.player.totals().resyncs), (vec![], 0));
+    game.run_until(spoil, |game| game.lockstep.offline.player.is_done());
+    assert_eq!((game.misdrops(), game.lockstep.offline.player.totals().resyncs), (vec![], 0));
 }
 
 #[test]
 fn without_the_focus_it_presses_nothing_and_then_carries_on() {
     let mut game = Match::clean(Options::plain(7), 12);
-    game.run_until(|_, _| {}, |game| game.table.cabinet.truths.len() == 4);
-    game.table.focused = false;
+    game.run_until(|_, _| {}, |game| game.lockstep.simulated.truths.len() == 4);
+    game.lockstep.focused = false;
     game.run_for(9);
-    let alone = &game.table.cabinet.truths[4..];
+    let alone = &game.lockstep.simulated.truths[4..];
     assert!(!alone.is_empty() && alone.iter().all(|truth| truth.first_key_ms.is_none()));
     assert_eq!(game.waits, [Waiting::Focus]);
-    game.table.focused = true;
+    game.lockstep.focused = true;
     let game = game.finish();
-    assert_eq!(game.table.offline.player.totals().resyncs, 0);
+    assert_eq!(game.lockstep.offline.player.totals().resyncs, 0);
     game.assert_in_step();
 }
 
@@ -307,10 +313,10 @@ fn without_the_focus_it_presses_nothing_and_then_carries_on() {
 fn it_waits_out_a_pause() {
     let mut game = Match::clean(Options::plain(8), 10);
     game.run_until(|_, _| {}, |game| game.turns.len() == 4);
-    game.table.cabinet.paused = true;
+    game.lockstep.simulated.paused = true;
     game.run_for(20);
     assert_eq!((game.turns.len(), &game.waits[..]), (4, &[Waiting::Pair][..]));
-    game.table.cabinet.paused = false;
+    game.lockstep.simulated.paused = false;
     game.finish().assert_in_step();
 }
 
@@ -321,13 +327,13 @@ fn the_analog_look_fools_single_frames_but_not_the_vote() {
     use crate::vision::vote::FieldVote;
     let board: Board = "GYRBGY/RBGYRB/".repeat(4).parse().unwrap();
     let profile = profile(Look::Analog);
-    let mut cabinet = SimulatedGame::new(
-        Game::new(Options::plain(1)).starting_on(board),
+    let mut simulated = SimulatedGame::new(
+        PracticeGame::new(Options::plain(1)).starting_on(board),
         &Skin::of(Look::Analog),
         77,
     );
-    cabinet.paused = true;
-    let (mut eye, cells) =
+    simulated.paused = true;
+    let (mut reader, cells) =
         (profile.frame_reader(), || (0..WIDTH).flat_map(|x| (0..VISIBLE - 4).map(move |y| (x, y))));
     let (
         mut single,
@@ -340,7 +346,7 @@ fn the_analog_look_fools_single_frames_but_not_the_vote() {
     for _ in 0..200 {
         let (mut vote, mut open): (_, Vec<_>) = (FieldVote::new(profile.vote), cells().collect());
         while !open.is_empty() {
-            let reading = eye.watch(&cabinet.frame()).unwrap();
+            let reading = reader.watch(&simulated.frame()).unwrap();
             for (x, y) in cells() {
                 let (seen, truth) = (reading.field.get(x, y), board.get(x, y));
                 single += 1;
@@ -350,7 +356,7 @@ fn the_analog_look_fools_single_frames_but_not_the_vote() {
                         == (Some(Cell::Piece(Colour::Green)), Cell::Piece(Colour::Yellow)),
                 );
             }
-            vote.cast(cabinet.now, &reading.field);
+            vote.cast(simulated.now, &reading.field);
             let safe = vote.tally().safe;
             open.retain(|&(x, y)| {
                 let Some(answer) = safe.get(x, y) else { return true };

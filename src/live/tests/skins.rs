@@ -14,11 +14,11 @@ fn set_up_and_play(number: u32, board: Board, pairs: usize) -> Result<(usize, Du
         colours: 4 + usize::from(number.is_multiple_of(3)),
         ..Options::plain(number.into())
     };
-    let mut cabinet =
-        SimulatedGame::new(Game::new(options).starting_on(board), &skin, number.into());
+    let mut simulated =
+        SimulatedGame::new(PracticeGame::new(options).starting_on(board), &skin, number.into());
     let (profile, gaps) =
-        probe(&mut cabinet, None, Keys::default()).map_err(|error| error.to_string())?;
-    let (took, (field, next), found) = (cabinet.now, skin.rectangles(), profile.screen.field);
+        probe(&mut simulated, None, Keys::default()).map_err(|error| error.to_string())?;
+    let (took, (field, next), found) = (simulated.now, skin.rectangles(), profile.screen.field);
     let corners = [
         (found.x, field[0]),
         (found.y, field[1]),
@@ -34,10 +34,10 @@ fn set_up_and_play(number: u32, board: Board, pairs: usize) -> Result<(usize, Du
         ));
     }
     tracing::debug!(?profile.turn, ?profile.timing, ?profile.rules, ?skin.handling);
-    cabinet.truths.clear();
-    let mut game = Match::on(&profile, cabinet, pairs);
-    while !game.table.offline.player.is_done()
-        && game.table.cabinet.now.as_secs() < 90 + 3 * game.turns.len() as u64
+    simulated.truths.clear();
+    let mut game = Match::on(&profile, simulated, pairs);
+    while !game.lockstep.offline.player.is_done()
+        && game.lockstep.simulated.now.as_secs() < 90 + 3 * game.turns.len() as u64
     {
         game.step(|_| {});
     }
@@ -66,11 +66,11 @@ fn setup_finds_next_though_one_half_is_dealt_the_same_colour_all_along() {
     assert_eq!(set_up_and_play(3011, Board::EMPTY, 3).unwrap().0, 3);
 }
 
-/// `SKINS=1000-1019 PAIRS=100 cargo test any_skins -- --ignored --nocapture`. `HEAP` is a board to
+/// `SKINS=1000-1019 PAIRS=100 cargo test measure_skins -- --ignored --nocapture`. `HEAP` is a board to
 /// start on.
 #[test]
 #[ignore = "a measurement"]
-fn any_skins() {
+fn measure_skins() {
     let number = |text: &str| text.parse::<u32>().unwrap();
     let (skins, pairs) =
         (std::env::var("SKINS").unwrap(), number(&std::env::var("PAIRS").unwrap()) as usize);

@@ -29,12 +29,12 @@ impl Trim {
 }
 
 fn assert_plays(profile: &Profile, look: Look, trim: Trim) {
-    let mut game = Match::new(profile, Game::new(Options::plain(11)), look, 8);
+    let mut game = Match::new(profile, PracticeGame::new(Options::plain(11)), look, 8);
     game.run_until(
         |_, frame| *frame = trim.around(frame),
-        |game| game.table.offline.player.is_done(),
+        |game| game.lockstep.offline.player.is_done(),
     );
-    let resyncs = game.table.offline.player.totals().resyncs;
+    let resyncs = game.lockstep.offline.player.totals().resyncs;
     assert_eq!((game.misdrops(), resyncs), (vec![], 0), "{look} {trim:?}");
 }
 

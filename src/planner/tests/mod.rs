@@ -171,8 +171,7 @@ fn a_form_is_built_only_when_it_is_asked_for() {
 fn the_field_of_an_outlook_grows_from_the_board_and_fires() {
     let (position, mut planner) = (middle_game(), Planner::with(settings("fast"), 1));
     let plan = planner.plan(&position, Budget::default()).unwrap();
-    let mut outlook =
-        planner.outlooks_within(&position, &[plan.placement], 8, Budget::default())[0];
+    let mut outlook = planner.outlooks(&position, &[plan.placement], 8)[0];
     assert!(outlook.chain > 10.0 && outlook.heading_for.count() > position.board.count());
     assert!(outlook.heading_for.resolve(&Rules::TSU).links >= 10);
 }
@@ -223,9 +222,7 @@ fn an_outlooks_reward_is_what_the_objective_values() {
     let moves = [Placement::new(4, 0).unwrap()];
     let outlooks = |settings: Settings| {
         let mut planner = Planner::with(settings, 1);
-        ready
-            .each_ref()
-            .map(|ready| planner.outlooks_within(ready, &moves, 1, Budget::default())[0])
+        ready.each_ref().map(|ready| planner.outlooks(ready, &moves, 1)[0])
     };
     let [plain, larger] = outlooks(settings("fast"));
     assert_eq!([plain.chain, larger.chain], [4.0; 2]);

@@ -3,6 +3,7 @@
 
 use super::*;
 use crate::base::clock::{TickingClock, ms};
+use crate::planner::budget::FirstPassCut;
 use std::collections::BTreeMap;
 
 /// Presets with short rounds, so that there are few points to cut at.
@@ -88,7 +89,7 @@ fn every_preset_answers_with_little_work_after_its_deadline() {
                 // Each job that was still waiting looks once, and gives up.
                 assert!(late_looks <= 16, "{case}: {late_looks} looks after the deadline");
                 // The clock is read at least once for each 512 boards that are rated.
-                assert!(plan.simulated() <= 22 + 600 * u64::from(ticks), "{case}");
+                assert!(placements_simulated(plan.nodes) <= 22 + 600 * u64::from(ticks), "{case}");
                 let in_beam = planner.workers.beams(1)[0].placed();
                 assert!(
                     in_beam <= (600 * u64::from(ticks) + STEP) * u64::from(ticks > 0),

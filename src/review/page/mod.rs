@@ -6,6 +6,7 @@ pub(crate) mod puyo;
 #[cfg(test)]
 mod tests;
 
+use crate::session::pad::PadLog;
 use crate::session::{End, Log};
 use serde::Serialize;
 use std::path::Path;
@@ -30,10 +31,18 @@ impl Heading {
         let facts = vec![name.clone(), log.header.started.clone(), player.into(), totals];
         Self { title: log.header.profile.window.clone().unwrap_or(name), facts }
     }
+
+    pub(crate) fn of_pad_log(path: &Path, log: &PadLog) -> Self {
+        let title = log.header.profile.window.clone().unwrap_or_else(|| "Puzzle & Dragons".into());
+        Self {
+            title,
+            facts: vec![file_name(path), log.header.started.clone(), log.totals().to_string()],
+        }
+    }
 }
 
 /// A page is for others to see, so it gets the log's name and not its folder.
-pub(crate) fn file_name(path: &Path) -> String {
+fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 

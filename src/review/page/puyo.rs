@@ -1,7 +1,8 @@
 //! The page of a Puyo game: from a log, with what was seen and planned, and with a review's grades.
 
 use super::Heading;
-use crate::puyo::link::{Shared, Step};
+use crate::planner::placements_simulated;
+use crate::puyo::url::{ListedMove, SharedGame};
 use crate::puyo::{CellSet, Chain, Pair, Placement};
 use crate::review::{Mark, Played, Review, potential};
 use crate::session::{Timings, TurnRecord};
@@ -44,7 +45,7 @@ struct Graded<'a> {
     best: Placement,
     /// Its place among the costliest moves, from 1.
     worst: Option<usize>,
-    line: &'a [Step],
+    line: &'a [ListedMove],
     /// The field once the better line is played.
     line_end: Option<String>,
 }
@@ -83,14 +84,14 @@ fn logged(record: &TurnRecord) -> Logged<'_> {
         planned: record.placement,
         ranking: &record.search.ranking,
         expected: record.search.expected,
-        nodes: record.search.nodes,
+        nodes: placements_simulated(record.search.nodes),
         timings: record.timings,
     }
 }
 
 fn graded<'a>(review: &'a Review, index: usize, played: &Played) -> Option<Graded<'a>> {
     let (grade, costly_move) = (review.grades[index]?, review.costly_move(index));
-    let end = |line: &Shared| line.last_landing(played.position.rules).to_string();
+    let end = |line: &SharedGame| line.last_landing(played.position.rules).to_string();
     Some(Graded {
         mark: grade.mark(),
         loss: grade.loss,

@@ -75,13 +75,13 @@ fn a_visitor_steps_through_a_chain_and_tries_a_candidate_under_a_hostile_title()
 
 #[test]
 fn a_long_reviewed_game_holds_only_one_turn_s_elements() {
-    let fatal = crate::puyo::link::Shared {
+    let fatal = crate::puyo::url::SharedGame {
         board: "..#.../".repeat(10).parse().unwrap(),
         moves: vec![serde_json::from_value(json!({ "pair": "RG", "x": 2, "rot": 0 })).unwrap()],
     };
     let quiet = Played::from_log(&log()).remove(0);
     let unseen = (0..9999).map(|turn| Played { turn, placement: None, ..quiet.clone() });
-    let last = Played { turn: 9999, ..Played::from_link(&fatal, 2).remove(0) };
+    let last = Played { turn: 9999, ..Played::from_url(&fatal, 2).remove(0) };
     let game: Vec<_> = unseen.chain([last]).collect();
     let settings = Preset::named("fast").unwrap().into();
     let options = Options {

@@ -2,7 +2,7 @@
 
 use super::{Grid, Reading, Rect, find, read};
 use crate::files::{self, FileError};
-use crate::pad::link::{RoutedBoard, is_link};
+use crate::pad::url::{RoutedBoard, is_url};
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, thiserror::Error)]
@@ -51,7 +51,7 @@ pub(crate) fn open(given: &str, field: Option<Rect>) -> Result<Opened, OpenError
     // A file's name can spell a board (`problem1.txt`), and a board's last row can end as a
     // picture's name does (`...HDR`).
     let has_ending = [".txt", ".bmp", ".jpg", ".jpeg"].iter().any(|ending| given.ends_with(ending));
-    let is_file = given == "-" || path.exists() || has_ending && !is_link(given);
+    let is_file = given == "-" || path.exists() || has_ending && !is_url(given);
     let pasted = (!is_file).then(|| given.parse::<RoutedBoard>());
     if !matches!(pasted, Some(Ok(_))) && files::picture::is_picture(path) {
         let (_, reading) = read_picture(path, field)?;

@@ -129,8 +129,3 @@ impl SearchFlags {
         Ok(preset::load(&self.preset)?.changed(changes)?)
     }
 }
-
-/// A preset, by name or file, with more goals.
-pub(super) fn preset_wanting(name: &str, want: &[Goal]) -> Outcome<Request> {
-    Ok(preset::load(name)?.changed(Changes { want: want.into(), ..Changes::default() })?)
-}

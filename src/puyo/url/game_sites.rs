@@ -1,6 +1,6 @@
 //! The links that hold a board and moves: those of puyop.com and ishikawapuyo.
 
-use super::{Shared, Step, field};
+use super::{ListedMove, SharedGame, field};
 use crate::puyo::error::UrlError;
 use crate::puyo::{Board, Cell, Colour, Pair, Placement, WIDTH};
 
@@ -18,8 +18,8 @@ fn values(digits: &str) -> Result<Vec<usize>, UrlError> {
     digits.chars().map(|digit| DIGITS.find(digit).ok_or(UrlError::Digit(digit))).collect()
 }
 
-impl Shared {
-    pub(crate) fn to_link(&self, site: Site) -> String {
+impl SharedGame {
+    pub(crate) fn to_url(&self, site: Site) -> String {
         let letter = |value: usize| char::from(DIGITS.as_bytes()[value]);
         let kinds: Vec<_> =
             self.board.rows().concat().chars().filter_map(|cell| KINDS.find(cell)).collect();
@@ -59,15 +59,15 @@ fn board(data: &str) -> Result<Board, UrlError> {
 
 impl Site {
     /// `data` is the board and then, each after a `_`, the moves and a puzzle's goal.
-    pub(super) fn read(self, data: &str) -> Result<Shared, UrlError> {
+    pub(super) fn read(self, data: &str) -> Result<SharedGame, UrlError> {
         let mut parts = data.split('_');
         let board = board(parts.next().unwrap_or_default())?;
         let digits = values(parts.next().unwrap_or_default())?;
         let moves = (1..).zip(digits.chunks(2)).map(|(number, two)| self.step(number, two));
-        Ok(Shared { board, moves: moves.collect::<Result<_, _>>()? })
+        Ok(SharedGame { board, moves: moves.collect::<Result<_, _>>()? })
     }
 
-    fn step(self, number: usize, digits: &[usize]) -> Result<Step, UrlError> {
+    fn step(self, number: usize, digits: &[usize]) -> Result<ListedMove, UrlError> {
         let &[pair, place] = digits else { return Err(UrlError::Move(number)) };
         let (axis, child, place) = match self {
             Self::Puyop => (
@@ -83,13 +83,13 @@ impl Site {
         let placement = place.map(|(x, rot)| Placement::new(x, rot)).transpose();
         match (Colour::ALL.get(axis), Colour::ALL.get(child), placement) {
             (Some(&axis), Some(&child), Ok(placement)) => {
-                Ok(Step { pair: Pair { axis, child }, placement })
+                Ok(ListedMove { pair: Pair { axis, child }, placement })
             }
             _ => Err(UrlError::Move(number)),
         }
     }
 
-    fn digits(self, Step { pair, placement }: Step) -> [usize; 2] {
+    fn digits(self, ListedMove { pair, placement }: ListedMove) -> [usize; 2] {
         let (axis, child) = (pair.axis as usize, pair.child as usize);
         match self {
             Self::Puyop => {

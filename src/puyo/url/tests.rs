@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 #[test]
 fn the_forms_with_one_digit_a_cell_read_too() {
-    let board = |link: &str| Shared::from_link(link).unwrap().board.to_string();
+    let board = |link: &str| SharedGame::from_url(link).unwrap().board.to_string();
     assert_eq!(board("ips.karou.jp/simu/pe.html?~1.23.456006"), "R...../GB..../YP#..#");
     assert_eq!(board(" <https://WWW.PUYOP.COM/s/=1000123> "), ".....R/...RGB");
 }
@@ -24,7 +24,7 @@ fn links_that_hold_only_a_board_are_read() {
 
 #[test]
 fn what_cannot_be_read_is_named() {
-    let fault = |link: &str| Shared::from_link(link).unwrap_err();
+    let fault = |link: &str| SharedGame::from_url(link).unwrap_err();
     assert_eq!(fault("https://example.com/s/1"), UrlError::UnknownSite);
     assert_eq!(fault("puyop.com/s/1_1q1"), UrlError::Move(2));
     assert_eq!(fault("ishikawapuyo.net/simu/pn.html?1_a1"), UrlError::GarbageDrop(1));
@@ -44,13 +44,13 @@ proptest! {
         board in plain::boards(),
         moves in prop::collection::vec((0..5usize, 0..5usize, 0..25usize), 0..9),
     ) {
-        let step = |(axis, child, place): (usize, usize, usize)| Step {
+        let step = |(axis, child, place): (usize, usize, usize)| ListedMove {
             pair: Pair { axis: Colour::ALL[axis], child: Colour::ALL[child] },
             placement: Moves::ALL.iter().nth(place),
         };
-        let shared = Shared { board, moves: moves.into_iter().map(step).collect() };
+        let shared = SharedGame { board, moves: moves.into_iter().map(step).collect() };
         for site in [Site::Puyop, Site::Ishikawa] {
-            prop_assert_eq!(Shared::from_link(&shared.to_link(site)), Ok(shared.clone()));
+            prop_assert_eq!(SharedGame::from_url(&shared.to_url(site)), Ok(shared.clone()));
         }
     }
 
@@ -64,8 +64,8 @@ proptest! {
             crate::base::testing::mangled("ishikawapuyo.net/simu/pn.html?~1.23.456006_21qg__u06"),
         ],
     ) {
-        if let Ok(shared) = Shared::from_link(&link) {
-            prop_assert_eq!(Shared::from_link(&shared.to_link(Site::Puyop)), Ok(shared));
+        if let Ok(shared) = SharedGame::from_url(&link) {
+            prop_assert_eq!(SharedGame::from_url(&shared.to_url(Site::Puyop)), Ok(shared));
         }
     }
 }

@@ -19,7 +19,7 @@ const CELLS: usize = WIDTH * HEIGHT;
 /// A pair, and where it goes if it has been placed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Written", into = "Written")]
-pub(crate) struct Step {
+pub(crate) struct ListedMove {
     pub pair: Pair,
     pub placement: Option<Placement>,
 }
@@ -39,7 +39,7 @@ enum MoveError {
     Placement(#[from] Error),
 }
 
-impl TryFrom<Written> for Step {
+impl TryFrom<Written> for ListedMove {
     type Error = MoveError;
 
     fn try_from(Written { pair, x, rot }: Written) -> Result<Self, MoveError> {
@@ -52,29 +52,29 @@ impl TryFrom<Written> for Step {
     }
 }
 
-impl From<Step> for Written {
-    fn from(Step { pair, placement }: Step) -> Self {
+impl From<ListedMove> for Written {
+    fn from(ListedMove { pair, placement }: ListedMove) -> Self {
         Self { pair, x: placement.map(Placement::x), rot: placement.map(Placement::rot) }
     }
 }
 
 /// What a link holds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct Shared {
+pub(crate) struct SharedGame {
     pub board: Board,
-    pub moves: Vec<Step>,
+    pub moves: Vec<ListedMove>,
 }
 
 /// Whether some text is meant as a link, not as rows.
-pub(crate) fn is_link(text: &str) -> bool {
+pub(crate) fn is_url(text: &str) -> bool {
     let text = text::plain(text).to_lowercase();
     ["://", "puyop.com", "/simu/", "puyonexus.com", "inosendo.com", "pndsng.com"]
         .iter()
         .any(|sign| text.contains(sign))
 }
 
-impl Shared {
-    pub(crate) fn from_link(link: &str) -> Result<Self, UrlError> {
+impl SharedGame {
+    pub(crate) fn from_url(link: &str) -> Result<Self, UrlError> {
         let link = text::plain(link);
         let link = link
             .trim()
@@ -146,19 +146,19 @@ fn field(cells: impl IntoIterator<Item = Option<Cell>>) -> Result<Board, UrlErro
     Board::from_cells(cells.as_chunks().0).map_err(|error| UrlError::Board(Box::new(error)))
 }
 
-impl From<Board> for Shared {
+impl From<Board> for SharedGame {
     fn from(board: Board) -> Self {
         Self { board, moves: Vec::new() }
     }
 }
 
 /// A link, or the rows of a board.
-impl FromStr for Shared {
+impl FromStr for SharedGame {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        if is_link(text) {
-            Ok(Self::from_link(text)?)
+        if is_url(text) {
+            Ok(Self::from_url(text)?)
         } else {
             Board::from_rows(pasted::rows_of(text)).map(Self::from)
         }
@@ -171,19 +171,19 @@ impl FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        text.parse().map(|shared: Shared| shared.board)
+        text.parse().map(|shared: SharedGame| shared.board)
     }
 }
 
 /// From an array of rows, or from any text that `FromStr` reads.
 impl<'de> Deserialize<'de> for Board {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Shared::deserialize(deserializer).map(|shared| shared.board)
+        SharedGame::deserialize(deserializer).map(|shared| shared.board)
     }
 }
 
 /// An array of rows, or the text of a link or of rows.
-impl<'de> Deserialize<'de> for Shared {
+impl<'de> Deserialize<'de> for SharedGame {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         #[derive(Deserialize)]
         #[serde(

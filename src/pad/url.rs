@@ -21,7 +21,7 @@ pub(crate) struct RoutedBoard {
     pub route: Route,
 }
 
-pub(crate) fn is_link(typed: &str) -> bool {
+pub(crate) fn is_url(typed: &str) -> bool {
     let typed = text::plain(typed).to_lowercase();
     ["://", "www.", "dawnglare", "serizawa", "patt=", "layout="].iter().any(|s| typed.contains(s))
 }
@@ -99,7 +99,7 @@ fn from_serizawa(query: &Query, layout: &str) -> Result<RoutedBoard, Error> {
 }
 
 impl RoutedBoard {
-    pub(crate) fn from_link(link: &str) -> Result<Self, Error> {
+    pub(crate) fn from_url(link: &str) -> Result<Self, Error> {
         let query = Query::of(link);
         let routed = match (query.get("patt"), query.get("layout")) {
             (Some(patt), _) => from_dawnglare(&query, patt)?,
@@ -208,7 +208,7 @@ mod tests {
             (format!("layout={DIGITS}&route=01,4"), "damaged"),
             (format!("layout={DIGITS}&route=05,4/16,4"), "several drags"),
         ] {
-            let fault = RoutedBoard::from_link(&format!("https://a.b/?{query}")).unwrap_err();
+            let fault = RoutedBoard::from_url(&format!("https://a.b/?{query}")).unwrap_err();
             assert!(fault.to_string().contains(cause), "{query}: {fault}");
         }
     }
