@@ -52,7 +52,7 @@ fn request<R: DeserializeOwned>(line: &str) -> Outcome<R> {
     }
 }
 
-/// With every key in lower case. They are added to `keys`.
+/// Puts every key in lower case, and adds the keys to `keys`.
 fn lower_keys(value: Value, keys: &mut Vec<String>) -> Value {
     match value {
         Value::Array(items) => items.into_iter().map(|item| lower_keys(item, keys)).collect(),

@@ -1,4 +1,4 @@
-//! Makes the file that a session is logged to, never over another, and says where it is.
+//! Makes the file that a session is logged to, and tells the user where it is.
 
 use super::failure::{Outcome, input, note, say};
 use crate::files;

@@ -19,7 +19,7 @@ pub(super) struct Recorder {
     rules: Rules,
     json: bool,
     hint: bool,
-    /// What stops it.
+    /// The keys that stop the session, in words.
     stops: String,
     /// On a terminal, with the text of the last turn.
     panel: Option<(watch::Panel, String)>,
@@ -83,7 +83,7 @@ impl Recorder {
         Ok(())
     }
 
-    /// For output that is no terminal.
+    /// Prints a report when the output is not a terminal.
     fn print(&self, report: &Report) -> Outcome {
         match report {
             Report::Waiting(why) => note(format!("Waiting: {why}.")),

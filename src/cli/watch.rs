@@ -43,7 +43,7 @@ pub(super) fn turn(record: &TurnRecord) -> String {
     ])
 }
 
-/// A turn on one line, for output that is no terminal.
+/// A turn on one line, for output that is not a terminal.
 pub(super) fn line(record: &TurnRecord) -> String {
     let resync = record.resync.map_or(String::new(), |resync| format!("; resync: {resync}"));
     let chain = show::prospect(record.search.fires, record.search.expected);

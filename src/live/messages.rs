@@ -1,4 +1,5 @@
-//! What the bot hears and says. Times count from the start of the session.
+//! The events that the bot and the coach take in, and the actions that they ask for. Times count
+//! from the start of the session.
 
 use crate::devices::keys::Button;
 use crate::planner::{Budget, Plan, PlanError, Planner, Position};
@@ -14,7 +15,7 @@ use std::time::Duration;
 /// The pairs that the planner is shown. A third is known only after NEXT has moved, which is too late
 /// to think ahead.
 pub(super) const PAIRS_SHOWN: usize = 2;
-/// Moves of a ranking that go in the log.
+/// How many of the planner's best moves go in the log.
 const RANKS_LOGGED: usize = 5;
 
 /// The bot or the coach: takes in what is seen, and decides what to do.
@@ -114,7 +115,7 @@ pub(crate) enum Event {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Tap {
     pub button: Button,
-    /// After the release of the tap before.
+    /// The pause after the previous tap's release.
     pub wait: Duration,
     pub hold: Duration,
 }

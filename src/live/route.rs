@@ -14,9 +14,9 @@ use std::time::Duration;
 
 /// How much earlier or later than planned a press may reach the game, capture delay included.
 const SLACK: Duration = Duration::from_millis(110);
-/// The usual time from a pair's answering the keys to our first press.
+/// The usual time from when a pair starts to take keys until the bot's first press.
 const REACTION: Duration = Duration::from_millis(60);
-/// Between two different keys.
+/// The pause between two different keys.
 const CHANGEOVER: Duration = Duration::from_millis(8);
 const MOST_TAPS: usize = 10;
 
@@ -34,7 +34,7 @@ pub(crate) struct Steering {
 pub(super) struct Start {
     pub pose: Pose,
     pub ago: Duration,
-    /// Not if it is unknown which piece is the axis.
+    /// False if it is unknown which piece is the axis.
     pub may_turn: bool,
 }
 
@@ -103,7 +103,7 @@ impl Steering {
             };
             (1..=VISIBLE).rev().find(reached).unwrap_or(0) as u8
         };
-        // A stack under the spawn cell that leaves a late pair no time to get off it is as bad.
+        // A stack under the spawn cell counts as fatal if a late pair has no time to get off it.
         let traps = |&height: &u8| {
             let mut heights = [0; WIDTH];
             heights[usize::from(spawn)] = height.into();

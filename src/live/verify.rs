@@ -1,11 +1,11 @@
-//! Works out a log's turns again with today's code.
+//! Checks a log, by working out each of its turns again.
 
 use crate::planner::{Budget, Planner};
 use crate::puyo::Game;
 use crate::session::{Log, TurnRecord};
 use crate::tracker::Tracker;
 
-/// The first turn that today's code sees otherwise, and how.
+/// The first turn that comes out differently from the log, and how it differs.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("turn {turn} differs: {how}")]
 pub(crate) struct Difference {
@@ -14,7 +14,7 @@ pub(crate) struct Difference {
 }
 
 /// Checks each prediction against the rules, each board against the tracker and each move against
-/// the planner. `done` hears of each turn that passes.
+/// the planner. `done` is called for each turn that passes.
 pub(crate) fn verify(log: &Log, threads: usize, mut done: impl FnMut()) -> Result<(), Difference> {
     let rules = log.header.rules;
     let mut planner = Planner::with(log.header.settings.clone(), threads);

@@ -1,4 +1,4 @@
-//! The rules written to be read, as the twin that tests hold the fast paths equal to, and random
+//! The rules in plain, slow code, which tests compare the fast code with, and random
 //! boards to try them on.
 
 use super::{Board, Cell, Chain, Colour, HEIGHT, Rules, VISIBLE, WIDTH};

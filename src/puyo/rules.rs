@@ -19,7 +19,8 @@ pub struct Rules {
     pub(crate) ceilings: [u8; WIDTH],
 }
 
-/// How a log stores them. It is apart from `Rules` so that the library's users can't make bad ones.
+/// The rules as a log stores them. `Rules` itself can't be deserialised, so users of the library
+/// can't make invalid rules.
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(remote = "Rules")]
 pub(crate) struct StoredRules {
@@ -50,7 +51,8 @@ impl Rules {
         self.ceilings.iter().try_for_each(|&ceiling| within("ceilings", ceiling, 0..=12))
     }
 
-    /// For a game that goes on although these rules, erring on the safe side, have given it up.
+    /// Raises the death row above this board. The bot's rules are cautious, so the real game may go
+    /// on where they call it lost.
     pub(crate) fn surviving(self, board: &Board) -> Self {
         Self { death_row: self.death_row.max(board.height(self.spawn()) as u8 + 1).min(13), ..self }
     }

@@ -9,13 +9,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The share of the chain to come that a move loses, on average, for each place down the order.
 const LOSS_A_PLACE: f32 = 0.0025;
-/// Quick games from each of the two moves, at the first look and at the second.
+/// Quick games from each of the two moves, in the first set and in the second.
 const GAMES: [usize; 2] = [16, 64];
-/// A share of the chain to come: about the noise of the first look, and twice that of the second.
+/// The noise of the first set of games, as a share of the chain to come. The second set has half as
+/// much.
 const NOISE: f32 = 0.05;
-/// A first look that surprises by this much needs no second.
-const PLAIN: f32 = 0.3;
-/// Points. Where even the best move promises less, shares are of this much.
+/// If the first set differs from the usual loss by this share, no second set is needed.
+const CLEAR_DIFFERENCE: f32 = 0.3;
+/// A loss is a share of at least this many points, even if the best move promises fewer.
 const LEAST_STAKE: u32 = 2000;
 
 #[derive(
@@ -121,8 +122,8 @@ impl Grader<'_> {
         // The order stands unless the games show a larger loss, or that the move is the better one.
         let surprise = |games: QuickGames| (games.loss() - usual).max(-games.loss());
         let mut games = self.games(&position, [played, best], 0);
-        // On other pairs, since what made the first look stand out was partly luck.
-        if (NOISE..PLAIN).contains(&surprise(games)) {
+        // The second set uses other pairs, because the first set's result was partly luck.
+        if (NOISE..CLEAR_DIFFERENCE).contains(&surprise(games)) {
             games = self.games(&position, [played, best], 1);
         }
         let measured = surprise(games) >= NOISE;
@@ -138,9 +139,9 @@ impl Grader<'_> {
         })
     }
 
-    fn games(&mut self, position: &Position, moves: [Placement; 2], look: usize) -> QuickGames {
-        self.planner.set_seed(self.seed.wrapping_add(1 + look as u64));
-        let outlooks = self.planner.outlooks(position, &moves, GAMES[look]);
+    fn games(&mut self, position: &Position, moves: [Placement; 2], set: usize) -> QuickGames {
+        self.planner.set_seed(self.seed.wrapping_add(1 + set as u64));
+        let outlooks = self.planner.outlooks(position, &moves, GAMES[set]);
         let [played, best] = [outlooks[0], outlooks[1]];
         QuickGames {
             played: played.rounded(),

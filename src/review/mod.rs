@@ -77,7 +77,7 @@ pub(crate) fn settings(
             form: played.form.clone(),
             ..settings.with_objective_of(played)
         };
-        // Half of the logged rule for firing, mixed with a new half, would be nobody's aim.
+        // A new rule for firing replaces the whole logged rule: both its score and its length.
         if overrides.fire_at.or(overrides.fire_chain).or(preset.fire_chain).is_some() {
             (settings.preset.fire_at, settings.preset.fire_chain) =
                 (preset.fire_at, preset.fire_chain);
@@ -86,7 +86,7 @@ pub(crate) fn settings(
     overrides.applied_to(settings)
 }
 
-/// Grades each move, and finds the costliest. `done` hears of each turn as it is graded.
+/// Grades each move, and finds the costliest. `done` is called for each turn as it is graded.
 pub(crate) fn review(
     game: &[Played],
     options: &Options,

@@ -82,7 +82,7 @@ impl PadEnd {
 }
 
 impl PadLog {
-    /// Of the turns, so that a log that was cut short has them too.
+    /// The totals are added up from the turns, so that a log that was cut short has them too.
     pub(crate) fn totals(&self) -> PadEnd {
         let mut totals = PadEnd::default();
         self.turns.iter().for_each(|drag| totals.add(drag));

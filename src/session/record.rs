@@ -100,7 +100,8 @@ pub(crate) struct TurnRecord {
     pub search: Search,
     pub pressed: Vec<Press>,
     pub timings: Timings,
-    /// Since the turn before. The last is this turn's; others are of pairs that weren't played.
+    /// What the tracker was given since the previous turn. The last is this turn's, and any others
+    /// are of pairs that weren't played.
     #[serde(rename = "glances", default, skip_serializing_if = "Vec::is_empty")]
     pub observations: Vec<Observation>,
     /// Why play stood still since the turn before.
@@ -125,7 +126,7 @@ impl TurnRecord {
     }
 }
 
-/// What a session came to.
+/// A session's totals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct End {
     pub pairs: usize,

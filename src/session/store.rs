@@ -58,7 +58,7 @@ pub(crate) trait LogHeader: DeserializeOwned {
     type Turn: DeserializeOwned;
     type End: DeserializeOwned;
 
-    /// What the types don't already prove.
+    /// Checks whatever deserialising has not checked.
     fn check(&self) -> Result<(), FormatError>;
     fn check_turn(turn: &Self::Turn) -> Result<(), FormatError>;
 }

@@ -31,7 +31,7 @@ pub(crate) struct Landing {
     pub chain: Chain,
 }
 
-/// The circumstances of a look at the field.
+/// What is known, besides the picture, when the tracker looks at the field.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Look {
     /// How long the vote has run.

@@ -1,4 +1,4 @@
-//! Reading and thinking: from a new pair to a move that it can still make.
+//! Reads the board when a new pair appears, and chooses a move that the pair can still make.
 
 use super::super::messages::{Action, Advice, PAIRS_SHOWN, Waiting};
 use super::super::route::Start;
@@ -31,7 +31,8 @@ impl Bot {
             + self.steering.spare_time(stacks, current.pose).min(self.profile.vote.window())
     }
 
-    /// Knowing the board and the next pair is worth losing the far columns, but not the near ones.
+    /// Whether the bot must act on what it knows. It may wait until the far columns are out of
+    /// reach, but not the near ones.
     fn is_overdue(&self, current: &FallingPair, board: &Board) -> bool {
         let near = (current.pose.x - 1).max(0) as usize..=(current.pose.x + 1).min(5) as usize;
         self.now >= self.deadline(current, &board.heights()[near])
@@ -159,7 +160,8 @@ impl Bot {
                 self.start_moving(Move::new(current, record), taps);
             }
             None if routes.moves().is_empty() => self.stop_steering(),
-            // The pair has fallen past the way there. Plan again for where it is about to be.
+            // The pair has fallen too far to reach the planned place. Plan again from where it is
+            // about to be.
             None => {
                 let lasting = self.steering.lasting_moves(&heights, start, 2 * LEAST_PLANNING);
                 self.think(finding.board, &current.pairs, lasting);

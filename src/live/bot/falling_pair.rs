@@ -24,7 +24,7 @@ pub(super) struct FallingPair {
     pub ready: Duration,
     pub pose: Pose,
     pub may_turn: bool,
-    /// The rows under it that were stacked before it could have sunk into them, once that is seen.
+    /// How many rows under the pair were already filled before it could have fallen that far.
     pub stacked: Option<usize>,
 }
 
@@ -62,7 +62,7 @@ impl FallingPair {
         let shown = seen.pair().expect("the detector reports whole pairs");
         let swapped = Pair { axis: shown.child, child: shown.axis };
         let lying = matches!(seen.shape, Shape::Level { .. });
-        // Failing that, nobody is taken to have turned it.
+        // If the pair is not the known one, assume that nobody has turned it.
         let untouched = if profile.rules.spawn_rot >= 2 { swapped } else { shown };
         let known = known.filter(|&known| known == shown || known == swapped);
         let pair = known.unwrap_or(untouched);

@@ -1,4 +1,4 @@
-//! What the bot does while no pair is its own: it says why, reports a lost game, and starts the next.
+//! What the bot does while it plays no pair: it says why, reports a lost game, and starts the next.
 
 use super::super::messages::{Action, Command, Report, Waiting};
 use super::falling_pair::MidAirDetector;
@@ -8,9 +8,9 @@ use std::time::Duration;
 
 /// Idleness is reported after this long.
 const REPORT_AFTER: Duration = Duration::from_secs(5);
-/// Between two tries at starting the next, besides a second for each key.
+/// The time between two tries at starting the next game. A second is added for each key.
 const RESTART_EVERY: Duration = Duration::from_secs(4);
-/// Reasons that are kept for one turn of the log.
+/// The most reasons for waiting that one turn of the log keeps.
 const WAITS_LOGGED: usize = 8;
 
 impl Bot {
@@ -65,7 +65,8 @@ impl Bot {
         let pause = RESTART_EVERY + Duration::from_secs(self.profile.restart.len() as u64);
         let just_restarted =
             matches!(self.game, GameState::Restarted(at) if self.now <= at + pause);
-        // The last pair has landed, and no other came to show it: the game is over or paused.
+        // The last pair has been dropped, and no new turn came to confirm it. The game is over or
+        // paused.
         if self.limit.is_some_and(|limit| self.totals.pairs >= limit) {
             self.phase = Phase::Done;
         } else if game_over && self.profile.restart.is_empty() {

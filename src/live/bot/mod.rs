@@ -1,4 +1,4 @@
-//! The player: a state machine that takes each pair from sight to landing.
+//! The bot: a state machine that takes each pair from its first frame to its landing.
 //!
 //! ```text
 //! watching -> reading -> thinking -> steering -> checking -> dropping
@@ -31,7 +31,7 @@ use steer::Move;
 const REPEAT_COUNTS: Duration = Duration::from_millis(100);
 
 enum Phase {
-    /// No pair is ours.
+    /// The bot is playing no pair.
     Watching,
     Reading(FallingPair),
     Thinking(FallingPair, Box<Finding>),
@@ -65,7 +65,7 @@ pub(crate) struct Bot {
     limit: Option<usize>,
     totals: End,
     now: Duration,
-    /// When the field last changed, or a pair was ours.
+    /// When the field last changed, or the bot last played a pair.
     active_at: Duration,
     /// The last frame that counted.
     last_frame: Option<(Duration, Reading)>,
@@ -184,7 +184,8 @@ impl Bot {
     fn join_in_mid_air(&mut self, at: Duration, reading: &Reading) {
         let sighting = self.mid_air_detector.watch(at, &reading.field, self.profile.vote.lead);
         if let (Some(sighting), Some(next), true) = (sighting, self.detector.next(), self.focused) {
-            // With NEXT as it was, it is the same pair or its equal, or else the debris of a chain.
+            // NEXT has not changed, so only the known pair can be falling. Anything else is left by
+            // a chain.
             let unseen = self.detector.unseen_pair();
             let possible = |pair: &Pair| sighting.poses(*pair).next().is_some();
             if self.falling.is_some() && !self.falling.iter().chain(&unseen).any(possible) {

@@ -16,11 +16,12 @@ use crate::vision::falling::Sighting;
 use crate::vision::turn::LastPair;
 use std::time::Duration;
 
-/// Frames in a row that must show a thing.
+/// A pose or a landing counts once this many frames in a row show it.
 const FRAMES: usize = 2;
 /// A pair that hasn't shown by now is out of sight, and is dropped unchecked.
 const UNSEEN: Duration = Duration::from_millis(70);
-/// A pair that is still elsewhere by now missed a key; before, the picture may only be late.
+/// A pair that is still in the wrong place after this long missed a key. Until then, the picture
+/// may be late.
 const MISSED_KEY: Duration = Duration::from_millis(240);
 /// The longest that checking, and waiting for NEXT to stand still, may take.
 const CHECK_LIMIT: Duration = Duration::from_millis(700);
@@ -89,7 +90,7 @@ impl Move {
         self.stage == Stage::Landed && now > self.since + DROP_LIMIT / 2
     }
 
-    /// Whether the chain that it fired may still be running, so that what hangs in the air is debris.
+    /// Whether the chain that it fired may still be running, so that pieces in mid-air are no new pair.
     pub(super) fn is_chaining(&self, now: Duration, picture: &Picture, after: &Board) -> bool {
         let settled = (0..WIDTH).all(|x| picture.height(x) == after.height(x).min(VISIBLE));
         !settled && now < self.since + SLOWEST_LINK * self.record.search.fires.links
@@ -173,7 +174,7 @@ impl Bot {
 
     fn tap(&mut self, moving: &mut Move, taps: Vec<Tap>) {
         if taps.is_empty() {
-            // Nothing can have gone wrong, so the check starts out passed.
+            // No key is pressed, so none can be missed, and the pair is dropped at once.
             moving.enter(Stage::Checking, self.now.saturating_sub(UNSEEN));
             return;
         }
@@ -280,7 +281,7 @@ impl Bot {
             Some(_) => false,
             None => waited >= UNSEEN,
         };
-        // Dropped sooner, it could bring on a turn before NEXT has been read.
+        // If the pair were dropped before NEXT is read, the next turn's pair would be unknown.
         if (ready && self.detector.next().is_some()) || waited >= CHECK_LIMIT {
             let job = self.next_job();
             moving.enter(Stage::Dropping { job }, self.now);

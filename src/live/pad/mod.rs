@@ -155,7 +155,7 @@ fn drag(
 }
 
 /// Checks each route's combos against the rules and, unless its search was timed, the route against
-/// the solver. `done` hears of each turn that passes.
+/// the solver. `done` is called for each turn that passes.
 pub(crate) fn verify(
     log: &PadLog,
     solver: &Solver,

@@ -62,8 +62,10 @@ impl Tracker {
         Some((best, resync))
     }
 
-    /// Of every place that the last pair could have gone, with any garbage on top, the one that
-    /// fits the picture best. The planned one wins ties, and any close call in a spoilt picture.
+    /// Tries every place that the last pair could have gone, with any garbage on top, and returns
+    /// the one that
+    /// fits the picture best. The planned place wins ties, and wins close calls when nothing fits
+    /// exactly.
     fn best_explanation(&self, picture: &Picture, look: Look) -> Option<Explanation> {
         let board = self.board?;
         let anywhere = self
@@ -72,7 +74,8 @@ impl Tracker {
             .flat_map(|(pair, _)| Moves::ALL.iter().map(move |p| self.placed(board, pair, p)));
         let unplaced = Explanation { board, last: None, garbage: [0; WIDTH], disagreeing: 0 };
         let sent = self.last_move.and_then(|last| last.1);
-        // Each choice of columns in which last turn's garbage was never there.
+        // Last turn's garbage may have been misread text, so try the board without it, in every set
+        // of columns.
         let unburied =
             (1..1 << WIDTH).filter(|_| self.before_garbage != board).filter_map(|columns: u32| {
                 let board = stacked(|x| {
@@ -80,7 +83,7 @@ impl Tracker {
                 });
                 Some(self.placed(board, self.last_move?.0, sent?))
             });
-        // A pair of someone else's that has left no trace went into the hidden row.
+        // If someone else's pair has left no trace, it went into the hidden row.
         let (early, late) =
             if sent.is_some() { (Some(unplaced), None) } else { (None, Some(unplaced)) };
         let explanations = self

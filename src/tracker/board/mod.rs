@@ -26,7 +26,7 @@ pub(crate) struct Finding {
     pub resync: Option<Resync>,
     /// Pieces of garbage that were seen to have fallen.
     pub garbage: usize,
-    /// How long it took.
+    /// How long the vote ran.
     pub watched_ms: u64,
 }
 
@@ -72,7 +72,7 @@ impl Tracker {
         self.last_move = Some((pair, placement));
     }
 
-    /// For a new game.
+    /// Forgets the board, because a new game begins.
     pub(crate) fn forget(&mut self) {
         *self =
             Self { observations: std::mem::take(&mut self.observations), ..Self::new(self.rules) };
@@ -166,7 +166,7 @@ impl Tracker {
         std::mem::take(&mut self.observations)
     }
 
-    /// Goes through a turn's observations again. `read` has the rows of the last.
+    /// Runs a logged turn's observations again. `read` has the rows of the last observation.
     pub(crate) fn repeat(
         &mut self,
         observations: &[Observation],
