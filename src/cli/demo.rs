@@ -140,7 +140,7 @@ mod window {
     use std::time::Duration;
 
     #[derive(Debug, thiserror::Error)]
-    pub(super) enum NoWindow {
+    pub(super) enum OpenError {
         #[error("there is no display")]
         NoDisplay,
         #[error("no window manager answers on the display")]
@@ -161,11 +161,11 @@ mod window {
     }
 
     /// Starts the practice game, and finds its window among any others like it.
-    pub(super) fn open(flags: &[String]) -> Result<(Running, Source), NoWindow> {
+    pub(super) fn open(flags: &[String]) -> Result<(Running, Source), OpenError> {
         if !desktop::has_display() {
-            return Err(NoWindow::NoDisplay);
+            return Err(OpenError::NoDisplay);
         }
-        let before = desktop::list().map_err(|_| NoWindow::NoWindowManager)?;
+        let before = desktop::list().map_err(|_| OpenError::NoWindowManager)?;
         let spawned = std::env::current_exe().and_then(|program| {
             Command::new(program).arg("practice").args(flags).stderr(Stdio::null()).spawn()
         });
@@ -182,7 +182,7 @@ mod window {
             })
         };
         let window =
-            desktop::retry(Duration::from_secs(10), find).map_err(|_| NoWindow::NotOpened)?;
+            desktop::retry(Duration::from_secs(10), find).map_err(|_| OpenError::NotOpened)?;
         Ok((game, Source::Window(Followed::new(window, Duration::ZERO))))
     }
 }

@@ -1,8 +1,8 @@
 //! Reads text a line at a time, so that a program at the other end of a pipe can hold a dialogue.
 
 use super::read::{SMALL, open};
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-use std::io::{self, BufReader, Bytes, Read};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::io::{self, BufRead, BufReader, Bytes, Read};
 use std::path::Path;
 
 pub(crate) enum Line {
@@ -13,7 +13,7 @@ pub(crate) enum Line {
 
 /// Lines with any line ending. Each is handed over as soon as it ends.
 pub(crate) struct Lines {
-    utf8: Bytes<BufReader<DecodeReaderBytes<Box<dyn Read>, Vec<u8>>>>,
+    utf8: Bytes<Box<dyn BufRead>>,
     after_return: bool,
 }
 
@@ -21,7 +21,8 @@ impl Lines {
     /// Opens a file, or stdin for `-`. The text is UTF-8 unless a byte-order mark says UTF-16.
     pub(crate) fn open(path: &Path) -> io::Result<Self> {
         let decoded = DecodeReaderBytesBuilder::new().build(open(path)?);
-        Ok(Self { utf8: BufReader::new(decoded).bytes(), after_return: false })
+        let buffered: Box<dyn BufRead> = Box::new(BufReader::new(decoded));
+        Ok(Self { utf8: buffered.bytes(), after_return: false })
     }
 
     /// `None` at the end of the input.
