@@ -3,7 +3,7 @@
 //! No game's "Game Over" screen is known by sight. A full spawn column alone is no proof either,
 //! since a chain may still clear it, and in some games the pair appears above it.
 
-use crate::puyo::{Board, Cell, VISIBLE};
+use crate::puyo::{Board, Cell, VISIBLE, WIDTH};
 use crate::vision::Picture;
 use std::fmt;
 use std::time::Duration;
@@ -18,6 +18,8 @@ const QUIET_IN_CHAIN: Duration = Duration::from_millis(3500);
 const CHANGED_CELLS: usize = 3;
 /// Garbage in this many of the spawn column's top cells is blamed for filling it.
 const TOP_CELLS: usize = 4;
+/// So is this much anywhere on the field, which buries the chain that would have made room.
+const BURYING_GARBAGE: usize = WIDTH;
 
 /// How a game was lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,8 +31,8 @@ pub(crate) struct Loss {
 
 impl fmt::Display for Loss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cause = if self.by_garbage { "garbage" } else { "pieces" };
-        write!(f, "{cause} filled column {} to the top", self.column + 1)
+        let cause = if self.by_garbage { "garbage buried the field, and " } else { "" };
+        write!(f, "{cause}column {} is full to the top", self.column + 1)
     }
 }
 
@@ -82,7 +84,9 @@ impl LossDetector {
             if at <= full.since + STEADY {
                 let is_garbage = |y| field.get(self.spawn, y) == Some(Cell::Garbage);
                 let lowest = expected.height(self.spawn).min(VISIBLE - TOP_CELLS);
-                full.by_garbage |= (lowest..VISIBLE).any(is_garbage);
+                let garbage = field.0.iter().flatten().filter(|&&cell| cell == Some(Cell::Garbage));
+                full.by_garbage |=
+                    (lowest..VISIBLE).any(is_garbage) || garbage.count() >= BURYING_GARBAGE;
             }
         } else if let Some(FullColumn { since, .. }) = self.full {
             let steady = at >= since + STEADY;
@@ -151,6 +155,12 @@ mod tests {
             let loss = first_loss(LOW, false, &[(LOW, 10), (&tower(cell, LOW), 30)]);
             assert_eq!(loss, Some((35, Loss { column: 2, by_garbage })));
         }
+    }
+
+    #[test]
+    fn garbage_that_lies_beside_the_spawn_column_is_blamed_too() {
+        let buried = "..R.../".repeat(VISIBLE - 4) + "##R###/##R###/" + LOW;
+        assert!(first_loss(LOW, false, &[(&buried, 30)]).unwrap().1.by_garbage);
     }
 
     #[test]
