@@ -3,6 +3,7 @@
 mod bench;
 mod formats;
 mod pad;
+mod pad_pictures;
 mod pictures;
 mod released;
 mod review;

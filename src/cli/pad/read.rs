@@ -1,7 +1,7 @@
 //! `pad read`, which is also `read --game pad`.
 
 use super::show;
-use crate::cli::failure::Outcome;
+use crate::cli::failure::{Outcome, note};
 use crate::cli::pictures;
 use crate::files;
 use crate::vision::Rect;
@@ -23,6 +23,9 @@ pub(in crate::cli) struct Args {
 pub(in crate::cli) fn run(images: &[PathBuf], field: Option<Rect>, json: bool) -> Outcome {
     pictures::print_each(images, json, |path| {
         let (grid, Reading { seen, dimmed }) = orbs::read_picture(path, field)?;
+        if let Some(warning) = show::unread(&seen) {
+            note(format!("warning: the picture {}: {warning}", files::shown(path)));
+        }
         Ok(if json {
             let file = path.to_string_lossy();
             json!({ "file": file, "board": seen, "field": grid.rect, "dimmed": dimmed }).to_string()

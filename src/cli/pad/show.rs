@@ -69,6 +69,32 @@ pub(in crate::cli) fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
+/// Which orbs of a screenshot's board could not be read, if any. Rows and columns count from 1.
+pub(in crate::cli) fn unread_places(board: &Board) -> Option<String> {
+    let in_row = |y: usize| {
+        let columns = (0..board.size().width()).filter(|&x| board.get([x, y]) == Orb::Unknown);
+        let columns: Vec<_> = columns.map(|x| (x + 1).to_string()).collect();
+        match columns.split_last()? {
+            (only, []) => Some(format!("row {}, column {only}", y + 1)),
+            (last, rest) => Some(format!("row {}, columns {} and {last}", y + 1, rest.join(", "))),
+        }
+    };
+    let rows: Vec<_> = (0..board.size().height()).filter_map(in_row).collect();
+    let orbs = counted(board.count(Orb::Unknown), "orb");
+    (!rows.is_empty()).then(|| {
+        format!("{orbs} could not be read, counting from the top left: {}", rows.join("; "))
+    })
+}
+
+/// The same, with how to correct them.
+pub(super) fn unread(board: &Board) -> Option<String> {
+    Some(format!(
+        "{}. A `?` matches nothing. To correct it, give this board in place of the picture, with one \
+         of RBGLDHJPMX for each `?`: \"{board}\"",
+        unread_places(board)?
+    ))
+}
+
 /// Each wave with what it takes in brackets and its combos below, then what is left.
 pub(super) fn waves(outcome: &Outcome) -> String {
     let size = outcome.after.size();

@@ -1,5 +1,6 @@
 //! Where a command's board and route come from: arguments, a link, a file, a screenshot or a batch.
 
+use super::show;
 use crate::cli::failure::{Outcome, input, note};
 use crate::pad::Route;
 use crate::pad::url::RoutedBoard;
@@ -41,14 +42,10 @@ impl Drag {
 
 impl Source {
     pub(super) fn open(&self) -> Outcome<RoutedBoard> {
-        let Opened { routed, unread } =
+        let Opened { routed, is_screenshot } =
             orbs::open(self.board.as_deref().unwrap_or_default(), self.field)?;
-        if unread > 0 {
-            note(format!(
-                "warning: {unread} of the orbs could not be read, and count as matching nothing; to \
-                 correct them, give the board as letters: {}",
-                routed.board
-            ));
+        if let Some(warning) = show::unread(&routed.board).filter(|_| is_screenshot) {
+            note(format!("warning: {warning}"));
         }
         Ok(routed)
     }

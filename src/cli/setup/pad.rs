@@ -27,6 +27,12 @@ pub(super) fn run(args: &Args, asker: &Asker, json: bool) -> Outcome {
         None => orbs::find(&frame).ok_or_else(|| input("no board can be seen; open a dungeon, or say where the board is with --field X,Y,W,H"))?,
     };
     let seen = orbs::read(&frame, &grid).seen;
+    let warning = show::unread_places(&seen).map(|places| {
+        format!(
+            "{places}. `play` waits until every orb reads. If they show plainly, correct the board's \
+             place with --field X,Y,W,H, or choose the game's own orbs in place of a skin"
+        )
+    });
     let merge = |file: &ProfileFile<PadProfile>| {
         let mut profile = file.profile().cloned().unwrap_or_default();
         if window.is_some() || args.image.is_empty() {
@@ -44,7 +50,7 @@ pub(super) fn run(args: &Args, asker: &Asker, json: bool) -> Outcome {
                 grid.rect
             ),
             reading: json!({ "board": seen, "field": grid.rect }),
-            warnings: Vec::new(),
+            warnings: warning.iter().cloned().collect(),
             next_command: "play",
         })
     };

@@ -1,164 +1,155 @@
-//! Reads the orbs in a grid. Skins change an orb's picture but keep its hue, so the six colours go
-//! by hue; hazards have little hue, and go by their pattern of light and dark.
+//! Names the orbs in a grid. Skins change an orb's picture but keep its hue, so the six colours go by
+//! hue. Among the pinks the outline decides, since a heart is square: in the colour-blind palette,
+//! dark is nearly as pink as a usual heart, and a heart is a pale red.
 
-use super::{Frame, Grid, Reading, Rgb, brightness, distance, floor, mean, quantile};
-use crate::pad::{Board, Cell, Orb};
+use super::hazard::{DARK, hazard};
+use super::look::{Look, Outline};
+use super::samples::Samples;
+use super::{Frame, Grid, Reading};
+use crate::pad::{Board, Orb};
+use std::ops::Range;
 
-/// Samples along the side of a cell.
-const SAMPLES: usize = 18;
-/// The brightest part of an orb that isn't dimmed, of 255.
-const BRIGHT: f32 = 245.0;
-/// Below this the orbs count as dimmed.
-const DIM: f32 = 175.0;
-/// No point of a dimmed orb is this bright.
-const HIGHLIGHT: f32 = 200.0;
-/// How many times as bright as the floor orbs are when none of it shows through them.
-const OPAQUE: f32 = 3.2;
-
-/// A cell nearer than this to the floor's colour holds no orb.
-const FAINTEST: f32 = 15.0;
-
-/// Each colour's hues in degrees. A hue in a gap between them is unsure.
-const HUES: [(Orb, f32, f32); 7] = [
-    (Orb::Red, 0.0, 26.0),
-    (Orb::Light, 36.0, 68.0),
-    (Orb::Green, 76.0, 172.0),
-    (Orb::Blue, 185.0, 243.0),
-    (Orb::Dark, 255.0, 309.0),
-    (Orb::Heart, 314.0, 342.0),
-    (Orb::Red, 348.0, 360.0),
+/// Each colour's usual hue in degrees, and how far below and above it a sure orb's may be. The gaps
+/// between colours are unsure.
+const HUES: [(Orb, f32, Range<f32>); 6] = [
+    (Orb::Red, 7.0, -19.0..19.0),
+    (Orb::Light, 53.0, -17.0..15.0),
+    (Orb::Green, 135.0, -60.0..40.0),
+    (Orb::Blue, 212.0, -27.0..31.0),
+    (Orb::Dark, 288.0, -33.0..21.0),
+    (Orb::Heart, 326.0, -12.0..16.0),
 ];
+/// The hues of square hearts, as degrees from red. The bluest are flashing.
+const SQUARE_HEART: Range<f32> = -60.0..-12.0;
+/// The same for the colour-blind heart, whose hue is faint and so goes astray in a tinted picture.
+const PALE_HEART: Range<f32> = -60.0..20.0;
+/// The same for the colour-blind dark orb.
+const MAGENTA: Range<f32> = -52.0..-36.0;
+/// A hue is trusted above this chroma, and above the second in an orb that is light all over.
+const LEAST_CHROMA: (f32, f32) = (0.17, 0.07);
+/// A hue is trusted above this agreement, and above the second in an orb as dark as a hazard.
+const LEAST_AGREEMENT: (f32, f32) = (0.7, 0.93);
+/// The colour-blind heart has more chroma than this, even while it flashes.
+const GREY: f32 = 0.02;
+/// It has less than this.
+const PALE: f32 = 0.26;
+/// An orb with no shadow darker than this is light all over, as hearts and flashing orbs are.
+const SHADOWLESS: f32 = 0.62;
+/// On one board, orbs of a kind are usually within this many degrees of hue.
+const ALIKE: f32 = 7.0;
+/// On one board, orbs this many degrees apart are of two kinds, unless one is flashing.
+const UNLIKE: f32 = 25.0;
+/// A flash changes an orb's chroma by more than this, if it changes its hue much.
+const FLASH: f32 = 0.1;
 
 /// What each cell of the grid holds. It takes well under a frame's time.
 pub(crate) fn read(frame: &Frame, grid: &Grid) -> Reading {
-    let size = grid.size;
-    let floor = floor(size, |cell, at| sample(frame, grid, cell, at));
-    let body = |cell| spots().map(|at| sample(frame, grid, cell, at)).collect::<Vec<_>>();
-    let bodies: Vec<_> = size.cells().map(body).collect();
-    let under = |[x, y]: Cell| floor[(x + y) % 2];
-
-    // Dimmed orbs may be see-through, so the floor's share is taken out before they are brightened.
-    let brightest = |floor_share: f32, rank: f32| {
-        let peaks = size.cells().zip(&bodies).map(|(cell, body)| {
-            quantile(
-                body.iter().map(|&colour| brightness(less(colour, under(cell), floor_share))),
-                rank,
-            )
-        });
-        quantile(peaks, 0.9).max(1.0)
+    let samples = Samples::new(frame, grid);
+    let looks: Vec<_> = grid.size.cells().map(|cell| Look::of(&samples, cell)).collect();
+    let coloured: Vec<_> = looks.iter().flatten().filter(|look| hazard(look).is_none()).collect();
+    let skin = Skin::of(&coloured);
+    let sure: Vec<_> =
+        coloured.iter().filter_map(|&look| Some((look, colour(look, skin)?))).collect();
+    let name = |look: &Look| {
+        hazard(look).or_else(|| match colour(look, skin) {
+            // The two shades of the floor tint dimmed orbs of one kind apart.
+            Some(orb) => (samples.dimmed || !has_rival(look, orb, &sure)).then_some(orb),
+            None => by_likeness(look, &sure),
+        })
     };
-    let peak = |floor_share| brightest(floor_share, 0.9);
-    // A board of jammers or bombs is dark without being dimmed, as their eyes show.
-    let seen_peak = match peak(0.0) {
-        ..DIM if brightest(0.0, 1.0) > HIGHLIGHT => BRIGHT,
-        peak => peak,
-    };
-    let dimmed = seen_peak < DIM;
-    let over_floor = seen_peak / mean(floor.map(brightness)).max(1.0);
-    let floor_share =
-        if dimmed { ((OPAQUE - over_floor) / (OPAQUE - 1.2)).clamp(0.0, 0.85) } else { 0.0 };
-    let gain = BRIGHT / if dimmed { peak(floor_share).max(30.0) } else { seen_peak } / 255.0;
-
-    let seen = Board::from_fn(size, |cell| {
-        let body = || bodies[cell[1] * size.width() + cell[0]].iter();
-        if mean(body().map(|&colour| distance(colour, under(cell)))) < FAINTEST {
-            return Orb::Unknown;
-        }
-        let tones = body()
-            .map(|&colour| Tone::of(less(colour, under(cell), floor_share).map(|c| c * gain)));
-        classify(&tones.collect::<Vec<_>>())
+    let seen = Board::from_fn(grid.size, |[x, y]| {
+        looks[y * grid.size.width() + x].as_ref().and_then(name).unwrap_or(Orb::Unknown)
     });
-    Reading { seen, dimmed }
+    Reading { seen, dimmed: samples.dimmed }
 }
 
-fn less(colour: Rgb, floor: Rgb, share: f32) -> Rgb {
-    [0, 1, 2].map(|c| (colour[c] - share * floor[c]).max(0.0))
+/// What the outlines of a board's orbs say about their kinds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Skin {
+    /// Its hearts are square, so a round orb is no heart.
+    SquareHearts,
+    /// It has no square orb: either it lacks hearts, or they are round.
+    AllRound,
+    /// Other colours are square too, so a square says nothing.
+    AllSquare,
 }
 
-/// Points on an orb, from its middle, clear of a lock at its top left and a plus at its bottom right.
-fn spots() -> impl Iterator<Item = [f32; 2]> {
-    let along = |n: usize| (n as f32 + 0.5) / SAMPLES as f32 - 0.5;
-    let points = (0..SAMPLES * SAMPLES).map(move |n| [along(n % SAMPLES), along(n / SAMPLES)]);
-    points
-        .filter(|&[x, y]| x * x + y * y < 0.37 * 0.37 && x.min(y) < 0.11 && (x > -0.08 || y > 0.0))
-}
-
-/// The mean of four pixels about a point of a cell. Off the picture it is black.
-fn sample(frame: &Frame, grid: &Grid, [column, row]: Cell, [x, y]: [f32; 2]) -> Rgb {
-    let (rect, size) = (grid.rect, grid.size);
-    let pitch = [rect.w as f32 / size.width() as f32, rect.h as f32 / size.height() as f32];
-    let mut sum = [0.0; 3];
-    for [dx, dy] in [[0.486, 0.486], [0.514, 0.486], [0.486, 0.514], [0.514, 0.514]] {
-        let x = rect.x as f32 + (column as f32 + x + dx) * pitch[0];
-        let y = rect.y as f32 + (row as f32 + y + dy) * pitch[1];
-        if let Some(pixel) = frame.get_pixel_checked(x as u32, y as u32) {
-            sum = [0, 1, 2].map(|c| sum[c] + f32::from(pixel[c]) / 4.0);
+impl Skin {
+    fn of(looks: &[&Look]) -> Self {
+        let others = looks.iter().filter(|look| !PALE_HEART.contains(&look.hue_from(0.0)));
+        let squares = others.clone().filter(|look| look.outline() == Outline::Square);
+        if 2 * squares.count() > others.count() {
+            Self::AllSquare
+        } else if looks.iter().copied().any(is_square_heart) {
+            Self::SquareHearts
+        } else {
+            Self::AllRound
         }
     }
-    sum
 }
 
-/// A colour with channels from 0 to about 1.
-#[derive(Clone, Copy)]
-struct Tone {
-    value: f32,
-    chroma: f32,
-    /// Its place on the colour wheel, with red along the first axis.
-    wheel: [f32; 2],
+/// Whether its hue can be trusted. An orb with a plus flashes almost white.
+fn is_coloured(look: &Look) -> bool {
+    let chroma = if look.shadow > SHADOWLESS { LEAST_CHROMA.1 } else { LEAST_CHROMA.0 };
+    let agreement = if look.middle > DARK { LEAST_AGREEMENT.0 } else { LEAST_AGREEMENT.1 };
+    look.agreement > agreement && look.chroma > chroma
 }
 
-impl Tone {
-    fn of([red, green, blue]: Rgb) -> Self {
-        let value = brightness([red, green, blue]);
-        let wheel = [red - (green + blue) / 2.0, (green - blue) * 0.866];
-        Self { value, chroma: value - red.min(green).min(blue), wheel }
-    }
+fn is_pale_pink(look: &Look) -> bool {
+    (GREY..PALE).contains(&look.chroma)
+        && look.shadow > SHADOWLESS
+        && PALE_HEART.contains(&look.hue_from(0.0))
+}
 
-    fn is_within(&self, from: f32, to: f32) -> bool {
-        (from..to).contains(&hue(self.wheel))
+fn is_square_heart(look: &Look) -> bool {
+    let is_pink = is_coloured(look) && SQUARE_HEART.contains(&look.hue_from(0.0));
+    look.outline() == Outline::Square && (is_pink || is_pale_pink(look))
+}
+
+fn colour(look: &Look, skin: Skin) -> Option<Orb> {
+    let outline = if skin == Skin::AllSquare { Outline::Unclear } else { look.outline() };
+    if outline == Outline::Square && is_square_heart(look) {
+        return Some(Orb::Heart);
+    }
+    if !is_coloured(look) {
+        return None;
+    }
+    let by_hue = HUES.iter().find(|(_, usual, range)| range.contains(&look.hue_from(*usual)));
+    let is_magenta = MAGENTA.contains(&look.hue_from(0.0));
+    let is_no_heart = outline == Outline::Round && skin == Skin::SquareHearts;
+    match by_hue.map(|colour| colour.0) {
+        _ if is_magenta && (is_no_heart || look.shadow < SHADOWLESS) => Some(Orb::Dark),
+        // Either a heart or a flashing dark orb of the colour-blind palette.
+        Some(Orb::Heart) if is_no_heart || is_magenta && outline == Outline::Round => None,
+        // Either a flashing red orb or a colour-blind heart.
+        Some(Orb::Red) if outline == Outline::Square => None,
+        Some(Orb::Red) if is_pale_pink(look) && outline == Outline::Unclear => None,
+        Some(Orb::Red) if is_pale_pink(look) && !is_no_heart && look.hue_from(0.0) < 0.0 => None,
+        orb => orb,
     }
 }
 
-fn hue([x, y]: [f32; 2]) -> f32 {
-    y.atan2(x).to_degrees().rem_euclid(360.0)
+/// Whether an orb of quite another hue has a better claim to be this colour. Then the skin has two
+/// kinds within one colour's hues.
+fn has_rival(look: &Look, orb: Orb, sure: &[(&Look, Orb)]) -> bool {
+    let Some(&(_, usual, _)) = HUES.iter().find(|colour| colour.0 == orb) else { return false };
+    look.chroma > PALE
+        && sure.iter().any(|&(other, kind)| {
+            kind == orb
+                && (other.chroma - look.chroma).abs() < FLASH
+                && other.hue_from(look.hue).abs() > UNLIKE
+                && other.hue_from(usual).abs() < look.hue_from(usual).abs()
+        })
 }
 
-fn classify(tones: &[Tone]) -> Orb {
-    let [shadow, middle, light] =
-        [0.1, 0.5, 0.9].map(|share| quantile(tones.iter().map(|t| t.value), share));
-    let share = |test: &dyn Fn(&Tone) -> bool| mean(tones.iter().map(|tone| f32::from(test(tone))));
-    let chroma = mean(tones.iter().map(|tone| tone.chroma));
-    // Vivid samples count for more, so that white highlights and pale faces don't dilute the hue.
-    let hue_vector =
-        [0, 1].map(|axis| mean(tones.iter().map(|tone| tone.wheel[axis] * tone.chroma)));
-    let strength = mean(tones.iter().map(|tone| tone.wheel[0].hypot(tone.wheel[1]) * tone.chroma));
-    let (hue, agreement) =
-        (hue(hue_vector), hue_vector[0].hypot(hue_vector[1]) / strength.max(1e-6));
-
-    // A skull with dark eyes on purple: white for poison, and lilac for mortal poison.
-    if chroma < 0.21 && light > 0.75 && light - shadow > 0.42 && (245.0..325.0).contains(&hue) {
-        let bone = tones.iter().filter(|tone| tone.value > 0.8 * light);
-        return match quantile(bone.map(|tone| tone.chroma / tone.value), 0.5) {
-            ..0.115 => Orb::Poison,
-            0.135.. => Orb::Mortal,
-            _ => Orb::Unknown,
-        };
-    }
-    // Both are dark, with bright eyes: a jammer is navy, and a bomb is grey.
-    if middle < 0.52 && chroma < 0.27 {
-        let navy = share(&|tone| tone.chroma > 0.22 * tone.value && tone.is_within(190.0, 255.0));
-        let grey = share(&|tone| tone.value < 0.5 && tone.chroma < 0.11);
-        let warm =
-            share(&|tone| tone.value > 0.45 && tone.chroma > 0.1 && tone.is_within(0.0, 50.0));
-        return match (navy, grey, warm) {
-            (0.45.., ..) if share(&|tone| tone.value > middle + 0.17) > 0.04 => Orb::Jammer,
-            (..0.25, 0.4.., 0.06..) => Orb::Bomb,
-            _ => Orb::Unknown,
-        };
-    }
-    // An enhanced orb flashes almost white.
-    let is_coloured =
-        agreement > 0.7 && middle > 0.45 && (chroma > 0.17 || chroma > 0.08 && shadow > 0.6);
-    let colour = HUES.iter().find(|(_, from, to)| is_coloured && (*from..=*to).contains(&hue));
-    colour.map_or(Orb::Unknown, |colour| colour.0)
+/// The colour of the sure orbs that an unsure one looks like, if they agree.
+fn by_likeness(look: &Look, sure: &[(&Look, Orb)]) -> Option<Orb> {
+    let is_alike = |(other, _): &&(&Look, Orb)| {
+        other.outline() == look.outline()
+            && other.hue_from(look.hue).abs() < ALIKE
+            && (other.chroma - look.chroma).abs() < FLASH
+    };
+    let mut kinds = sure.iter().filter(is_alike).map(|other| other.1);
+    let first = kinds.next().filter(|_| is_coloured(look))?;
+    kinds.all(|kind| kind == first).then_some(first)
 }

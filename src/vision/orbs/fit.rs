@@ -2,7 +2,7 @@
 
 use super::integral_image::IntegralImage;
 use super::{CORNERS, Frame, Grid, Rect, Rgb, distance, floor, mean, quantile, read};
-use crate::pad::Size;
+use crate::pad::{Orb, Size};
 
 /// A cell that scores less than this counts against a board that takes it in.
 const PLAUSIBLE: f32 = 0.4;
@@ -10,12 +10,24 @@ const PLAUSIBLE: f32 = 0.4;
 const BARE: f32 = 0.5;
 /// The least mean score, and the least sharpness, of a board.
 const CLEAR: (f32, f32) = (0.6, 0.33);
-/// The floor's light squares are at least this many times as bright as its dark ones. Grids of
-/// pieces in other games, and of icons, have one background.
-const CHEQUERED: f32 = 1.15;
+/// The same for a board nearly all of whose orbs read. Hazards are not round, and fill less of a cell.
+const RAGGED: (f32, f32) = (0.45, 0.15);
+/// The floor's light squares are at least this many times as bright as its dark ones, and this much
+/// more over the three channels. Grids of pieces in other games, and of icons, have one background.
+const CHEQUERED: (f32, f32) = (1.15, 12.0);
+/// A line of cells shows the floor if its squares differ by this share of what the board's do.
+const FLOORED: f32 = 0.4;
+/// A line beside the board may hold orbs if it has this share of the board's mean score.
+const GOES_ON: f32 = 0.5;
+/// A given rectangle is kept if its edges are within this share of a cell of the fitted ones.
+const NEAR_ENOUGH: f32 = 0.03;
+/// Fits of a given rectangle start this far from it, in cells. One that starts astray mistakes the floor.
+const STARTS: [[f32; 2]; 5] = [[0.0, 0.0], [-0.1, -0.1], [0.1, -0.1], [-0.1, 0.1], [0.1, 0.1]];
 /// Points just inside a round orb's edge and just outside it, in one quarter of a cell.
 const INSIDE: [[f32; 2]; 3] = [[0.38, 0.13], [0.28, 0.28], [0.13, 0.38]];
 const OUTSIDE: [[f32; 2]; 3] = [[0.46, 0.34], [0.42, 0.42], [0.34, 0.46]];
+/// Where the floor shows beside mortal poison, whose web reaches into the corners.
+const BESIDE: [[f32; 2]; 2] = [[0.465, 0.25], [0.25, 0.465]];
 
 /// Cells without end, in the pixels of [`IntegralImage`].
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +43,7 @@ fn places(size: Size) -> impl Iterator<Item = Place> {
     size.cells().map(|cell| cell.map(|at| at as i32))
 }
 
-fn quartered(points: [[f32; 2]; 3]) -> impl Iterator<Item = [f32; 2]> {
+fn quartered<const N: usize>(points: [[f32; 2]; N]) -> impl Iterator<Item = [f32; 2]> {
     points.into_iter().flat_map(|[x, y]| [[x, y], [-x, y], [x, -y], [-x, -y]])
 }
 
@@ -82,6 +94,8 @@ impl<'a> Fit<'a> {
         // Marks and locks cover a corner or two, but a cell beside the board can share two with it.
         let corners = CORNERS.map(|at| self.off_floor(place, at));
         let corner = (quantile(corners, 0.4) + quantile(corners, 0.6)) / 2.0;
+        let corner =
+            corner.min(quantile(quartered(BESIDE).map(|at| self.off_floor(place, at)), 0.5));
         let body = self.body(place);
         if body.max(corner) < 0.4 * distance(self.floor[0], self.floor[1]) {
             return BARE;
@@ -133,15 +147,40 @@ impl<'a> Fit<'a> {
         Some((Self::new(self.sums, Lattice { origin, ..self.lattice }, size).sharpened(size), size))
     }
 
-    /// The mean scores of the lines of cells that lie `by` outside each side.
-    fn sides(&self, size: Size, by: i32) -> [f32; 4] {
-        let (width, height) = (size.width() as i32, size.height() as i32);
-        let [left, right] =
-            [-by, width - 1 + by].map(|x| mean((0..height).map(|y| self.score([x, y]))));
-        let [top, bottom] =
-            [-by, height - 1 + by].map(|y| mean((0..width).map(|x| self.score([x, y]))));
-        [left, right, top, bottom]
+    fn grid(&self, frame: &Frame, size: Size) -> Grid {
+        let edges = |place| {
+            let [x, y] = self
+                .point(place, [-0.5; 2])
+                .map(|at| (at * self.sums.shrink as f32).round() as u32);
+            [x.min(frame.width()), y.min(frame.height())]
+        };
+        let ([x, y], [right, bottom]) =
+            (edges([0, 0]), edges([size.width() as i32, size.height() as i32]));
+        Grid { rect: Rect::new(x, y, right.saturating_sub(x), bottom.saturating_sub(y)), size }
     }
+
+    fn line_score(&self, line: &[Place]) -> f32 {
+        mean(line.iter().map(|&place| self.score(place)))
+    }
+
+    /// Whether the floor's light and dark squares go on under a line of cells.
+    fn is_floored(&self, line: &[Place]) -> bool {
+        let lightness = |colour: Rgb| colour.iter().sum::<f32>();
+        let [even, odd] = [0, 1].map(|parity| {
+            let cells = line.iter().filter(|[x, y]| (x + y) & 1 == parity);
+            let corners = cells.flat_map(|&place| CORNERS.map(|at| self.colour(place, at)));
+            quantile(corners.map(lightness), 0.3)
+        });
+        (even - odd) / (lightness(self.floor[0]) - lightness(self.floor[1])) > FLOORED
+    }
+}
+
+/// The lines of cells that lie `by` outside each side of a board.
+fn sides(size: Size, by: i32) -> [Vec<Place>; 4] {
+    let (width, height) = (size.width() as i32, size.height() as i32);
+    let [left, right] = [-by, width - 1 + by].map(|x| (0..height).map(|y| [x, y]).collect());
+    let [top, bottom] = [-by, height - 1 + by].map(|y| (0..width).map(|x| [x, y]).collect());
+    [left, right, top, bottom]
 }
 
 /// The board that holds a patch of five by four cells, and how good a fit it is.
@@ -151,30 +190,47 @@ pub(super) fn board(frame: &Frame, sums: &IntegralImage, patch: Lattice) -> Opti
     let (fit, size) = Fit::new(sums, patch, smallest).sharpened(smallest).grown()?.0.grown()?;
     let (usual, sharpness) =
         (mean(places(size).map(|place| fit.score(place))), fit.sharpness(size));
-    let is_filled = fit.sides(size, 0).iter().all(|&side| side > PLAUSIBLE);
-    // Orbs go on past a side where the picture cuts a larger board off.
-    let is_whole = fit.sides(size, 1).iter().all(|&side| side < 0.8 * usual);
-    let edges = |place| {
-        let [x, y] = fit.point(place, [-0.5; 2]).map(|at| (at * sums.shrink as f32).round() as u32);
-        [x.min(frame.width()), y.min(frame.height())]
+    let is_filled = sides(size, 0).iter().all(|line| fit.line_score(line) > PLAUSIBLE);
+    let exceeds = |(score, sharp): (f32, f32)| usual > score && sharpness > sharp;
+    // Orbs go on past a side where the picture cuts a larger board off. Beside dimmed orbs the
+    // health bar scores as well as they do, but it has no floor.
+    let goes_on = |line: &Vec<Place>| {
+        fit.line_score(line) > GOES_ON * usual && (!exceeds(CLEAR) || fit.is_floored(line))
     };
-    let ([x, y], [right, bottom]) =
-        (edges([0, 0]), edges([size.width() as i32, size.height() as i32]));
-    let grid = Grid { rect: Rect::new(x, y, right - x, bottom - y), size };
-    let [even, odd] = fit.floor.map(|floor| floor.iter().sum::<f32>() + 10.0);
-    let is_chequered = even.max(odd) > CHEQUERED * even.min(odd);
-    let is_board = is_chequered && is_filled && is_whole && usual > CLEAR.0 && sharpness > CLEAR.1;
-    (is_board && 2 * read(frame, &grid).unsure() <= size.area()).then_some((sharpness, grid))
+    let is_whole = !sides(size, 1).iter().any(goes_on);
+    let grid = fit.grid(frame, size);
+    let [even, odd] = fit.floor.map(|floor| floor.iter().sum::<f32>());
+    let is_chequered = even.max(odd) > CHEQUERED.0 * even.min(odd) + CHEQUERED.1;
+    let is_board = is_chequered && is_filled && is_whole && exceeds(RAGGED);
+    let most_unsure = size.area() / if exceeds(CLEAR) { 2 } else { 10 };
+    let reading = is_board.then(|| read(frame, &grid))?;
+    // A side with neither a floor nor orbs is something beside a board that is cut off.
+    let is_read = |place: &Place| reading.seen.get(place.map(|at| at as usize)) != Orb::Unknown;
+    let belongs = |line: &Vec<Place>| fit.is_floored(line) || line.iter().all(is_read);
+    (reading.unsure() <= most_unsure && sides(size, 0).iter().all(belongs))
+        .then_some((sharpness, grid))
 }
 
-/// How well a grid's cells frame the orbs in a picture.
-pub(super) fn clarity(frame: &Frame, &Grid { rect, size }: &Grid) -> f32 {
-    let sums = IntegralImage::new(frame);
+/// The board in or about a rectangle that a person measured.
+pub(super) fn near(frame: &Frame, rect: Rect) -> Grid {
+    let (sums, as_given) = (IntegralImage::new(frame), Grid { rect, size: Size::USUAL });
     if sums.width.min(sums.height) == 0 {
-        return 0.0;
+        return as_given;
     }
     let shrunk = |pixels: u32, parts: usize| pixels as f32 / (parts * sums.shrink) as f32;
-    let origin = [shrunk(rect.x, 1), shrunk(rect.y, 1)];
-    let pitch = [shrunk(rect.w, size.width()), shrunk(rect.h, size.height())];
-    Fit::new(&sums, Lattice { origin, pitch }, size).sharpness(size)
+    let fitted = |size: Size, [right, down]: [f32; 2]| {
+        let pitch = [shrunk(rect.w, size.width()), shrunk(rect.h, size.height())];
+        let origin = [shrunk(rect.x, 1) + right * pitch[0], shrunk(rect.y, 1) + down * pitch[1]];
+        let fit = Fit::new(&sums, Lattice { origin, pitch }, size).sharpened(size).sharpened(size);
+        let (sharpness, grid) = (fit.sharpness(size), fit.grid(frame, size));
+        let unread = read(frame, &grid).unsure() as f32 / size.area() as f32;
+        (sharpness - unread, grid)
+    };
+    let fits = Size::ALL[1..].iter().flat_map(|&size| STARTS.map(|start| fitted(size, start)));
+    let Some((quality, moved)) = fits.max_by(|a, b| a.0.total_cmp(&b.0)) else { return as_given };
+    let edges = |rect: Rect| [rect.x, rect.y, rect.right(), rect.bottom()];
+    let cell = rect.w as f32 / moved.size.width() as f32;
+    let is_off = |(a, b): (u32, u32)| a.abs_diff(b) as f32 > NEAR_ENOUGH * cell;
+    let moves = quality > RAGGED.1 && edges(rect).into_iter().zip(edges(moved.rect)).any(is_off);
+    if moves { moved } else { Grid { rect, ..moved } }
 }

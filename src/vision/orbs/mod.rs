@@ -6,8 +6,11 @@
 mod classify;
 mod find;
 mod fit;
+mod hazard;
 mod integral_image;
+mod look;
 mod open;
+mod samples;
 #[cfg(test)]
 mod tests;
 
@@ -29,15 +32,10 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    /// The board in a given rectangle, in the size that reads best.
+    /// The board in a given rectangle, in the size that fits best. A rectangle that is a little off
+    /// is moved onto the orbs.
     pub(crate) fn in_rect(frame: &Frame, rect: Rect) -> Self {
-        let grids = Size::ALL.map(|size| Self { rect, size });
-        let quality = |grid: &Self| fit::clarity(frame, grid);
-        grids[1..]
-            .iter()
-            .copied()
-            .max_by(|a, b| quality(a).total_cmp(&quality(b)))
-            .unwrap_or(grids[2])
+        fit::near(frame, rect)
     }
 
     pub(crate) fn cell(&self, cell: Cell) -> Rect {

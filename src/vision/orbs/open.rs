@@ -28,8 +28,8 @@ pub(crate) enum OpenError {
 
 pub(crate) struct Opened {
     pub routed: RoutedBoard,
-    /// The orbs of a screenshot that could not be read. The board has `Orb::Unknown` for them.
-    pub unread: usize,
+    /// Whether it was read from a screenshot. Then each `Orb::Unknown` is an orb that could not be read.
+    pub is_screenshot: bool,
 }
 
 /// Reads the board in a picture file: inside `field`, or wherever it is found.
@@ -55,7 +55,7 @@ pub(crate) fn open(given: &str, field: Option<Rect>) -> Result<Opened, OpenError
     let pasted = (!is_file).then(|| given.parse::<RoutedBoard>());
     if !matches!(pasted, Some(Ok(_))) && files::picture::is_picture(path) {
         let (_, reading) = read_picture(path, field)?;
-        return Ok(Opened { routed: reading.seen.into(), unread: reading.unsure() });
+        return Ok(Opened { routed: reading.seen.into(), is_screenshot: true });
     }
     if field.is_some() {
         return Err(OpenError::FieldWithoutPicture);
@@ -64,5 +64,5 @@ pub(crate) fn open(given: &str, field: Option<Rect>) -> Result<Opened, OpenError
         Some(pasted) => pasted?,
         None => files::load("board file", path, files::SMALL, str::parse)?,
     };
-    Ok(Opened { routed, unread: 0 })
+    Ok(Opened { routed, is_screenshot: false })
 }

@@ -1,99 +1,16 @@
-//! Our own pictures and real screenshots, as they are and as screens and chat programs spoil them.
+//! Our own pictures, as they are and as the game's settings, screens and chat programs change them.
+
+mod screenshots;
+mod spoiling;
 
 use super::*;
 use crate::base::random::Random;
-use crate::base::testing::shared;
 use crate::pad::Route;
 use crate::render::pad;
-use image::codecs::jpeg::JpegEncoder;
-use image::imageops::{self, FilterType};
-use image::{DynamicImage, Rgba};
+use image::{Rgba, imageops};
+use spoiling::{framed, misreadings, repainted, scaled, seen, stamped, toned};
 
-fn scaled(frame: &Frame, [across, down]: [f32; 2]) -> Frame {
-    let (width, height) = (frame.width() as f32 * across, frame.height() as f32 * down);
-    imageops::resize(frame, width as u32, height as u32, FilterType::Triangle)
-}
-
-fn jpeg(frame: &Frame, quality: u8) -> Frame {
-    let (mut bytes, rgb) = (Vec::new(), DynamicImage::from(frame.clone()).into_rgb8());
-    JpegEncoder::new_with_quality(&mut bytes, quality).encode_image(&rgb).unwrap();
-    image::load_from_memory(&bytes).unwrap().into_rgba8()
-}
-
-fn toned(frame: &Frame, mut change: impl FnMut(f32, usize) -> f32) -> Frame {
-    let mut frame = frame.clone();
-    for pixel in frame.pixels_mut() {
-        (0..3).for_each(|channel| pixel[channel] = change(pixel[channel].into(), channel) as u8);
-    }
-    frame
-}
-
-/// With borders to its left, top, right and bottom.
-fn framed(frame: &Frame, [left, top, right, bottom]: [u32; 4], grey: u8) -> Frame {
-    let (width, height) = (left + frame.width() + right, top + frame.height() + bottom);
-    let mut whole = Frame::from_pixel(width, height, Rgba([grey, grey, grey, 255]));
-    imageops::replace(&mut whole, frame, left.into(), top.into());
-    whole
-}
-
-/// With a yellow plus at the bottom right of each orb.
-fn enhanced(frame: &Frame, grid: &Grid) -> Frame {
-    let mut frame = frame.clone();
-    for Rect { x, y, w, h } in grid.size.cells().map(|cell| grid.cell(cell)) {
-        for [across, down] in [[w * 28 / 100, h / 10], [w / 10, h * 28 / 100]] {
-            let bar = Frame::from_pixel(across, down, Rgba([255, 240, 40, 255]));
-            let (left, top) = (x + w * 78 / 100 - across / 2, y + h * 78 / 100 - down / 2);
-            imageops::replace(&mut frame, &bar, left.into(), top.into());
-        }
-    }
-    frame
-}
-
-/// Another board, each of whose cells is cut from a `source` in this one.
-fn rearranged(
-    frame: &Frame,
-    grid: &Grid,
-    board: &Board,
-    size: Size,
-    source: impl Fn(Cell) -> Cell,
-) -> (Frame, Board) {
-    let side = grid.rect.w / grid.size.width() as u32;
-    let mut whole = Frame::new(side * size.width() as u32, side * size.height() as u32);
-    for cell in size.cells() {
-        let Rect { x, y, .. } = grid.cell(source(cell));
-        let [left, top] = cell.map(|at| at as i64 * i64::from(side));
-        imageops::replace(&mut whole, &*imageops::crop_imm(frame, x, y, side, side), left, top);
-    }
-    (framed(&whole, [4, 150, 4, 30], 20), Board::from_fn(size, |cell| board.get(source(cell))))
-}
-
-/// The ways of spoiling the picture under which it is not read as `board`.
-fn misreadings(frame: &Frame, grid: &Grid, board: &Board) -> Vec<String> {
-    let mut random = Random::new(1);
-    let same = [
-        ("as it is", frame.clone()),
-        ("small", scaled(frame, [180.0 / grid.rect.w as f32; 2])),
-        ("large", scaled(frame, [1.8; 2])),
-        ("stretched", scaled(frame, [1.0, 1.05])),
-        ("jpeg", jpeg(frame, 25)),
-        ("dimmed", toned(frame, |value, _| 0.6 * value)),
-        ("pale", toned(frame, |value, _| 255.0 * (value / 255.0).powf(0.8))),
-        ("warm", toned(frame, |value, channel| value * [1.0, 0.96, 0.9][channel])),
-        ("noisy", toned(frame, |value, _| value + 24.0 * (random.unit() - 0.5))),
-        ("enhanced", enhanced(frame, grid)),
-        ("letterboxed", framed(frame, [500, 0, 500, 0], 0)),
-        ("in a window", framed(&framed(frame, [3, 28, 3, 3], 225), [310, 40, 90, 70], 90)),
-    ];
-    let others = [Size::ALL[1], Size::ALL[3]].map(|size| {
-        ("rearranged", rearranged(frame, grid, board, size, |cell| cell.map(|at| at % 4 + 1)))
-    });
-    let cases = same.into_iter().map(|(name, frame)| (name, (frame, *board))).chain(others);
-    let fault = |(name, (frame, board)): (&str, (Frame, Board))| {
-        let seen = find(&frame).map(|grid| read(&frame, &grid).seen);
-        (seen != Some(board)).then(|| format!("{name}: {seen:?} for {board}"))
-    };
-    cases.filter_map(fault).collect()
-}
+const EVERY_KIND: &str = "RBGLDH/JRBGLD/HXRBGL/DHPRBG/LDHJMB";
 
 fn drawn(board: &Board) -> (Frame, Grid) {
     let picture = scaled(&pad::picture(board, &Route::default()), [0.6; 2]);
@@ -101,67 +18,76 @@ fn drawn(board: &Board) -> (Frame, Grid) {
     (framed(&picture, [8, 200, 8, 40], 30), Grid { rect, size: board.size() })
 }
 
-/// Each shared picture, with its grid and its board if it shows this game.
-fn screenshots() -> Vec<(Frame, Option<(Grid, Board)>)> {
-    let open = |line: &str| {
-        let label: serde_json::Value = serde_json::from_str(line).unwrap();
-        let (root, file) = (env!("CARGO_MANIFEST_DIR"), label["file"].as_str().unwrap());
-        let truth = (label["game"] == "pad").then(|| {
-            let board: Board = serde_json::from_value(label["board"].clone()).unwrap();
-            let rect = serde_json::from_value(label["field"].clone()).unwrap();
-            (Grid { rect, size: board.size() }, board)
-        });
-        (image::open(format!("{root}/../shared/pictures/{file}")).unwrap().into_rgba8(), truth)
-    };
-    shared("pictures/labels.jsonl").lines().map(open).collect()
+/// Our drawing of a board, with the colours of some kinds changed.
+fn skinned(board: &Board, change: impl Fn(Orb, Rgb) -> Rgb) -> (Frame, Grid) {
+    let (frame, grid) = drawn(board);
+    let is_floor = |colour| brightness(colour) < 100.0;
+    let on_orb =
+        |cell, colour| if is_floor(colour) { colour } else { change(board.get(cell), colour) };
+    (repainted(&frame, &grid, on_orb), grid)
+}
+
+/// In the game's colour-blind palette, dark is magenta and a heart is nearly white.
+fn colour_blind(orb: Orb, [red, green, blue]: Rgb) -> Rgb {
+    match orb {
+        Orb::Dark => [blue, green, 0.9 * blue],
+        Orb::Heart => [red, 0.85 * red, 0.86 * red],
+        _ => [red, green, blue],
+    }
 }
 
 #[test]
 fn our_own_board_reads_however_it_is_spoiled() {
-    let board = "RBGLDH/JRBGLD/HXRBGL/DHPRBG/LDHJRB".parse().unwrap();
+    let board = EVERY_KIND.parse().unwrap();
     let (frame, grid) = drawn(&board);
     assert_eq!(misreadings(&frame, &grid, &board), [""; 0]);
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn real_screenshots_read_however_they_are_spoiled_and_other_games_hold_no_board() {
-    let mut faults = Vec::new();
-    for (index, (frame, truth)) in screenshots().into_iter().enumerate() {
-        match truth {
-            Some((grid, board)) => {
-                assert_eq!(Grid::in_rect(&frame, grid.rect), grid);
-                assert_eq!(read(&frame, &grid).board(), Some(board));
-                faults.extend(misreadings(&frame, &grid, &board));
-            }
-            // Neighbours in the list are of one game, and a search that finds nothing is slow.
-            None if index % 3 != 0 => {}
-            None => faults.extend(find(&frame).map(|grid| format!("{grid:?} in another game"))),
-        }
-    }
-    assert!(faults.is_empty(), "{faults:#?}");
+fn a_colour_blind_board_reads_however_it_is_spoiled() {
+    let board = EVERY_KIND.parse().unwrap();
+    let (frame, grid) = skinned(&board, colour_blind);
+    assert_eq!(misreadings(&frame, &grid, &board), [""; 0]);
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn a_real_board_filled_with_any_one_of_its_orbs_is_found() {
-    let mut faults = Vec::new();
-    for (frame, truth) in screenshots() {
-        let Some((_, board)) = truth else { continue };
-        // The labelled rectangles are a few pixels off, which would show in every cell.
-        let grid = find(&frame).unwrap();
-        for orb in Orb::KINDS {
-            let on = |shade| {
-                grid.size.cells().find(|&[x, y]| (x + y) % 2 == shade && board.get([x, y]) == orb)
-            };
-            let [Some(dark), Some(light)] = [0, 1].map(on) else { continue };
-            let (frame, board) =
-                rearranged(&frame, &grid, &board, grid.size, |[x, y]| [dark, light][(x + y) % 2]);
-            let seen = find(&frame).map(|grid| read(&frame, &grid).seen);
-            faults.extend((seen != Some(board)).then(|| format!("{seen:?} for {board}")));
-        }
+fn colour_blind_orbs_read_without_the_colours_that_they_resemble() {
+    for rows in ["DBGLD/BGLDD/GLDBB/LDBGG", "HBGLH/BGLHH/GLHBB/LHBGG"] {
+        let board = rows.parse().unwrap();
+        assert_eq!(seen(&skinned(&board, colour_blind).0), Some(board));
     }
-    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn a_hidden_orb_is_unknown() {
+    let mut board: Board = EVERY_KIND.parse().unwrap();
+    let (mut frame, grid) = drawn(&board);
+    // A blind, a cloud and something grey.
+    for (cell, ink) in [([1, 1], [18, 18, 22]), ([3, 2], [245; 3]), ([4, 3], [130; 3])] {
+        frame = stamped(&frame, &grid, [cell], [9, 9, 82, 82], ink);
+        board.set(cell, Orb::Unknown);
+    }
+    assert_eq!(seen(&frame), Some(board));
+}
+
+#[test]
+fn a_kind_that_a_skin_gives_another_colour_s_hue_is_unknown() {
+    let lime = |orb, [red, green, blue]: Rgb| match orb {
+        Orb::Light => [0.7 * red, green, blue + 20.0],
+        _ => [red, green, blue],
+    };
+    let frame = skinned(&"RBGLD/BGLDH/GRDHB/RDBGG".parse().unwrap(), lime).0;
+    assert_eq!(seen(&frame), "RBG?D/BG?DH/GRDHB/RDBGG".parse().ok());
+}
+
+#[test]
+fn a_rectangle_is_moved_onto_the_orbs_only_if_it_is_off() {
+    let board = EVERY_KIND.parse().unwrap();
+    let (frame, grid) = skinned(&board, colour_blind);
+    assert_eq!(Grid::in_rect(&frame, grid.rect), grid);
+    let moved = Grid::in_rect(&frame, Rect { x: grid.rect.x - 7, y: grid.rect.y - 7, ..grid.rect });
+    assert!(moved.rect.x.abs_diff(grid.rect.x) <= 2 && moved.rect.y.abs_diff(grid.rect.y) <= 2);
+    assert_eq!(read(&frame, &moved).seen, board);
 }
 
 #[test]
@@ -170,7 +96,7 @@ fn a_board_of_one_or_two_colours_is_found() {
     {
         let board = Board::from_fn(Size::USUAL, |[x, y]| kinds[usize::from((x * y) % 3 == 1)]);
         let frame = drawn(&board).0;
-        assert_eq!(find(&frame).map(|grid| read(&frame, &grid).seen), Some(board));
+        assert_eq!(seen(&frame), Some(board));
     }
 }
 
