@@ -1,4 +1,5 @@
-//! Learns a game's profile, from pictures of the game or by playing a few pairs of it.
+//! Learns a game's profile, from pictures of the game or by playing a few pairs of it. Also draws
+//! the scenes that the learned classifier is trained on.
 
 mod background;
 mod cell_samples;
@@ -6,6 +7,8 @@ mod empty;
 mod learn;
 mod pieces;
 pub(crate) mod probe;
+pub(crate) mod recognise;
+pub(crate) mod scenes;
 #[cfg(test)]
 mod tests;
 

@@ -39,12 +39,7 @@ impl From<FileError> for Failure {
 
 impl From<SourceError> for Failure {
     fn from(error: SourceError) -> Self {
-        match error {
-            SourceError::NeedsProfile { .. } => {
-                input(format!("{error}; name it, as in --profile practice"))
-            }
-            error => input(error),
-        }
+        input(error)
     }
 }
 

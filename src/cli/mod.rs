@@ -4,6 +4,7 @@ mod batch;
 mod completions;
 mod demo;
 mod doctor;
+mod draw_scenes;
 mod failure;
 mod log_file;
 mod manual;
@@ -26,6 +27,8 @@ mod setup;
 mod show;
 mod source;
 mod stop;
+#[cfg(feature = "desktop")]
+mod transcribe;
 mod watch;
 
 use clap::{Parser, Subcommand};
@@ -60,6 +63,9 @@ enum Command {
     Practice(practice::Args),
     /// Read the board in pictures
     Read(read::Args),
+    /// List both players' moves in a video
+    #[cfg(feature = "desktop")]
+    Transcribe(transcribe::Args),
     /// Show a session log, or check it against today's code
     Replay(replay::Args),
     /// Grade each move of a game against the planner's
@@ -78,6 +84,9 @@ enum Command {
     Completions(completions::Args),
     /// Write the man pages
     Man(manual::Args),
+    /// Used by scripts/train-sight, to draw the scenes that it trains on
+    #[command(hide = true)]
+    DrawScenes(draw_scenes::Args),
     /// Used by rensaku itself, to let go of a key if it is killed
     #[cfg(feature = "desktop")]
     #[command(hide = true)]
@@ -104,6 +113,8 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "desktop")]
         Command::Practice(args) => practice::run(&args),
         Command::Read(args) => read::run(&args, json),
+        #[cfg(feature = "desktop")]
+        Command::Transcribe(args) => transcribe::run(&args, json),
         Command::Replay(args) => replay::run(&args, json),
         Command::Review(args) => review::run(&args, json),
         Command::Sessions(args) => sessions::run(&args, json),
@@ -112,6 +123,7 @@ pub fn main() -> ExitCode {
         Command::Doctor(args) => doctor::run(&args, json),
         Command::Completions(args) => completions::run(&args),
         Command::Man(args) => manual::run(&args),
+        Command::DrawScenes(args) => draw_scenes::run(&args),
         #[cfg(feature = "desktop")]
         Command::ReleaseKeys => {
             crate::desktop::release_keys_if_abandoned();

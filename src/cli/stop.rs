@@ -8,7 +8,7 @@ use std::sync::{Mutex, Once, PoisonError};
 use std::time::Duration;
 
 pub(super) const SETUP_STOPPED: &str = "setup was stopped, and nothing was saved";
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
+pub(super) const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 /// With a limit on turns, a long wait is a failure: a script must not hang on a game that is over.
 pub(super) struct WaitLimit<'a> {

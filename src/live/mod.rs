@@ -2,6 +2,7 @@
 //!
 //! `bot` and `coach` decide everything and do no I/O. `threads` joins either to a real screen and
 //! keyboard, and `offline` to frames that wait for it. `recording` follows a video in that way.
+//! `transcript_log` makes a log of moves that were found afterwards.
 
 mod bot;
 mod coach;
@@ -15,6 +16,7 @@ mod route;
 #[cfg(test)]
 mod tests;
 pub(crate) mod threads;
+pub(crate) mod transcript_log;
 mod verify;
 
 pub(crate) use bot::Bot;

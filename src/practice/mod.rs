@@ -8,6 +8,8 @@ mod game;
 pub(crate) mod lockstep;
 pub(crate) mod pad;
 mod scenery;
+#[cfg(test)]
+pub(crate) mod self_player;
 mod skin;
 #[cfg(test)]
 mod tests;

@@ -4,6 +4,7 @@
 pub(crate) mod document;
 pub(crate) mod file;
 mod find;
+mod found;
 pub(crate) mod known;
 pub(crate) mod pad;
 pub(crate) mod puyo;

@@ -61,6 +61,8 @@ pub(crate) struct Profile {
     /// Marks of the values that `setup` wrote, by which it knows the user's edits.
     #[serde(default, skip_serializing)]
     pub learned: String,
+    #[serde(skip)]
+    pub sight: Sight,
     pub screen: Layout,
     pub colours: Palette,
     #[serde(default)]
@@ -73,6 +75,16 @@ pub(crate) struct Profile {
     pub timing: Timing,
     #[serde(default)]
     pub rules: Variant,
+}
+
+/// What reads the cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Sight {
+    /// The profile's colours, and then the learned classifier. Every stored profile is read so.
+    #[default]
+    Calibrated,
+    /// The classifier alone, in a game whose colours were never learned.
+    Learned,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -155,6 +167,7 @@ impl Profile {
             fire_chain: None,
             restart: Vec::new(),
             learned: String::new(),
+            sight: Sight::Calibrated,
             screen,
             colours,
             vote: Voting::default(),
@@ -247,7 +260,10 @@ impl Profile {
     }
 
     pub(crate) fn frame_reader(&self) -> FrameReader {
-        FrameReader::new(self.screen.clone(), &self.colours)
+        FrameReader::new(
+            self.screen.clone(),
+            (self.sight == Sight::Calibrated).then_some(&self.colours),
+        )
     }
 
     pub(crate) fn turn_detector(&self) -> TurnDetector {

@@ -8,9 +8,13 @@ use crate::puyo::url::{SharedGame, is_url};
 use crate::puyo::{self, Board};
 use crate::session::{Header, Log, TurnRecord};
 use crate::tracker::screenshot;
-use std::path::{Path, PathBuf};
+use crate::vision::{FoundField, Reading, find_fields};
+use std::path::Path;
 
-const VIDEO_ENDINGS: [&str; 7] = ["mp4", "mkv", "webm", "mov", "avi", "flv", "ts"];
+const VIDEO_ENDINGS: [&str; 14] = [
+    "mp4", "m4v", "mkv", "webm", "mov", "avi", "flv", "ts", "mts", "m2ts", "mpg", "mpeg", "wmv",
+    "ogv",
+];
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SourceError {
@@ -18,8 +22,6 @@ pub(crate) enum SourceError {
     File(#[from] FileError),
     #[error(transparent)]
     Text(#[from] TextError),
-    #[error("the {what} {} can be read only with its game's profile", files::shown(path))]
-    NeedsProfile { what: &'static str, path: PathBuf },
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -39,7 +41,12 @@ fn has_ending(path: &Path, endings: &[&str]) -> bool {
         .is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }
 
-/// `given` is rows, a link, or the path of a file that holds either; `-` is stdin.
+/// Whether a file's name says that it is a video.
+pub(crate) fn is_video(path: &Path) -> bool {
+    has_ending(path, &VIDEO_ENDINGS)
+}
+
+/// `given` is rows, a link, the path of a file that holds either, or a screenshot's; `-` is stdin.
 pub(crate) fn open_board(given: &str) -> Result<SharedGame, SourceError> {
     let path = Path::new(given);
     // Not a folder, because on some systems `......` is the name of one.
@@ -47,17 +54,31 @@ pub(crate) fn open_board(given: &str) -> Result<SharedGame, SourceError> {
     match parse_board(given) {
         _ if given.is_empty() => Ok(Board::EMPTY.into()),
         Ok(shared) if !is_file => Ok(shared),
-        _ if picture::is_picture(path) => {
-            Err(SourceError::NeedsProfile { what: "picture", path: path.into() })
-        }
+        _ if picture::is_picture(path) => Ok(open_screenshot(path, None)?),
         Err(error) if !is_file && !has_ending(path, &["txt"]) => Err(error.into()),
         _ => Ok(files::load("board file", path, files::SMALL, parse_board)?),
     }
 }
 
-/// The board in a screenshot of the profile's game, with the pairs to come.
-pub(crate) fn open_screenshot(path: &Path, profile: &Profile) -> Result<SharedGame, FileError> {
-    let reading = profile.frame_reader().read(&picture::open(path)?);
+/// The board on one side of a screenshot, or else its left one, with the pairs to come.
+pub(crate) fn open_screenshot(path: &Path, side: Option<u8>) -> Result<SharedGame, FileError> {
+    let frame = picture::open(path)?;
+    let found = FoundField::on_side(find_fields(&frame), side);
+    position_in(path, found.map(|found| found.read(&frame)))
+}
+
+/// The same for a screenshot of the profile's game.
+pub(crate) fn open_screenshot_with(
+    path: &Path,
+    profile: &Profile,
+) -> Result<SharedGame, FileError> {
+    position_in(path, profile.frame_reader().read(&picture::open(path)?))
+}
+
+fn position_in(
+    path: &Path,
+    reading: Result<Reading, impl std::error::Error + Send + Sync + 'static>,
+) -> Result<SharedGame, FileError> {
     let reading = reading.map_err(|cause| FileError::invalid("picture", path, cause))?;
     screenshot::position_in(&reading).map_err(|cause| FileError::invalid("picture", path, cause))
 }
@@ -79,9 +100,6 @@ impl OpenedGame {
         let name = given.to_string_lossy();
         if is_url(&name) && !given.is_file() {
             return Ok(Self::of_url(&parse_board(&name)?, visible));
-        }
-        if has_ending(given, &VIDEO_ENDINGS) {
-            return Err(SourceError::NeedsProfile { what: "video", path: given.into() });
         }
         let text = files::read("log", given, files::LOG)?;
         if text.trim().lines().nth(1).is_none() && !text.contains('{') && is_url(&text) {

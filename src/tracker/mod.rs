@@ -8,6 +8,7 @@ mod loss_detector;
 mod moves;
 mod observation;
 pub(crate) mod screenshot;
+pub(crate) mod transcript;
 
 pub(crate) use board::{Finding, Tracker};
 pub(crate) use garbage_rate::GarbageRate;

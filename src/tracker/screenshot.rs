@@ -6,7 +6,7 @@ use crate::vision::{Picture, Reading};
 
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "the cell in column {column}, row {row} from the floor, can't be told; check the profile, or \
+    "the cell in column {column}, row {row} from the floor, can't be told; \
      correct these rows and give them as the board: {rows}"
 )]
 pub(crate) struct UnclearCell {

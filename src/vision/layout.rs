@@ -39,6 +39,8 @@ pub(crate) enum LayoutError {
          or run `rensaku setup` for this one", size[0], size[1], made[0], made[1]
     )]
     Shape { size: [u32; 2], made: [u32; 2] },
+    #[error("the picture is now {}x{}, and its field has not been found again yet", size[0], size[1])]
+    Resized { size: [u32; 2] },
 }
 
 impl Layout {
@@ -125,11 +127,6 @@ impl Layout {
             }
         }
         candidates
-    }
-
-    /// All that is read.
-    pub(crate) fn rects(&self) -> Vec<Rect> {
-        [&[self.field], &self.next[..]].concat()
     }
 
     /// With another field. If that is the other player's, NEXT is taken from the other side too.

@@ -4,20 +4,29 @@
 
 pub(crate) mod backdrop;
 mod banner;
+mod belief;
+mod classifier;
 pub(crate) mod colour;
 pub(crate) mod falling;
+mod find;
+mod first_stage;
 mod frame_reader;
 mod layout;
+mod network;
 pub(crate) mod orbs;
 pub(crate) mod patch;
 mod reader;
 mod reading;
 mod rect;
 mod sample_counts;
+mod second_stage;
 mod tone;
 pub(crate) mod turn;
 pub(crate) mod vote;
 
+pub(crate) use belief::{Belief, Beliefs};
+pub(crate) use classifier::FieldClassifier;
+pub(crate) use find::{Edition, FoundField, NoField, find_fields};
 pub(crate) use frame_reader::FrameReader;
 pub(crate) use layout::{Layout, LayoutError};
 pub(crate) use reader::Reader;

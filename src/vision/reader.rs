@@ -1,9 +1,8 @@
-//! Reads the cells of one frame.
+//! Reads the cells of one frame by a profile's colours.
 //!
-//! The first stage takes five points of a cell, drops an odd one, averages the rest and classes
-//! the mean by hue. That settles most pieces. The other cells (empty ones, see-through garbage,
-//! pieces that an eye or a banner spoils) go to the second stage, which counts all of a cell's
-//! samples. Last, the game's rules remove ghosts and banners.
+//! It takes five points of a cell, drops an odd one, averages the rest and classes the mean by hue.
+//! That settles most pieces. In the other cells (empty ones, see-through garbage, pieces that an eye
+//! or a banner spoils) it counts all the samples. Last, the game's rules remove ghosts and banners.
 
 use super::colour::{Classifier, Palette, Pixel, Rgb};
 use super::patch::{Patch, SAMPLES, SIDE, patch};

@@ -1,4 +1,4 @@
-//! The second stage: what all the samples of a cell amount to.
+//! What all the samples of a cell amount to, where its five points settle nothing.
 
 use super::colour::{Classifier, Pixel};
 use super::patch::{Patch, SAMPLES};

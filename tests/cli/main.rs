@@ -10,6 +10,7 @@ mod review;
 mod rules;
 mod sessions;
 mod share;
+mod sight;
 mod training;
 mod typed;
 

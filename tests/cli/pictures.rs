@@ -27,15 +27,19 @@ fn setup_from_a_picture_reads_it_as_the_built_in_profile_does() {
 }
 
 #[test]
+fn setup_finds_the_rectangles_in_a_picture() {
+    let home = with_picture();
+    home.run("setup --image shot.png --yes").ok();
+    let read =
+        |profile: &str| home.run(&format!("read --profile {profile} shot.png --json")).ok().lines();
+    assert_eq!(read("shot"), read("practice"));
+}
+
+#[test]
 fn setup_asks_for_what_flags_leave_out_and_asks_again_after_a_slip() {
     let home = with_picture();
-    let ran = home
-        .feed(
-            "setup --image shot.png --out p.toml",
-            &[],
-            "20,20\n20 20 240 480\r\n284,52,40,80\n\ny\n",
-        )
-        .ok();
+    let line = "setup --image shot.png --field 20,20,240,480 --out p.toml";
+    let ran = home.feed(line, &[], "284,52\n284 52 40 80\r\n\ny\n").ok();
     assert!(ran.err.contains("not a rectangle"));
     assert!(
         home.read("p.toml")
@@ -48,13 +52,14 @@ fn bad_pictures_rectangles_and_profiles_are_refused_and_nothing_is_lost() {
     let home = with_picture();
     home.write("broken.toml", "version = 1\nwindow = my game");
     home.write("text.png", "not a picture");
+    image::GrayImage::new(400, 300).save(home.path("blank.png")).unwrap();
     image::GrayImage::new(9000, 1).save(home.path("wide.png")).unwrap();
     for (line, words) in [
         (
             "setup --image shot.png --field 300,20,240,480 --yes",
             "outside the picture, which is 400x520",
         ),
-        ("setup --image shot.png --yes", "needs --field"),
+        ("setup --image blank.png --yes", "needs --field"),
         (&format!("setup --image shot.png {BOXES} --yes --out broken.toml"), "line 2"),
         (
             &format!("setup --image shot.png {BOXES} --yes --set timing.hold=5"),

@@ -123,8 +123,8 @@ fn a_missing_window_is_bad_input_and_a_closed_one_a_failure() {
     assert!(bot.errors().contains("was closed") && desktop.keys_down() == 0);
 }
 
-fn assert_plays_amoebax(desktop: &Desktop, profile: &str, pairs: usize) {
-    let line = format!("play --profile {profile} --preset fast --pairs {pairs} --json");
+fn assert_plays_amoebax(desktop: &Desktop, game: &str, pairs: usize) {
+    let line = format!("play {game} --preset fast --pairs {pairs} --json");
     let end = desktop.rensaku(&line).finish(0).remove(pairs);
     let astray = end["misdrops"].as_u64().unwrap() + end["unexplained"].as_u64().unwrap();
     assert!(end["pairs"] == pairs && astray <= 2, "{end}");
@@ -136,12 +136,12 @@ fn amoebax_is_learned_by_setup_and_played_with_that_profile() {
     let _game = desktop.amoebax();
     desktop.rensaku("setup --window Amoebax --yes --json --out a.toml").finish(0);
     assert!(desktop.read("a.toml").contains("spawn_column = 3"), "{}", desktop.read("a.toml"));
-    assert_plays_amoebax(&desktop, "a.toml", 8);
+    assert_plays_amoebax(&desktop, "--profile a.toml", 8);
 }
 
 #[test]
-fn amoebax_is_played_with_the_shipped_profile() {
+fn amoebax_is_recognised_and_played_with_no_setup() {
     let desktop = Desktop::new();
     let _game = desktop.amoebax();
-    assert_plays_amoebax(&desktop, "amoebax", 15);
+    assert_plays_amoebax(&desktop, "--window Amoebax", 15);
 }

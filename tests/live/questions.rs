@@ -2,7 +2,7 @@
 
 use crate::desktop::Desktop;
 
-const WATCH: &str = "setup --window 'rensaku practice' --watch --out w.toml";
+const WATCH: &str = "setup --window 'rensaku practice' --watch --field 20,20,240,480 --out w.toml";
 const CTRL_C: &str = "\x03";
 
 fn picture(desktop: &Desktop, what: &str) -> String {
@@ -10,14 +10,13 @@ fn picture(desktop: &Desktop, what: &str) -> String {
 }
 
 #[test]
-fn it_takes_the_rectangles_from_clicks_and_learns_by_watching() {
+fn it_takes_the_next_boxes_from_clicks_and_learns_by_watching() {
     let desktop = Desktop::new();
     let _game = desktop.practice("--seed 31");
     let game = desktop.window("rensaku practice");
     let mut setup = desktop.at_terminal(WATCH);
     let (click, space) = ("mousedown 1 sleep 0.3 mouseup 1", "keydown space sleep 0.3 keyup space");
     for (what, corners, press) in [
-        ("The field's 6 by 12 cells", ["20 20", "260 500"], click),
         ("The coming pair's NEXT box", ["324 132", "284 52"], space),
         ("The NEXT box after that", ["376 92", "336 172"], click),
     ] {
@@ -46,7 +45,8 @@ fn a_stop_ends_it_while_it_waits_for_an_answer() {
     clicking.finish(1);
 
     desktop.window("rensaku practice");
-    let mut typing = desktop.at_terminal(WATCH);
+    image::GrayImage::new(400, 300).save(desktop.path("blank.png")).unwrap();
+    let mut typing = desktop.at_terminal("setup --image blank.png --out w.toml");
     picture(&desktop, "The field's 6 by 12 cells");
     desktop.xdotool("keydown Escape sleep 0.3 keyup Escape");
     typing.answer("as x,y,w,h", "");

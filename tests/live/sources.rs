@@ -63,14 +63,19 @@ fn hints_follow_a_game_live_on_video_and_through_a_card() {
     desktop.rensaku("replay hints.jsonl --verify").finish(0);
 
     let boxes = "--field 20,20,240,480 --next 284,52,40,80 --next 336,92,40,80";
-    desktop.rensaku(&format!("setup --video game.mkv {boxes} --yes --out v.toml")).finish(0);
+    desktop.rensaku("setup --video game.mkv --yes --out v.toml").finish(0);
     let seen = desktop
         .rensaku("play --profile v.toml --hint --video game.mkv --preset classic --json")
         .finish(0);
     assert_followed(&seen, &truth, moves(&played).len());
-    let graded = desktop
-        .rensaku("review game.mkv --profile v.toml --preset fast --nodes 3000 --json")
-        .finish(0);
+    let listed = moves(&desktop.rensaku("transcribe game.mkv --json --log t.jsonl").finish(0));
+    assert!(
+        listed.len() >= 12
+            && moves(&truth).windows(11).any(|run| listed.windows(11).any(|same| same == run)),
+        "{listed:?}"
+    );
+    desktop.rensaku("replay t.jsonl --verify").finish(0);
+    let graded = desktop.rensaku("review game.mkv --preset fast --nodes 3000 --json").finish(0);
     assert!(graded.len() > 12, "{graded:?}");
     let seen = desktop
         .rensaku("play --profile v.toml --hint --device game.mkv --preset classic --pairs 3 --json")

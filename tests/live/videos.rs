@@ -39,6 +39,17 @@ fn a_bad_video_or_card_is_named() {
 }
 
 #[test]
+fn a_video_with_no_field_is_refused_by_every_command_that_looks_for_one() {
+    let desktop = Desktop::new();
+    make_video(&desktop);
+    for line in ["transcribe game.mkv", "review game.mkv", "play --video game.mkv"] {
+        let mut ran = desktop.rensaku(line);
+        ran.finish(2);
+        assert!(ran.errors().contains("no Puyo field"), "{line}: {}", ran.errors());
+    }
+}
+
+#[test]
 fn every_command_names_a_damaged_video_and_the_time() {
     let desktop = Desktop::new();
     let whole = make_video(&desktop);
@@ -47,6 +58,7 @@ fn every_command_names_a_damaged_video_and_the_time() {
         "play --profile practice --video cut.mkv",
         "setup --video cut.mkv --field 10,10,120,240 --next 142,26,20,40 --yes",
         "review cut.mkv --profile practice",
+        "transcribe cut.mkv",
     ] {
         let mut ran = desktop.rensaku(line);
         ran.finish(2);

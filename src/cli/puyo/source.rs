@@ -15,7 +15,10 @@ pub(in crate::cli) struct Source {
     /// Answer one JSON request a line from this file (`-` is stdin)
     #[arg(long, value_name = "FILE", conflicts_with = "board")]
     pub batch: Option<PathBuf>,
-    /// The board is a screenshot of the game that this profile is for
+    /// The board is on this side of a screenshot, where 1 is the left [default: the left field]
+    #[arg(long, value_name = "1|2", conflicts_with_all = ["batch", "profile"], value_parser = clap::value_parser!(u8).range(1..=4))]
+    side: Option<u8>,
+    /// Read the screenshot with this profile, and don't search it for a field
     #[arg(long, value_name = "NAME|FILE", conflicts_with = "batch")]
     profile: Option<String>,
     /// Start from the field after a link's first N moves
@@ -48,9 +51,12 @@ impl Source {
     /// The board, with a link's moves or a screenshot's pairs.
     pub(super) fn shared(&self) -> Outcome<SharedGame> {
         let given = self.board.as_deref().unwrap_or_default();
-        let shared = match &self.profile {
-            Some(profile) => source::open_screenshot(self.path(), &profile::load_puyo(profile)?)?,
-            None => source::open_board(given)?,
+        let shared = match (&self.profile, self.side) {
+            (Some(profile), _) => {
+                source::open_screenshot_with(self.path(), &profile::load_puyo(profile)?)?
+            }
+            (None, Some(_)) => source::open_screenshot(self.path(), self.side)?,
+            (None, None) => source::open_board(given)?,
         };
         shared
             .after(self.after)

@@ -13,7 +13,7 @@ use crate::files::{Format, Output};
 use crate::planner::{Settings, load_preset};
 use crate::puyo::url::is_url;
 use crate::review::page;
-use crate::review::source::OpenedGame;
+use crate::review::source::{OpenedGame, is_video};
 use crate::review::{self, Options};
 use clap::builder::RangedU64ValueParser as Ranged;
 use std::path::PathBuf;
@@ -23,7 +23,10 @@ pub(super) struct Args {
     /// A session log, with hints or without; a link with moves, or a file that holds one; or a video
     #[arg(value_name = "LOG|LINK|VIDEO")]
     game: PathBuf,
-    /// The game is a video of the game that this profile is for
+    /// For a video: the player to grade; 1 is the left [default: the profile's, or the first that plays]
+    #[arg(long, value_name = "1|2", value_parser = clap::value_parser!(u8).range(1..=2))]
+    side: Option<u8>,
+    /// For a video: read it by this profile, and don't look for its fields
     #[arg(long, value_name = "NAME|FILE")]
     profile: Option<String>,
     /// How many of the costliest moves to mark, each with a better line
@@ -46,12 +49,14 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
     let output = export::output(args.html.as_deref(), Format::Markup, &args.game, args.overwrite)?;
     let preset = load_preset(&args.planning.preset)?;
-    let (game, video_fault) = match &args.profile {
-        Some(profile) if !is_url(&args.game.to_string_lossy()) || args.game.is_file() => {
-            let video::Watched { log, fault } = video::watch(&args.game, profile, &args.planning)?;
-            (OpenedGame::of_log(log, &args.game), fault)
-        }
-        _ => (OpenedGame::open(&args.game, args.visible)?, None),
+    let is_link = is_url(&args.game.to_string_lossy()) && !args.game.is_file();
+    let is_video = is_video(&args.game) || args.profile.is_some() || args.side.is_some();
+    let (game, video_fault) = if is_video && !is_link {
+        let video::Watched { log, fault } =
+            video::watch(&args.game, args.profile.as_deref(), args.side, &args.planning)?;
+        (OpenedGame::of_log(log, &args.game), fault)
+    } else {
+        (OpenedGame::open(&args.game, args.visible)?, None)
     };
     let played = game.header.as_ref().map(|header| &header.settings);
     let settings = review::settings(preset, args.planning.overrides(), played)?;

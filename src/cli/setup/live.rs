@@ -2,6 +2,7 @@
 
 use super::{Args, Asker, Destination, Learned, destination, rectangles};
 use crate::calibrate::probe::{self, ProbeError, Probed, Prober};
+use crate::calibrate::recognise::Recogniser;
 use crate::cli::failure::{self, Failure, Outcome, input, note};
 use crate::cli::source::{ProfileSource, with_advice};
 use crate::cli::stop;
@@ -15,6 +16,9 @@ use crate::profile::known;
 use crate::vision::{Frame, Layout};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
+
+/// A game that is only watched has this long to show its field.
+const SEARCH_LIMIT: Duration = Duration::from_secs(20);
 
 fn progress(progress: &str) {
     note(format!("{progress}..."));
@@ -131,9 +135,17 @@ fn watch(
     first: &Frame,
     destination: &Destination,
 ) -> Outcome<Probed> {
-    let layout = with_next(rectangles::obtain(args, asker, first, destination.profile(), || {
-        offer_snapshot(first)
-    })?)?;
+    let search = || {
+        progress("Looking for the field");
+        let (mut recogniser, mut start) = (Recogniser::new(None), None);
+        let frames = std::iter::from_fn(|| prober.next_frame().ok());
+        let mut frames =
+            frames.take_while(|(at, _)| *at < *start.get_or_insert(*at) + SEARCH_LIMIT);
+        frames.find_map(|(at, frame)| recogniser.watch(at, &frame))
+    };
+    let earlier = rectangles::earlier(args, first, destination.profile(), search);
+    let layout =
+        with_next(rectangles::obtain(args, asker, first, earlier, || offer_snapshot(first))?)?;
     let (mut profile, gaps) = probe::watch(prober, &layout)?;
     // Watching shows nothing of the keys and the rules, so what a profile knew of those stays.
     destination.profile().inspect(|earlier| profile.keep_handling_of(earlier));

@@ -18,7 +18,7 @@ use crate::files;
 use crate::profile::file::ProfileFile;
 use crate::profile::puyo::GameName;
 use crate::profile::{Profile, document};
-use crate::vision::{Frame, Rect};
+use crate::vision::{Frame, Rect, find_fields};
 use ask::Asker;
 use destination::Draft;
 use serde_json::json;
@@ -35,10 +35,10 @@ pub(super) struct Args {
     /// Learn from these pictures, all of one size, instead of from a window
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["region", "device", "video"])]
     image: Vec<PathBuf>,
-    /// Press no key: learn while you play. That is enough for --hint, and needs the rectangles
+    /// Press no key: learn while you play. That is enough for --hint
     #[arg(long)]
     watch: bool,
-    /// The 6 by 12 visible cells [default: found by playing]
+    /// The 6 by 12 visible cells [default: found]
     #[arg(long, value_name = "X,Y,W,H")]
     field: Option<Rect>,
     /// A NEXT box, with the axis below. Give the coming pair's first, and the one after if there is one
@@ -172,7 +172,9 @@ fn from_pictures(args: &Args, asker: &Asker) -> Outcome<(Destination, Learned)> 
         Profile::from_toml,
     )?;
     let sample = files::picture::open(first)?;
-    let layout = rectangles::obtain(args, asker, &sample, destination.profile(), || {
+    let search = || find_fields(&sample).into_iter().next();
+    let earlier = rectangles::earlier(args, &sample, destination.profile(), search);
+    let layout = rectangles::obtain(args, asker, &sample, earlier, || {
         note(format!("Measure in {}, from its top left corner.", files::shown(first)))
     })?;
     let sample_cells = |path: &Path| {

@@ -1,11 +1,11 @@
-//! The field and the NEXT boxes where setup can't find them: from flags, from the profile that is
-//! there, by two clicks on a picture, or typed.
+//! The field and the NEXT boxes where setup can't find them by playing: from flags, from the profile
+//! that is there, as found in the picture, by two clicks on a picture, or typed.
 
 use super::{Args, Asker};
-use crate::cli::failure::{Outcome, input};
+use crate::cli::failure::{Outcome, input, note};
 use crate::profile::Profile;
 use crate::puyo::{VISIBLE, WIDTH};
-use crate::vision::{Frame, Layout, LayoutError, NotARectangle, Rect};
+use crate::vision::{FoundField, Frame, Layout, LayoutError, NotARectangle, Rect};
 
 const BOXES: [&str; 2] = ["The coming pair's NEXT box", "The NEXT box after that"];
 
@@ -16,19 +16,35 @@ pub(super) fn given(args: &Args, frame: &Frame) -> Outcome<Option<Layout>> {
     layout.map(checked).transpose().map_err(input)
 }
 
-/// `hint` says where to measure, before anything has to be typed.
+/// The rectangles of the profile that is there, if they suit the frame. Otherwise, unless the field was
+/// given, those that `search` finds.
+pub(super) fn earlier(
+    args: &Args,
+    frame: &Frame,
+    profile: Option<&Profile>,
+    search: impl FnOnce() -> Option<FoundField>,
+) -> Option<Layout> {
+    let stored = profile.and_then(|profile| profile.screen.resized(frame.dimensions().into()).ok());
+    stored.or_else(|| {
+        let layout = args.field.is_none().then(search)??.layout;
+        note(format!("Found the field at {}. To use another, give it with --field.", layout.field));
+        Some(layout)
+    })
+}
+
+/// `earlier` is from a profile or a search. `hint` says where to measure, before anything has to be
+/// typed.
 pub(super) fn obtain(
     args: &Args,
     asker: &Asker,
     frame: &Frame,
-    before: Option<&Profile>,
+    earlier: Option<Layout>,
     hint: impl FnOnce(),
 ) -> Outcome<Layout> {
     let size = frame.dimensions().into();
-    let before = before.and_then(|profile| profile.screen.resized(size).ok());
     let mut clicking = asker.may_click();
-    let mut layout = match (args.field, before) {
-        (field, Some(before)) => Layout::new(size, field.unwrap_or(before.field), before.next),
+    let mut layout = match (args.field, earlier) {
+        (field, Some(earlier)) => Layout::new(size, field.unwrap_or(earlier.field), earlier.next),
         (Some(field), None) => Layout::new(size, field, Vec::new()),
         (None, None) => {
             asker.needs("--field X,Y,W,H")?;
@@ -73,7 +89,7 @@ pub(super) fn obtain(
 #[cfg(feature = "desktop")]
 fn click(frame: &Frame, what: &str, parts: [usize; 2]) -> Option<Rect> {
     let request = format!("{what}: click two opposite corners, or press Escape");
-    crate::cli::failure::note(format!("{request}."));
+    note(format!("{request}."));
     crate::cli::stop::asking(|| crate::desktop::pick(frame, &request, parts)).ok()?
 }
 

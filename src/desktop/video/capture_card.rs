@@ -1,6 +1,6 @@
 //! A capture card, or a file or a pipe that stands in for one. Only its newest frame is kept.
 
-use super::ffmpeg::{self, Decoded, Event, Process};
+use super::ffmpeg::{self, Decoded, Detail, Event, Process};
 use super::is_character_device;
 use crate::devices::{DeviceError, Obstacle, VideoError, VideoFault};
 use crate::files::text;
@@ -48,8 +48,9 @@ fn error(name: &str, fault: VideoFault) -> DeviceError {
 impl CaptureCard {
     pub(in crate::desktop) fn open(name: &str) -> Result<Self, DeviceError> {
         let (options, input, fix) = input_of(name);
-        let (_process, decoded) = ffmpeg::start(&options, input.as_ref(), Duration::ZERO)
-            .map_err(|fault| error(name, fault))?;
+        let (_process, decoded) =
+            ffmpeg::start(&options, input.as_ref(), Duration::ZERO, Detail::Full)
+                .map_err(|fault| error(name, fault))?;
         let (sender, frames) = bounded(1);
         let stale = frames.clone();
         let send = move |frame| {
@@ -93,7 +94,7 @@ pub(super) fn each_frame(
                 any_frame = true;
             }
             Event::Complaint { words, .. } => complaint = complaint.or(Some(words)),
-            Event::Container(_) | Event::CorruptFrame => {}
+            Event::Container(_) | Event::Length(_) | Event::CorruptFrame => {}
         }
     }
     if any_frame {

@@ -13,9 +13,6 @@ use std::time::Duration;
 
 /// The longest side of a frame, in pixels. 4K fits.
 const LONGEST_SIDE: u32 = 4096;
-/// Keeps about 60 frames a second at most: one in each 63rd of a second. MKV rounds times to whole
-/// milliseconds, so the frames of a 60 fps file may be only 16 ms apart, and none of them may go.
-const LIMIT_RATE: &str = "select='not(eq(floor(63*t),floor(63*prev_selected_t)))'";
 /// Errors that ffmpeg logs for sound files: after a cut, for a webcam's JPEGs, for equal times, and
 /// in place of a repeated line.
 const HARMLESS: [&str; 4] = [
@@ -33,12 +30,34 @@ pub(crate) fn version() -> Option<String> {
     ffmpeg_sidecar::version::ffmpeg_version().ok()
 }
 
+/// How much of a video is wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Detail {
+    Full,
+    /// Fewer frames, and colour at half the width, as most videos store it anyway. Converting 4:4:4
+    /// video exactly takes ffmpeg three times as long as decoding it.
+    Reduced,
+}
+
+impl Detail {
+    /// At most one frame is kept in each of this many parts of a second. MKV rounds times to whole
+    /// milliseconds, so the frames of a 60 fps file may be only 16 ms apart, and none of them may go.
+    pub(super) fn rate(self) -> u32 {
+        match self {
+            Self::Full => 63,
+            Self::Reduced => 20,
+        }
+    }
+}
+
 /// A line of ffmpeg's log that matters.
 pub(super) enum Event {
     /// A frame was decoded. Unless it is skipped, its pixels follow on stdout.
     Frame { at: Duration, size: [u32; 2], is_keyframe: bool },
     /// The input was opened. This is ffmpeg's name for its container, such as `matroska,webm`.
     Container(String),
+    /// How long the container says that it is.
+    Length(Duration),
     /// An error. `origin` names the container or the codec that logged it, if either did.
     Complaint { origin: String, words: String },
     /// The frame that comes next was decoded with parts missing.
@@ -64,6 +83,12 @@ impl Event {
         let words = &line[start + level.len()..];
         let origin = line[..start].trim_start_matches('[').split(" @").next()?;
         match level {
+            "[info] " if words.starts_with("  Duration: ") => {
+                let mut parts = words.split([' ', ',']).nth(3)?.split(':');
+                let seconds =
+                    parts.try_fold(0.0, |sum, part| Some(60.0 * sum + part.parse::<f64>().ok()?));
+                Duration::try_from_secs_f64(seconds?).ok().map(Self::Length)
+            }
             "[info] " => Some(Self::Container(
                 words.strip_prefix("Input #0, ")?.split_once(", from")?.0.into(),
             )),
@@ -109,13 +134,17 @@ pub(super) fn start(
     options: &[&str],
     input: &OsStr,
     from: Duration,
+    detail: Detail,
 ) -> Result<(Process, Decoded), VideoFault> {
     // Seeking gives corrupt frames in some files, so the skipped part is decoded too.
     let skip = match from.as_micros().min(i64::MAX as u128 / 2) {
         0 => String::new(),
         start => format!(",trim=start_pts={start}"),
     };
-    let filters = format!("settb=1/1000000,{LIMIT_RATE},showinfo=checksum=0{skip}");
+    let rate = detail.rate();
+    let limit = format!("select='not(eq(floor({rate}*t),floor({rate}*prev_selected_t)))'");
+    let convert = if detail == Detail::Reduced { ",scale=flags=fast_bilinear" } else { "" };
+    let filters = format!("settb=1/1000000,{limit},showinfo=checksum=0{skip}{convert}");
     let mut ffmpeg = FfmpegCommand::new();
     let command = ffmpeg.as_inner_mut();
     // The whitelist keeps a playlist from sending ffmpeg to the network.

@@ -1,6 +1,6 @@
 //! A recording, read a frame at a time. It ends with `Ended` only if the whole of it was sound.
 
-use super::ffmpeg::{self, Decoded, Event, Process};
+use super::ffmpeg::{self, Decoded, Detail, Event, Process};
 use super::is_character_device;
 use crate::devices::{DeviceError, Screen, TimedFrame, Timer, VideoError, VideoFault, Wanted};
 use crate::files;
@@ -27,6 +27,9 @@ pub(crate) struct Video<'a> {
     decoded: Decoded,
     path: PathBuf,
     from: Duration,
+    detail: Detail,
+    /// As the container gives it. A pipe has none.
+    length: Option<Duration>,
     stop: &'a AtomicBool,
     damage: DamageWatch,
     frame: Frame,
@@ -65,6 +68,7 @@ impl DamageWatch {
     fn hear(&mut self, event: Event, from: Duration) -> Option<Duration> {
         match event {
             Event::Container(name) => self.container = name,
+            Event::Length(_) => {}
             Event::CorruptFrame => self.complain("a frame is corrupt".into()),
             Event::Complaint { words, .. } if self.decoded_at.is_some() => self.complain(words),
             Event::Complaint { origin, words } => {
@@ -115,6 +119,24 @@ impl<'a> Video<'a> {
         from: Duration,
         stop: &'a AtomicBool,
     ) -> Result<Self, DeviceError> {
+        Self::start(path, from, Detail::Full, stop)
+    }
+
+    /// Opens the whole recording, for a reader that needs speed more than it needs every frame.
+    pub(crate) fn open_reduced(path: &Path, stop: &'a AtomicBool) -> Result<Self, DeviceError> {
+        Self::start(path, Duration::ZERO, Detail::Reduced, stop)
+    }
+
+    pub(crate) fn length(&self) -> Option<Duration> {
+        self.length
+    }
+
+    fn start(
+        path: &Path,
+        from: Duration,
+        detail: Detail,
+        stop: &'a AtomicBool,
+    ) -> Result<Self, DeviceError> {
         let file = path.metadata().map_err(|cause| error(path, VideoFault::Missing(cause)))?;
         if is_character_device(&file) {
             return Err(error(path, VideoFault::NotARecording));
@@ -123,12 +145,14 @@ impl<'a> Video<'a> {
         let mut input = OsString::from("file:");
         input.push(path);
         let (process, decoded) =
-            ffmpeg::start(&[], &input, from).map_err(|fault| error(path, fault))?;
+            ffmpeg::start(&[], &input, from, detail).map_err(|fault| error(path, fault))?;
         let mut video = Self {
             process,
             decoded,
             path: path.into(),
             from,
+            detail,
+            length: None,
             stop,
             damage: DamageWatch::default(),
             frame: Frame::default(),
@@ -148,6 +172,7 @@ impl<'a> Video<'a> {
                 return Err(DeviceError::Stopped);
             }
             match self.decoded.event(STOP_CHECK) {
+                Ok(Event::Length(length)) => self.length = Some(length),
                 Ok(event) => match (self.damage.hear(event, self.from), &self.damage.found) {
                     (None, _) => {}
                     (Some(at), None) => return Ok(at),
@@ -193,6 +218,7 @@ impl<'a> Video<'a> {
         loop {
             let at = self.coming.take().map_or_else(|| self.announced(), Ok)?;
             let pace = self.damage.shortest_gap.unwrap_or_default().max(REPEAT_EVERY);
+            let pace = pace.max(Duration::from_secs(1) / self.detail.rate());
             let repeat_at =
                 self.shown_at.map(|shown| shown + pace).filter(|&next| next + pace * 3 / 4 < at);
             if let Some(repeat_at) = repeat_at.filter(|_| self.repeats < MOST_REPEATS) {

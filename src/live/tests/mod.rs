@@ -2,6 +2,7 @@
 
 mod faults;
 mod hints;
+mod no_setup;
 mod skins;
 mod title_bars;
 

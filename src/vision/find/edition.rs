@@ -1,0 +1,185 @@
+//! Recognises an edition by its layout: where its NEXT boxes and the other player's field are.
+
+use super::{Player, rectangles};
+use crate::puyo::{VISIBLE, WIDTH};
+use crate::vision::Frame;
+use crate::vision::classifier::piece_near;
+use crate::vision::network::Area;
+
+/// A piece of NEXT may be this many cells from where a layout has it.
+const SLACK: f32 = 0.23;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Edition {
+    Champions,
+    #[strum(serialize = "ppt2")]
+    Tetris2,
+    /// The arcade and Mega Drive versions, whose screens are the same.
+    Tsu,
+    MeanBean,
+    Amoebax,
+    PuyoVnes,
+    Practice,
+}
+
+impl Edition {
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Champions => "Puyo Puyo Champions",
+            Self::Tetris2 => "Puyo Puyo Tetris 2",
+            Self::Tsu => "Puyo Puyo Tsu",
+            Self::MeanBean => "Mean Bean Machine",
+            Self::Amoebax => "Amoebax",
+            Self::PuyoVnes => "Puyo VNES",
+            Self::Practice => "the practice game",
+        }
+    }
+}
+
+/// All lengths are in cells.
+struct KnownLayout {
+    edition: Edition,
+    /// Each NEXT box: its distance from the field's side and from its top, its width and its height.
+    next: &'static [[f32; 4]],
+    /// From one field's left to the other's, in a game for two.
+    apart: Option<f32>,
+}
+
+/// Of two layouts that fit equally well, the earlier is taken.
+const LAYOUTS: [KnownLayout; 7] = [
+    // Tetris 2 differs only in where its score is.
+    KnownLayout {
+        edition: Edition::Champions,
+        next: &[[0.88, 0.05, 1.0, 2.0], [1.68, 2.23, 0.81, 1.6]],
+        apart: Some(15.27),
+    },
+    KnownLayout { edition: Edition::MeanBean, next: &[[0.97, 1.95, 1.0, 2.0]], apart: Some(12.0) },
+    KnownLayout {
+        edition: Edition::Tsu,
+        next: &[[0.97, 2.0, 1.0, 2.0], [2.0, 3.0, 0.5, 2.0]],
+        apart: Some(12.0),
+    },
+    KnownLayout {
+        edition: Edition::PuyoVnes,
+        next: &[[0.0, 1.0, 1.0, 2.0], [0.0, 4.0, 1.0, 2.0]],
+        apart: Some(8.0),
+    },
+    KnownLayout {
+        edition: Edition::Amoebax,
+        next: &[[0.42, 0.0, 1.0, 2.0], [0.93, 2.0, 0.5, 2.0]],
+        apart: None,
+    },
+    KnownLayout {
+        edition: Edition::Amoebax,
+        next: &[[0.27, 0.06, 1.0, 2.0], [0.77, 2.06, 0.5, 2.0]],
+        apart: Some(12.31),
+    },
+    KnownLayout {
+        edition: Edition::Practice,
+        next: &[[0.6, 0.8, 1.0, 2.0], [1.9, 1.8, 1.0, 2.0]],
+        apart: None,
+    },
+];
+
+fn cell_of(field: Area) -> [f32; 2] {
+    [field.w / WIDTH as f32, field.h / VISIBLE as f32]
+}
+
+impl KnownLayout {
+    fn player(&self, field: Area, side: u8) -> Player {
+        let [across, down] = cell_of(field);
+        let placed = |&[gap, top, w, h]: &[f32; 4]| Area {
+            x: if side == 1 {
+                field.x + field.w + gap * across
+            } else {
+                field.x - (gap + w) * across
+            },
+            y: field.y + top * down,
+            w: w * across,
+            h: h * down,
+        };
+        Player {
+            field,
+            next: self.next.iter().map(placed).collect(),
+            side: Some(side),
+            edition: Some(self.edition),
+        }
+    }
+
+    /// The other player's field, if it is where this layout has it.
+    fn other_field(&self, frame: &Frame, field: Area, side: u8) -> Option<Area> {
+        let [across, down] = cell_of(field);
+        let expected =
+            Area { x: field.x + self.apart? * if side == 1 { across } else { -across }, ..field };
+        let other = rectangles::settle(frame, expected)?.1;
+        let is_level = (other.y - field.y).abs().max((other.h - field.h).abs()) < 0.4 * down;
+        let apart =
+            2.0 * (other.middle()[0] - field.middle()[0]).abs() / (across + cell_of(other)[0]);
+        (is_level && (apart / self.apart? - 1.0).abs() < 0.03).then_some(other)
+    }
+
+    /// The players, if `field` is on this side of this layout, and how many things bear that out.
+    fn fit(&self, frame: &Frame, field: Area, side: u8) -> Option<(usize, Vec<Player>)> {
+        let own = self.player(field, side);
+        let shows =
+            |player: &Player, which: usize| shows_pair(frame, player.next[which], cell_of(field));
+        // These fields are so far apart that they alone tell the layout, even while NEXT slides.
+        let is_distinct = self.edition == Edition::Champions;
+        if !is_distinct && !shows(&own, 0) {
+            return None;
+        }
+        let other = self.other_field(frame, field, side).map(|other| self.player(other, 3 - side));
+        let players: Vec<_> = [own].into_iter().chain(other).collect();
+        let boxes =
+            (0..self.next.len()).filter(|&which| players.iter().any(|player| shows(player, which)));
+        let signs = boxes.count() + (players.len() - 1) * (1 + usize::from(is_distinct));
+        (signs >= 2).then_some((signs, players))
+    }
+}
+
+/// Whether both halves of a box hold a piece, each at the middle of its half.
+fn shows_pair(frame: &Frame, area: Area, [across, down]: [f32; 2]) -> bool {
+    [area.y, area.y + area.h / 2.0].into_iter().all(|y| {
+        let half = Area { y, h: area.h / 2.0, ..area };
+        let (probability, piece) = piece_near(frame, half);
+        let off = |axis: usize| (piece.middle()[axis] - half.middle()[axis]).abs();
+        probability > 0.6 && off(0) < SLACK * across && off(1) < SLACK * down
+    })
+}
+
+/// The players of the known layout that `field` belongs to.
+pub(super) fn recognise(frame: &Frame, field: Area) -> Option<Vec<Player>> {
+    let sides = |layout: &KnownLayout| 1..=1 + u8::from(layout.apart.is_some());
+    let fits = LAYOUTS
+        .iter()
+        .rev()
+        .flat_map(|layout| sides(layout).filter_map(move |side| layout.fit(frame, field, side)));
+    let mut players = fits.max_by_key(|fit| fit.0)?.1;
+    if players[0].edition == Some(Edition::Champions) {
+        let edition = players.iter().find_map(|player| by_score(frame, player));
+        players.iter_mut().for_each(|player| player.edition = edition);
+    }
+    Some(players)
+}
+
+/// Tetris 2 centres the white score under the field. Champions moves it half a cell toward the
+/// middle of the screen. The last digit always shows, so its right edge tells which.
+fn by_score(frame: &Frame, Player { field, side, .. }: &Player) -> Option<Edition> {
+    const STEPS: usize = 16;
+    let size = [WIDTH * STEPS, 6];
+    let down = cell_of(*field)[1];
+    let strip =
+        Area { y: field.y + field.h + 0.25 * down, h: 0.45 * down, ..*field }.sample(frame, size);
+    let whiteness =
+        |x: usize, y: usize| strip.at(x, y)[..3].iter().copied().fold(f32::MAX, f32::min);
+    let points = (0..size[0]).flat_map(|x| (0..size[1]).map(move |y| (x, y)));
+    let white = points.map(|(x, y)| whiteness(x, y)).fold(0.0, f32::max);
+    let is_ink = |&x: &usize| (0..size[1]).filter(|&y| whiteness(x, y) > 0.86 * white).count() >= 2;
+    let last = (0..size[0]).rfind(is_ink).filter(|_| white > 120.0)?;
+    match (side, (last + 1) as f32 / STEPS as f32) {
+        (Some(1), 5.7..) | (Some(2), 4.5..5.15) => Some(Edition::Champions),
+        (_, 5.15..5.7) => Some(Edition::Tetris2),
+        _ => None,
+    }
+}
