@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, interpolate
 
-from scenes import FIELD, HEIGHT, WIDTH, Batch, is_within, sometimes, uniform
+from scenes import FIELD, Batch, is_within, sometimes, uniform
 
 # A loss, and a figure that people can read.
 Result = tuple[Tensor, Tensor]
@@ -49,9 +49,7 @@ def proposals(network: nn.Module, batch: Batch) -> Result:
     down = (y + h / 2 - 16 * torch.arange(answers.shape[-2])[:, None]) / h
     central = (across.abs() < (9 / w).clamp(min=0.3)) & (down.abs() < 0.3)
     central &= batch.whole[:, :, None, None]
-    near = (
-        (across.abs() < 0.55) & (down.abs() < 0.5) & (batch.kinds[:, :, None, None] == FIELD)
-    )
+    near = (across.abs() < 0.55) & (down.abs() < 0.5) & (batch.kinds[:, :, None, None] == FIELD)
     wanted = central.any(1)
     misses = binary_cross_entropy_with_logits(answers[:, 0, 0], wanted.float(), reduction="none")
     targets = torch.broadcast_tensors(across, down, (w / 64).log(), (h / 128).log())
@@ -67,7 +65,9 @@ def proposals(network: nn.Module, batch: Batch) -> Result:
 def elsewhere(rects: Tensor) -> tuple[Tensor, Tensor]:
     """A rectangle anywhere near each first label, and whether it is clear of both labels."""
     count, first = len(rects), rects[:, :1]
-    size = first[..., 2:] * (uniform(-0.9, 0.3, count, 1, 1) + uniform(-0.2, 0.2, count, 1, 2)).exp()
+    size = (
+        first[..., 2:] * (uniform(-0.9, 0.3, count, 1, 1) + uniform(-0.2, 0.2, count, 1, 2)).exp()
+    )
     # Most of what looks like a field lies between the two players.
     toward = (rects[:, 1:, :1] - first[..., :1]).sign()
     across = toward * uniform(-0.9, 2.2, count, 1, 1)

@@ -55,7 +55,7 @@ class Layer(nn.Module):  # type: ignore[misc]
     def to_bytes(self) -> bytes:
         """The shape, 8-bit weights, and a scale and a bias for each output channel."""
         norm, weights = self.norm, self.kernel().detach()
-        if self.last:
+        if self.bias is not None:
             gain, bias = torch.full_like(self.bias, TOP / 255), self.bias
         else:
             gain = norm.weight / (norm.running_var + norm.eps).sqrt()

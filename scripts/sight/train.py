@@ -24,7 +24,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("program", help="the rensaku that draws the scenes")
     parser.add_argument("out", type=Path, help="a folder for the networks and the checkpoint")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--steps", type=int, default=15_000)
+    parser.add_argument("--steps", type=int, default=10_000)
     parser.add_argument("--batch", type=int, default=12, help="scenes in each step")
     return parser.parse_args()
 

@@ -21,6 +21,8 @@ use std::time::Duration;
 
 /// The text names this many of the times at which something was not explained.
 const TIMES_NAMED: usize = 8;
+/// This many frames are decoded while an earlier one is read.
+const FRAMES_AHEAD: usize = 3;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -70,18 +72,26 @@ pub(super) fn read(
     let bar = show::progress(video.length().unwrap_or_default().as_secs() as usize, 0);
     bar.set_message("seconds of video");
     let (mut reader, mut reached) = (RecordingReader::new(profile, side), Duration::ZERO);
-    let end = loop {
-        match video.next_frame() {
-            Ok((at, frame)) => {
-                reader.watch(at, frame);
-                reached = at;
+    let end = std::thread::scope(|scope| {
+        let (sender, frames) = crossbeam_channel::bounded(FRAMES_AHEAD);
+        let decoder = scope.spawn(move || {
+            loop {
+                match video.next_frame().map(|(at, frame)| sender.send((at, frame.clone()))) {
+                    Ok(Ok(())) => {}
+                    Ok(Err(_)) => break DeviceError::Stopped,
+                    Err(end) => break end,
+                }
             }
-            Err(end) => break end,
+        });
+        for (at, frame) in frames {
+            reader.watch(at, frame);
+            reached = at;
+            // A pipe has no length.
+            bar.set_length(bar.length().unwrap_or_default().max(reached.as_secs()));
+            bar.set_position(reached.as_secs());
         }
-        // A pipe has no length.
-        bar.set_length(bar.length().unwrap_or_default().max(reached.as_secs()));
-        bar.set_position(reached.as_secs());
-    };
+        decoder.join().expect("decoding doesn't panic")
+    });
     let sides = reader.finish();
     bar.finish_and_clear();
     let fault = match end {

@@ -133,6 +133,10 @@ fn lone_piece(answer: &Map) -> Belief {
 
 /// The probability that a coloured piece lies on `cell` or near it, and where exactly it would be.
 pub(super) fn piece_near(frame: &Frame, cell: Area) -> (f32, Area) {
+    // The network has never been shown a cell that lies beyond the frame.
+    if !cell.is_mostly_in(frame) {
+        return (0.0, cell);
+    }
     let answer = PIECES.run(window_on(frame, cell));
     let [across, down, growth] =
         std::array::from_fn(|index| answer.values[Cell::ALL.len() + index]);

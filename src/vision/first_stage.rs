@@ -73,6 +73,14 @@ impl FirstStage {
             self.pause = RETRY_EVERY;
         }
         let reading = self.reader.read(frame, &self.layout, self.tone);
+        // A black frame or a flash may have set the tone, and must not spoil the frames after it.
+        if self.tone != Tone::PLAIN && unclear_cells(&reading) >= MANY_UNCLEAR {
+            let plain = self.reader.read(frame, &self.layout, Tone::PLAIN);
+            if unclear_cells(&plain) < MANY_UNCLEAR {
+                self.tone = Tone::PLAIN;
+                return Ok(plain);
+            }
+        }
         if !due || (self.tone == Tone::PLAIN && unclear_cells(&reading) < MANY_UNCLEAR) {
             return Ok(reading);
         }

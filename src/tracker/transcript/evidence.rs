@@ -26,6 +26,8 @@ pub(super) struct Evidence {
     /// The frame's share of one look.
     pub weight: f32,
     pub picture: Picture,
+    /// What the frame before showed.
+    pub earlier: Picture,
     /// The visible board that fits best, whatever the rules say, and its misfit.
     pub likeliest: (Board, f32),
     beliefs: Grid<Belief>,
@@ -38,6 +40,7 @@ pub(super) struct Evidence {
 #[derive(Default)]
 pub(super) struct Weigher {
     last: Option<Duration>,
+    picture: Picture,
     steady: Grid<Steady>,
 }
 
@@ -73,10 +76,12 @@ fn likeliest(belief: Belief, kinds: &[Cell]) -> Cell {
 impl Weigher {
     pub(super) fn weigh(&mut self, at: Duration, beliefs: &Beliefs) -> Evidence {
         let passed = self.last.replace(at).map_or(LOOK, |last| at.saturating_sub(last)).min(LOOK);
+        let picture = Picture::from_fn(|x, y| beliefs.field[x][y].cell());
         let mut evidence = Evidence {
             at,
             weight: passed.div_duration_f32(LOOK),
-            picture: Picture::from_fn(|x, y| beliefs.field[x][y].cell()),
+            picture,
+            earlier: std::mem::replace(&mut self.picture, picture),
             likeliest: (Board::EMPTY, 0.0),
             beliefs: beliefs.field,
             misfits: Grid::default(),
@@ -141,6 +146,14 @@ impl Evidence {
     /// Whether the frame may show this in a cell. It shows nothing of the hidden row.
     pub(super) fn may_show(&self, x: usize, y: usize, cell: Cell) -> bool {
         y < VISIBLE && self.beliefs[x][y].of(cell) >= PLAUSIBLE
+    }
+
+    /// Whether this frame or the one before shows this colour in a cell, or anywhere above it.
+    pub(super) fn shows_falling(&self, (x, y): (usize, usize), colour: Colour) -> bool {
+        let shows = |picture: &Picture| {
+            (y..VISIBLE).any(|row| picture.get(x, row) == Some(Cell::Piece(colour)))
+        };
+        shows(&self.picture) || shows(&self.earlier)
     }
 
     pub(super) fn colours_at(&self, x: usize, y: usize) -> impl Iterator<Item = Colour> + Clone {

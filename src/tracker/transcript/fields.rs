@@ -4,6 +4,7 @@
 //! search has looked at later frames, which show pieces.
 
 use super::{Side, Transcriber};
+use crate::base::thread_pool::{ThreadPool, all_cores};
 use crate::profile::Profile;
 use crate::vision::{FieldClassifier, FoundField, Frame, Rect, find_fields};
 use std::cmp::Reverse;
@@ -85,14 +86,13 @@ impl Followed {
         self.best = self.finds.iter().max_by_key(merit).expect("one was just added").clone();
     }
 
-    fn read(&mut self, at: Duration, frame: &Frame) {
+    /// Turns to the best rectangles when it is time. Returns whether the field may show at `at`.
+    fn prepare(&mut self, at: Duration) -> bool {
         if at > self.read_until && self.reading.layout != self.best.layout {
             self.reading = self.best.clone();
             self.classifier = FieldClassifier::new(self.reading.layout.clone());
         }
-        if at <= self.seen + CHECK_EVERY || self.is_showing {
-            self.transcriber.watch(at, &self.classifier.watch(frame));
-        }
+        at <= self.seen + CHECK_EVERY || self.is_showing
     }
 
     /// The profile gets the rules that only play shows.
@@ -113,23 +113,27 @@ pub(super) struct FoundFields {
     waiting: VecDeque<(Duration, Frame)>,
     searched: Option<Duration>,
     checked: Duration,
+    /// Reads the two fields side by side.
+    pool: ThreadPool,
 }
 
 impl FoundFields {
     pub(super) fn new(wanted: Option<u8>) -> Self {
         let (fields, waiting) = Default::default();
-        Self { wanted, fields, waiting, searched: None, checked: Duration::ZERO }
+        let pool = ThreadPool::new(all_cores().min(2));
+        Self { wanted, fields, waiting, searched: None, checked: Duration::ZERO, pool }
     }
 
-    pub(super) fn watch(&mut self, at: Duration, frame: &Frame) {
+    pub(super) fn watch(&mut self, at: Duration, frame: Frame) {
         if at >= self.checked + CHECK_EVERY {
-            self.check(at, frame);
+            self.check(at, &frame);
         }
         if self.searched.is_none_or(|searched| at >= searched + self.search_gap(searched)) {
-            self.search(at, frame);
+            self.search(at, &frame);
         }
-        self.waiting.push_back((at, frame.clone()));
-        while self.waiting.len() * frame.len() > WAITING_BYTES
+        let bytes = frame.len();
+        self.waiting.push_back((at, frame));
+        while self.waiting.len() * bytes > WAITING_BYTES
             || self.waiting.front().is_some_and(|oldest| oldest.0 + WAIT < at)
         {
             self.read_oldest();
@@ -171,8 +175,15 @@ impl FoundFields {
     fn read_oldest(&mut self) {
         let Some((at, frame)) = self.waiting.pop_front() else { return };
         let is_wanted = |side: u8| self.wanted.is_none_or(|wanted| wanted == side);
-        for (_, field) in self.fields.iter_mut().filter(|(side, _)| is_wanted(**side)) {
-            field.read(at, &frame);
+        let (classifiers, transcribers): (Vec<_>, Vec<_>) = (self.fields.iter_mut())
+            .filter(|(side, _)| is_wanted(**side))
+            .filter_map(|(_, field)| {
+                field.prepare(at).then_some((&mut field.classifier, &mut field.transcriber))
+            })
+            .unzip();
+        let read = self.pool.map(classifiers, || (), |(), classifier| classifier.watch(&frame));
+        for (transcriber, beliefs) in transcribers.into_iter().zip(read) {
+            transcriber.watch(at, &beliefs);
         }
     }
 

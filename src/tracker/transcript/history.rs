@@ -50,6 +50,10 @@ impl History {
         self.0.is_none()
     }
 
+    pub(super) fn has_just_started(&self) -> bool {
+        matches!(self.0.as_deref(), Some((Event::Started(..), _)))
+    }
+
     pub(super) fn with(&self, event: Event) -> Self {
         Self(Some(Rc::new((event, self.clone()))))
     }

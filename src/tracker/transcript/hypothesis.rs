@@ -5,6 +5,7 @@
 
 use super::evidence::{Evidence, LOOK};
 use super::history::{Event, History, Landed, Start};
+use super::proposals;
 use crate::puyo::{
     Board, Cell, CellSet, Game, HEIGHT, Pair, Placement, Resolution, Rules, VISIBLE, WIDTH,
 };
@@ -15,6 +16,8 @@ const MOVE: f32 = 4.0;
 /// More for a move that the rules don't offer, and for one that leaves no visible piece.
 const UNREACHABLE: f32 = 8.0;
 const INVISIBLE: f32 = 4.0;
+/// For each piece that was not seen in its column. It decides between moves of the same result.
+const UNSEEN_PIECE: f32 = 1.0;
 /// For each piece of a pair that NEXT didn't announce.
 const WRONG_PIECE: f32 = 10.0;
 /// For a move that NEXT didn't move on for, as happens when a pair is dealt twice running.
@@ -89,8 +92,9 @@ pub(super) struct Hypothesis {
     wrong_pairs: u8,
     /// The garbage that has fallen on each column since the last move.
     garbage: [u8; WIDTH],
-    /// When it last took up play without the rules' help.
+    /// When it last took up play without the rules' help, and whether from the picture.
     pub started: Duration,
+    pub was_read: bool,
     pub history: History,
 }
 
@@ -113,6 +117,7 @@ impl Hypothesis {
             wrong_pairs: 0,
             garbage: [0; WIDTH],
             started: at,
+            was_read: false,
             history: History::default(),
         }
     }
@@ -168,8 +173,9 @@ impl Hypothesis {
         rules: &Rules,
     ) -> Self {
         let turn = Game::with_pair(*rules, self.board, pair).play(placement);
-        let wrong = self.dealt.or(next).map_or(0, |expected| wrong_pieces(pair, expected));
-        // At the start of a round, NEXT may have moved on before the first frame.
+        // The first pair may have left NEXT before the first frame.
+        let expected = self.dealt.or(next.filter(|_| !self.history.has_just_started()));
+        let wrong = expected.map_or(0, |expected| wrong_pieces(pair, expected));
         let by_next = match self.dealt {
             Some(_) => WRONG_PIECE * wrong as f32,
             None => NO_DEAL + WRONG_PIECE * wrong.min(1) as f32,
@@ -178,7 +184,11 @@ impl Hypothesis {
         let is_offered = moves.contains(placement) || moves.contains(placement.swapped());
         let is_hidden = |x| self.board.height(x) >= VISIBLE;
         let is_invisible = is_hidden(placement.x()) && is_hidden(placement.child_x());
+        let pieces = proposals::cells(&self.board, placement).into_iter().zip(pair.colours());
+        let unseen =
+            pieces.filter(|&(cell, colour)| cell.1 < VISIBLE && !frame.shows_falling(cell, colour));
         let cost = MOVE
+            + UNSEEN_PIECE * unseen.count() as f32
             + by_next * self.trust_in_next()
             + if is_offered { 0.0 } else { UNREACHABLE }
             + if is_invisible { INVISIBLE } else { 0.0 }
@@ -254,7 +264,7 @@ impl Hypothesis {
     /// The field shows again as it was last known, as after a pause.
     pub(super) fn resumed(&self, at: Duration) -> Option<Self> {
         let resumed = || self.entering(Phase::Waiting, self.board, at, NEW_ROUND);
-        (self.board != Board::EMPTY).then(|| Self { started: at, ..resumed() })
+        (self.board != Board::EMPTY).then(|| Self { started: at, was_read: false, ..resumed() })
     }
 
     pub(super) fn in_new_round(&self, at: Duration) -> Self {
@@ -287,6 +297,7 @@ impl Hypothesis {
         Self {
             garbage: [0; WIDTH],
             started: at,
+            was_read: start != Start::Round,
             history: self.history.with(Event::Started(at, start)),
             ..self.entering(Phase::Waiting, board, at, cost)
         }

@@ -80,13 +80,13 @@ impl RecordingReader {
         Self { fields, wanted }
     }
 
-    pub(crate) fn watch(&mut self, at: Duration, frame: &Frame) {
+    pub(crate) fn watch(&mut self, at: Duration, frame: Frame) {
         match &mut self.fields {
             Fields::Found(fields) => fields.watch(at, frame),
             Fields::Profiled(fields) => fields
                 .iter_mut()
                 .filter(|field| self.wanted.is_none_or(|side| side == field.side()))
-                .for_each(|field| field.watch(at, frame)),
+                .for_each(|field| field.watch(at, &frame)),
         }
     }
 

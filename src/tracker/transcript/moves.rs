@@ -3,6 +3,7 @@
 use super::axis::AxisFinder;
 use super::deals::Arrival;
 use super::history::{Event, Landed, Start};
+use super::proposals;
 use crate::puyo::{Board, Game, Pair, Placement, Rules, Turn, VISIBLE};
 use crate::vision::Picture;
 use std::collections::BTreeSet;
@@ -160,21 +161,23 @@ impl Transcript {
 }
 
 /// Whether the first of these moves put a piece above the field that nothing vouches for. NEXT
-/// tells a piece's colour but not its column; a later chain that brings it down tells both.
+/// tells its colour, and its partner may tell its column. A chain that brings it down tells both.
 fn hides_a_guess(moves: &[Move], was_announced: bool) -> bool {
     let Turn { before, placement, .. } = &moves[0].turn;
     let comes_down = |x: usize| {
         moves.iter().flat_map(|it| &it.turn.resolution.steps).any(|step| step.cleared[x] != 0)
     };
-    let cells = landing_cells(before, *placement);
-    let unseen = cells.iter().filter(|&&(x, y)| y > VISIBLE || (y == VISIBLE && !comes_down(x)));
-    unseen.count() > usize::from(was_announced)
+    let seen = |placement: Placement| {
+        let mut cells = landing_cells(before, placement).to_vec();
+        cells.retain(|&(x, y)| y < VISIBLE || (y == VISIBLE && comes_down(x)));
+        cells
+    };
+    let cells = seen(*placement);
+    let alike = proposals::shapes().filter(|&shape| seen(shape) == cells).count();
+    cells.is_empty() || (cells.len() == 1 && (!was_announced || alike > 1))
 }
 
 /// The cells that a pair fills, from the lower or the left one.
 fn landing_cells(board: &Board, placement: Placement) -> [(usize, usize); 2] {
-    super::proposals::cells(
-        board,
-        if placement.rot() < 2 { placement } else { placement.swapped() },
-    )
+    proposals::cells(board, if placement.rot() < 2 { placement } else { placement.swapped() })
 }

@@ -4,7 +4,7 @@ use super::evidence::Evidence;
 use crate::puyo::{Board, Cell, Colour, Moves, Pair, Placement, Rules, VISIBLE, WIDTH};
 
 /// Each way to fill two cells, with the axis below or on the left.
-fn shapes() -> impl Iterator<Item = Placement> {
+pub(super) fn shapes() -> impl Iterator<Item = Placement> {
     Moves::ALL.iter().filter(|placement| placement.rot() < 2)
 }
 

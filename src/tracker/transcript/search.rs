@@ -10,8 +10,9 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 /// The hypotheses that are kept of each kind: those out of play, those that have lately taken up
-/// play again, and the rest. The first two start far behind, so they don't compete for places.
-const WIDTHS: [usize; 3] = [3, 24, 96];
+/// play again, those that have lately read the board afresh, and the rest. The first three start far
+/// behind, so they don't compete for places.
+const WIDTHS: [usize; 4] = [3, 24, 12, 96];
 const LATELY: Duration = Duration::from_secs(3);
 /// A hypothesis that costs this much more than the best of its kind is given up.
 const HOPELESS: f32 = 120.0;
@@ -33,8 +34,8 @@ pub(super) struct Search {
 fn kind(hypothesis: &Hypothesis, now: Duration) -> usize {
     match hypothesis.phase {
         Phase::OutOfPlay => 0,
-        _ if now < hypothesis.started + LATELY => 1,
-        _ => 2,
+        _ if now < hypothesis.started + LATELY => 1 + usize::from(hypothesis.was_read),
+        _ => 3,
     }
 }
 

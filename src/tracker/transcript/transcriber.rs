@@ -5,7 +5,7 @@ use super::evidence::{Evidence, Weigher};
 use super::moves::Transcript;
 use super::search::Search;
 use crate::puyo::Rules;
-use crate::vision::{Beliefs, Picture};
+use crate::vision::Beliefs;
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -17,7 +17,6 @@ pub(crate) struct Transcriber {
     frames: VecDeque<Evidence>,
     changes: VecDeque<NextChange>,
     search: Search,
-    last_picture: Picture,
     arrivals: Vec<Arrival>,
     deals: Vec<Duration>,
 }
@@ -31,7 +30,6 @@ impl Transcriber {
             frames: VecDeque::new(),
             changes: VecDeque::new(),
             search: Search::new(rules),
-            last_picture: Picture::default(),
             arrivals: Vec::new(),
             deals: Vec::new(),
         }
@@ -40,8 +38,7 @@ impl Transcriber {
     /// Takes in the next frame. Frames in which the field can't be seen are simply left out.
     pub(crate) fn watch(&mut self, at: Duration, beliefs: &Beliefs) {
         let frame = self.weigher.weigh(at, beliefs);
-        self.arrivals.extend(deals::arrivals(at, &self.last_picture, &frame.picture));
-        self.last_picture = frame.picture;
+        self.arrivals.extend(deals::arrivals(at, &frame.earlier, &frame.picture));
         self.frames.push_back(frame);
         self.changes.extend(self.next.watch(at, beliefs));
         self.search_before(at.saturating_sub(deals::KNOWN_AFTER));
@@ -49,11 +46,12 @@ impl Transcriber {
 
     fn search_before(&mut self, end: Duration) {
         while let Some(frame) = self.frames.pop_front_if(|frame| frame.at < end) {
+            // A pair that lands in the frame in which NEXT moves on is the one from before.
+            self.search.watch(&frame);
             while let Some(change) = self.changes.pop_front_if(|change| change.at < frame.at) {
                 self.deals.extend(change.dealt.map(|_| change.at));
                 self.search.change_next(change);
             }
-            self.search.watch(&frame);
             tracing::trace!(?frame.at, seen = frame.picture.rows().join("/"), leaders = self.search.leaders());
         }
     }

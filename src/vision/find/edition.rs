@@ -4,7 +4,7 @@ use super::{Player, rectangles};
 use crate::puyo::{VISIBLE, WIDTH};
 use crate::vision::Frame;
 use crate::vision::classifier::piece_near;
-use crate::vision::network::Area;
+use crate::vision::network::{Area, Map};
 
 /// A piece of NEXT may be this many cells from where a layout has it.
 const SLACK: f32 = 0.23;
@@ -47,14 +47,14 @@ struct KnownLayout {
 }
 
 /// Of two layouts that fit equally well, the earlier is taken.
-const LAYOUTS: [KnownLayout; 7] = [
+const LAYOUTS: [KnownLayout; 6] = [
     // Tetris 2 differs only in where its score is.
     KnownLayout {
         edition: Edition::Champions,
         next: &[[0.88, 0.05, 1.0, 2.0], [1.68, 2.23, 0.81, 1.6]],
         apart: Some(15.27),
     },
-    KnownLayout { edition: Edition::MeanBean, next: &[[0.97, 1.95, 1.0, 2.0]], apart: Some(12.0) },
+    // Mean Bean Machine differs in its walls, and has no second box.
     KnownLayout {
         edition: Edition::Tsu,
         next: &[[0.97, 2.0, 1.0, 2.0], [2.0, 3.0, 0.5, 2.0]],
@@ -112,7 +112,7 @@ impl KnownLayout {
         let [across, down] = cell_of(field);
         let expected =
             Area { x: field.x + self.apart? * if side == 1 { across } else { -across }, ..field };
-        let other = rectangles::settle(frame, expected)?.1;
+        let other = expected.is_mostly_in(frame).then(|| rectangles::settle(frame, expected))??.1;
         let is_level = (other.y - field.y).abs().max((other.h - field.h).abs()) < 0.4 * down;
         let apart =
             2.0 * (other.middle()[0] - field.middle()[0]).abs() / (across + cell_of(other)[0]);
@@ -148,19 +148,52 @@ fn shows_pair(frame: &Frame, area: Area, [across, down]: [f32; 2]) -> bool {
     })
 }
 
-/// The players of the known layout that `field` belongs to.
-pub(super) fn recognise(frame: &Frame, field: Area) -> Option<Vec<Player>> {
+/// The players of the known layout that fits best, if any does. The likeliest field comes first.
+pub(super) fn recognise(frame: &Frame, fields: &[Area]) -> Vec<Player> {
     let sides = |layout: &KnownLayout| 1..=1 + u8::from(layout.apart.is_some());
-    let fits = LAYOUTS
-        .iter()
-        .rev()
-        .flat_map(|layout| sides(layout).filter_map(move |side| layout.fit(frame, field, side)));
-    let mut players = fits.max_by_key(|fit| fit.0)?.1;
-    if players[0].edition == Some(Edition::Champions) {
-        let edition = players.iter().find_map(|player| by_score(frame, player));
-        players.iter_mut().for_each(|player| player.edition = edition);
+    let (mut most_signs, mut players) = (0, Vec::new());
+    for &field in fields {
+        let placings = LAYOUTS.iter().flat_map(|it| sides(it).map(move |side| (it, side)));
+        for fit in placings.filter_map(|(layout, side)| layout.fit(frame, field, side)) {
+            if fit.0 > most_signs {
+                (most_signs, players) = fit;
+            }
+        }
+        if players.len() == 2 {
+            break;
+        }
     }
-    Some(players)
+    match players.first().and_then(|player| player.edition) {
+        Some(Edition::Champions) => {
+            let edition = players.iter().find_map(|player| by_score(frame, player));
+            players.iter_mut().for_each(|player| player.edition = edition);
+        }
+        Some(Edition::Tsu) if is_mean_bean(frame, &players[0]) => {
+            for player in &mut players {
+                player.edition = Some(Edition::MeanBean);
+                player.next.truncate(1);
+            }
+        }
+        _ => {}
+    }
+    players
+}
+
+/// The wall under NEXT is beside the fifth row in Mean Bean Machine, and beside the sixth in Tsu.
+/// In both it looks like the wall beside the first.
+fn is_mean_bean(frame: &Frame, Player { field, next, side, .. }: &Player) -> bool {
+    let [across, down] = cell_of(*field);
+    let x = next[0].x + if *side == Some(1) { -0.4 } else { 0.4 } * across;
+    let [first, fifth, sixth] = [0.2, 4.2, 5.2]
+        .map(|row| Area { x, y: field.y + row * down, w: across, h: 0.6 * down })
+        .map(|area| area.sample(frame, [4, 4]));
+    let unlikeness = |row: &Map| -> f32 {
+        let sum = |map: &Map, channel: usize| -> f32 {
+            map.values[channel..].iter().step_by(map.channels).sum()
+        };
+        (0..3).map(|channel| (sum(row, channel) - sum(&first, channel)).abs()).sum()
+    };
+    unlikeness(&fifth) < unlikeness(&sixth)
 }
 
 /// Tetris 2 centres the white score under the field. Champions moves it half a cell toward the

@@ -13,6 +13,8 @@ use rectangles::Correction;
 
 /// A field that can't be told in more cells than this is covered, or belongs to another game.
 const MOST_UNKNOWN: usize = 18;
+/// Whatever is smaller than this share of the tallest field is scenery.
+const SMALLEST_SHARE: f32 = 0.7;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum NoField {
@@ -49,22 +51,25 @@ impl FoundField {
 
 /// From left to right.
 pub(crate) fn find_fields(frame: &Frame) -> Vec<FoundField> {
-    let (areas, mut found) = (rectangles::fields(frame), Vec::<Player>::new());
+    let areas = rectangles::fields(frame);
     // A known layout says where the other player's field is, and where the NEXT boxes are.
-    for &area in &areas {
-        if found.iter().all(|player| player.field.overlap(area) < 0.2) {
-            found.extend(edition::recognise(frame, area).unwrap_or_default());
-        }
-    }
-    // Beside a known layout, whatever else looks like a field is scenery.
-    if found.is_empty() {
+    let mut players = edition::recognise(frame, &areas);
+    let known = players.first().map(|player| player.field);
+    if players.len() < 2 {
+        let may_be_another = |area: &&Area| {
+            known.is_none_or(|known| {
+                known.overlap(**area) < 0.2 && (area.h - known.h).abs() < known.h / 12.0
+            })
+        };
         let next = |field: Area| next_boxes::beside(frame, field, &areas);
         let player = |&field: &Area| Player { field, next: next(field), side: None, edition: None };
-        found.extend(areas.iter().map(player));
+        players.extend(areas.iter().filter(may_be_another).map(player));
     }
-    let mut fields: Vec<_> = found.into_iter().filter_map(|player| player.checked(frame)).collect();
+    let mut fields: Vec<_> =
+        players.into_iter().filter_map(|player| player.checked(frame)).collect();
+    let tallest = fields.iter().map(|found| found.layout.field.h).max().unwrap_or(0);
+    fields.retain(|found| found.layout.field.h as f32 > SMALLEST_SHARE * tallest as f32);
     fields.sort_by_key(|field| field.layout.field.x);
-    fields.dedup_by(|a, b| Area::from(a.layout.field).overlap(b.layout.field.into()) > 0.2);
     if fields.len() > 1 {
         (1..).zip(&mut fields).for_each(|(side, field)| field.side = side);
     }
@@ -87,10 +92,7 @@ impl Player {
         let mut layout = Layout::new(size, self.field.rect(size), Vec::new());
         layout.check().ok()?;
         let field = FieldClassifier::new(layout.clone()).watch(frame).reading().field;
-        let is_shown = |area: &&Area| {
-            area.rect(size).w as f32 * area.rect(size).h as f32 > 0.8 * area.w * area.h
-        };
-        for next in self.next.iter().take_while(is_shown) {
+        for next in self.next.iter().take_while(|next| next.is_mostly_in(frame)) {
             let more =
                 Layout { next: [&layout.next[..], &[next.rect(size)]].concat(), ..layout.clone() };
             if more.check().is_err() {

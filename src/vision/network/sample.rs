@@ -41,6 +41,11 @@ impl Area {
         across.max(0.0) * down.max(0.0) / (self.w * self.h).min(other.w * other.h)
     }
 
+    pub(in crate::vision) fn is_mostly_in(self, frame: &Frame) -> bool {
+        let Rect { w, h, .. } = self.rect(frame.dimensions().into());
+        w as f32 * h as f32 > 0.8 * self.w * self.h
+    }
+
     /// The nearest whole pixels that lie in a frame of this size.
     pub(in crate::vision) fn rect(self, [width, height]: [u32; 2]) -> Rect {
         let [left, right] = [self.x, self.x + self.w].map(|x| (x.round() as u32).min(width));

@@ -15,6 +15,8 @@ const RAGGED: (f32, f32) = (0.45, 0.15);
 /// The floor's light squares are at least this many times as bright as its dark ones, and this much
 /// more over the three channels. Grids of pieces in other games, and of icons, have one background.
 const CHEQUERED: (f32, f32) = (1.15, 12.0);
+/// The most that a cell's one side may be, as a multiple of the other.
+const STRETCH: f32 = 1.2;
 /// A line of cells shows the floor if its squares differ by this share of what the board's do.
 const FLOORED: f32 = 0.4;
 /// A line beside the board may hold orbs if it has this share of the board's mean score.
@@ -201,7 +203,9 @@ pub(super) fn board(frame: &Frame, sums: &IntegralImage, patch: Lattice) -> Opti
     let grid = fit.grid(frame, size);
     let [even, odd] = fit.floor.map(|floor| floor.iter().sum::<f32>());
     let is_chequered = even.max(odd) > CHEQUERED.0 * even.min(odd) + CHEQUERED.1;
-    let is_board = is_chequered && is_filled && is_whole && exceeds(RAGGED);
+    let [across, down] = fit.lattice.pitch;
+    let is_square = across.max(down) < STRETCH * across.min(down);
+    let is_board = is_chequered && is_square && is_filled && is_whole && exceeds(RAGGED);
     let most_unsure = size.area() / if exceeds(CLEAR) { 2 } else { 10 };
     let reading = is_board.then(|| read(frame, &grid))?;
     // A side with neither a floor nor orbs is something beside a board that is cut off.

@@ -47,16 +47,19 @@ fn listed(transcript: &Transcript) -> Vec<(String, usize, usize, Option<Guess>)>
 
 #[test]
 fn next_tells_the_colour_of_a_piece_in_the_hidden_row() {
-    let start = towers().parse().unwrap();
-    let landed = with(start, "G1 B1");
-    let transcript = transcribe(&[(start, Some("BG")), (start, Some("YY")), (landed, Some("YY"))]);
-    assert_eq!(listed(&transcript), [("BG".into(), 1, 2, None)]);
-    assert_eq!(transcript.unexplained, []);
+    let moves_on = |start: Board| {
+        let landed = with(start, "G1 B1");
+        listed(&transcribe(&[(start, Some("BG")), (start, Some("YY")), (landed, Some("YY"))]))
+    };
+    assert_eq!(moves_on(towers()[7..].parse().unwrap()), [("BG".into(), 1, 2, None)]);
+    // The blue piece may as well lie on the column that is 12 high.
+    assert_eq!(moves_on(towers().parse().unwrap())[0].3, Some(Guess::Hidden));
 }
 
 #[test]
 fn a_pair_that_is_never_seen_is_a_guess_until_a_chain_brings_it_down() {
-    let start = with(towers().parse().unwrap(), "#1");
+    // The third column is the step by which a pair gets onto the other two.
+    let start = with(towers().parse().unwrap(), &format!("#1{}", " #2".repeat(10)));
     let hidden = with(start, "G0 B1");
     let beside = with(hidden, "Y5 Y5");
     let fired = with(beside, "R3 G3");

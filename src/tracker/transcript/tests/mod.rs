@@ -60,7 +60,7 @@ impl Recording {
         let name = if self.look == Look::Clean { "practice" } else { "practice-analog" };
         let mut reader = RecordingReader::new(Some(&Profile::built_in(name)), None);
         let truths = self.play(3, |at, frame, truths| {
-            edit(frame, truths).inspect(|frame| reader.watch(at, frame));
+            edit(frame, truths).into_iter().for_each(|frame| reader.watch(at, frame));
             true
         });
         (reader.finish().unwrap().remove(0).transcript, truths)
@@ -125,7 +125,7 @@ fn frames_may_be_dropped_doubled_or_black() {
 #[test]
 fn the_move_that_fires_a_chain_is_found_though_its_pair_is_never_seen_at_rest() {
     let (mut locked, mut lost) = (0, 0);
-    let read = Recording::of(Look::Clean, 3, 30).read_edited(|frame, truths| {
+    let read = Recording::of(Look::Clean, 3, 29).read_edited(|frame, truths| {
         // From the lock until the first groups have popped.
         let fires = truths.get(locked).is_some_and(|truth| truth.chain.links > 0);
         (locked, lost) = (truths.len(), if fires { 13 } else { lost.max(1) - 1 });
@@ -196,7 +196,7 @@ fn with_no_next_box_the_axis_is_told_as_the_pair_appears() {
     profile.screen.next.clear();
     let mut reader = RecordingReader::new(Some(&profile), None);
     let truths = Recording::of(Look::Clean, 8, 25).play(3, |at, frame, _| {
-        reader.watch(at, &frame);
+        reader.watch(at, frame);
         true
     });
     assert_explained(&(reader.finish().unwrap().remove(0).transcript, truths));

@@ -14,7 +14,7 @@ fn own_moves(reader: RecordingReader, look: Look) -> Option<Transcript> {
 fn read_unaided(recording: Recording) -> (Transcript, Vec<Truth>) {
     let mut reader = RecordingReader::new(None, None);
     let truths = recording.play(3, |at, frame, _| {
-        reader.watch(at, &frame);
+        reader.watch(at, frame);
         true
     });
     (own_moves(reader, recording.look).unwrap_or_default(), truths)
@@ -37,7 +37,7 @@ fn a_menu_may_hide_the_field_and_the_game_may_come_back_elsewhere() {
         if !is_menu {
             image::imageops::replace(&mut scene, &frame, if menu_frames < 8 { 0 } else { 70 }, 10);
         }
-        reader.watch(at, &scene);
+        reader.watch(at, scene);
         !is_menu
     });
     let transcript = reader.finish().unwrap().remove(0).transcript;
@@ -49,7 +49,7 @@ fn a_menu_may_hide_the_field_and_the_game_may_come_back_elsewhere() {
 fn frames_with_no_field_are_an_error() {
     let mut reader = RecordingReader::new(None, None);
     let frame = Frame::from_fn(320, 240, |x, y| [x as u8, y as u8, 90, 255].into());
-    (0..20).for_each(|number| reader.watch(FRAME * 6 * number, &frame));
+    (0..20).for_each(|number| reader.watch(FRAME * 6 * number, frame.clone()));
     assert!(matches!(reader.finish(), Err(TranscriptError::NoField)));
 }
 
@@ -66,13 +66,15 @@ fn moves_in_common(moves: &[Move], truths: &[Truth]) -> usize {
     longest[truths.len()]
 }
 
-/// `FIRST_SKIN` chooses other skins.
+/// `SKINS=FIRST-LAST` chooses the skins.
 #[test]
 #[ignore = "a measurement"]
-fn measure_moves_in_twenty_skins() {
-    let first: u32 = std::env::var("FIRST_SKIN").map_or(7001, |first| first.parse().unwrap());
+fn measure_moves_in_skins() {
+    let skins = std::env::var("SKINS").unwrap();
+    let [first, last]: [u32; 2] =
+        <[_; 2]>::from(skins.split_once('-').unwrap()).map(|n| n.parse().unwrap());
     let (mut played, mut right, mut wrong) = (0, 0, 0);
-    for number in first..first + 20 {
+    for number in first..=last {
         let mut recording = Recording::of(Look::Skin(number), number.into(), 60);
         recording.options.colours = 4 + usize::from(number.is_multiple_of(3));
         recording.links = 3 + number % 7;
@@ -83,6 +85,14 @@ fn measure_moves_in_twenty_skins() {
             "skin-{number}: {same} of {}, {listed} listed, {unexplained} unexplained",
             truths.len()
         );
+        let mut both = transcript.moves.iter().zip(&truths);
+        if let Some((found, truth)) = both.find(|(found, truth)| !is_same(found, truth)) {
+            let Move { at, turn, guess, next, .. } = found;
+            let (pair, placement, before) = (turn.pair, turn.placement, turn.before);
+            println!(
+                "  {at:?}: {pair} {placement:?} on {before}, {guess:?}, {next:?}\n  {truth:?}"
+            );
+        }
         (played, right, wrong) = (played + truths.len(), right + same, wrong + listed - same);
     }
     println!("{right} of {played} moves were found, and {wrong} others were listed");
