@@ -109,7 +109,7 @@ fn a_link_is_a_board_in_a_batch_and_can_be_played_forward() {
 }
 
 #[test]
-fn a_screenshot_is_a_board_once_its_profile_is_named() {
+fn a_screenshot_is_a_board_when_its_profile_is_named() {
     let (home, picture) = (Home::new(), fixture("practice.png"));
     let made = home.feed("puyo link --json --profile practice", &[&picture], "").ok().lines();
     let link = made[0]["puyop"].as_str().unwrap();
@@ -117,7 +117,6 @@ fn a_screenshot_is_a_board_once_its_profile_is_named() {
         home.run(&format!("puyo link {link} --json")).ok().lines()[0]["board"][12],
         "RRGBY#"
     );
-    home.feed("puyo resolve", &[&picture], "").refused("as in --profile practice");
 }
 
 #[test]

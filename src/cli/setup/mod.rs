@@ -164,6 +164,10 @@ fn from_pictures(args: &Args, asker: &Asker) -> Outcome<(Destination, Learned)> 
             args.image.len()
         )));
     }
+    #[cfg(feature = "desktop")]
+    if asker.may_click() {
+        args.stop.arm();
+    }
     let first = &args.image[0];
     let name = first.file_stem().unwrap_or_default().to_string_lossy();
     let destination = destination::open(

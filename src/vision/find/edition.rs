@@ -208,7 +208,7 @@ fn by_score(frame: &Frame, Player { field, side, .. }: &Player) -> Option<Editio
         |x: usize, y: usize| strip.at(x, y)[..3].iter().copied().fold(f32::MAX, f32::min);
     let points = (0..size[0]).flat_map(|x| (0..size[1]).map(move |y| (x, y)));
     let white = points.map(|(x, y)| whiteness(x, y)).fold(0.0, f32::max);
-    let is_ink = |&x: &usize| (0..size[1]).filter(|&y| whiteness(x, y) > 0.86 * white).count() >= 2;
+    let is_ink = |&x: &usize| (0..size[1]).filter(|&y| whiteness(x, y) > 0.93 * white).count() >= 2;
     let last = (0..size[0]).rfind(is_ink).filter(|_| white > 120.0)?;
     match (side, (last + 1) as f32 / STEPS as f32) {
         (Some(1), 5.7..) | (Some(2), 4.5..5.15) => Some(Edition::Champions),

@@ -7,8 +7,8 @@ mod rectangles;
 pub(crate) use edition::Edition;
 
 use super::network::Area;
-use super::{FieldClassifier, Frame, Layout, Reading};
-use crate::puyo::WIDTH;
+use super::{FieldClassifier, Frame, Layout, Reading, orbs};
+use crate::puyo::{VISIBLE, WIDTH};
 use rectangles::Correction;
 
 /// A field that can't be told in more cells than this is covered, or belongs to another game.
@@ -40,7 +40,7 @@ impl FoundField {
     }
 
     pub(crate) fn read(&self, frame: &Frame) -> Reading {
-        FieldClassifier::new(self.layout.clone()).watch(frame).reading()
+        FieldClassifier::new(self.layout.clone()).watch(frame).with_gravity().reading()
     }
 
     /// Whether a later frame still shows a field at this place, and not a menu.
@@ -67,6 +67,15 @@ pub(crate) fn find_fields(frame: &Frame) -> Vec<FoundField> {
     }
     let mut fields: Vec<_> =
         players.into_iter().filter_map(|player| player.checked(frame)).collect();
+    // Orbs look like pieces. A crowded Puyo field may pass for orbs too, but then on its own rows.
+    if let Some(board) =
+        (known.is_none() && !fields.is_empty()).then(|| orbs::find(frame)).flatten()
+    {
+        let row = board.rect.h as f32 / board.size.height() as f32;
+        fields.retain(|found| {
+            (found.layout.field.h as f32 / VISIBLE as f32 / row - 1.0).abs() < 0.08
+        });
+    }
     let tallest = fields.iter().map(|found| found.layout.field.h).max().unwrap_or(0);
     fields.retain(|found| found.layout.field.h as f32 > SMALLEST_SHARE * tallest as f32);
     fields.sort_by_key(|field| field.layout.field.x);
@@ -100,10 +109,11 @@ impl Player {
             }
             layout = more;
         }
-        let resting: usize = (0..WIDTH).map(|x| field.height(x)).sum();
+        let resting: usize =
+            (0..WIDTH).map(|x| field.0[x][..field.height(x)].iter().flatten().count()).sum();
         let is_field = self.side.is_some()
             || (field.unknown() <= MOST_UNKNOWN
-                && (resting >= field.unknown() + 2 || !layout.next.is_empty()));
+                && (resting >= 2 * field.unknown() + 2 || !layout.next.is_empty()));
         is_field.then(|| FoundField { side: self.side.unwrap_or(1), layout, edition: self.edition })
     }
 }
