@@ -61,3 +61,11 @@ pub(crate) fn mangled(sample: &'static str) -> impl proptest::strategy::Strategy
         letters.into_iter().collect()
     })
 }
+
+/// The skins that a measurement is asked for, as in `SKINS=3,10-19`.
+pub(crate) fn chosen_skins() -> Vec<u32> {
+    let skins = std::env::var("SKINS").unwrap();
+    let number = |text: &str| text.parse::<u32>().unwrap();
+    let ranges = skins.split(',').map(|range| range.split_once('-').unwrap_or((range, range)));
+    ranges.flat_map(|(first, last)| number(first)..=number(last)).collect()
+}

@@ -15,6 +15,11 @@ pub(crate) struct Belief(pub [f32; Cell::ALL.len()]);
 impl Belief {
     pub(crate) const UNKNOWN: Self = Self([1.0 / Cell::ALL.len() as f32; Cell::ALL.len()]);
 
+    pub(super) fn from_odds(odds: [f32; Cell::ALL.len()]) -> Self {
+        let sum: f32 = odds.iter().sum();
+        Self(odds.map(|odds| odds / sum))
+    }
+
     pub(crate) fn of(self, cell: Cell) -> f32 {
         self.0[usize::from(cell.code())]
     }
@@ -50,16 +55,19 @@ impl Beliefs {
                 let odds = Cell::ALL.map(|cell| {
                     belief.of(cell) * if cell == Cell::Empty { if_empty } else { if_piece }
                 });
-                let sum: f32 = odds.iter().sum();
-                *belief = Belief(odds.map(|odds| odds / sum));
+                *belief = Belief::from_odds(odds);
             }
         }
         self
     }
 
+    pub(crate) fn picture(&self) -> Picture {
+        Picture::from_fn(|x, y| self.field[x][y].cell())
+    }
+
     pub(crate) fn reading(&self) -> Reading {
         Reading {
-            field: Picture::from_fn(|x, y| self.field[x][y].cell()),
+            field: self.picture(),
             next: self.next.iter().map(|preview| preview.map(Belief::cell)).collect(),
             fingerprint: self.fingerprint,
         }

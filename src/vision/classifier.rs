@@ -118,9 +118,7 @@ fn window_on(frame: &Frame, cell: Area) -> Map {
 /// `answers` starts with the logarithm of each kind's odds.
 fn belief(answers: &[f32]) -> Belief {
     let most = answers[..Cell::ALL.len()].iter().copied().fold(f32::MIN, f32::max);
-    let odds: [f32; Cell::ALL.len()] = std::array::from_fn(|kind| (answers[kind] - most).exp());
-    let sum: f32 = odds.iter().sum();
-    Belief(odds.map(|odds| odds / sum))
+    Belief::from_odds(std::array::from_fn(|kind| (answers[kind] - most).exp()))
 }
 
 /// NEXT holds no garbage, so whatever looks like it is no piece.

@@ -1,6 +1,7 @@
 //! Games that the bot has never seen, from setup to play.
 
 use super::*;
+use crate::base::testing::chosen_skins;
 use crate::calibrate::probe::probe;
 use crate::devices::keys::Keys;
 use crate::puyo::Board;
@@ -71,14 +72,11 @@ fn setup_finds_next_though_one_half_is_dealt_the_same_colour_all_along() {
 #[test]
 #[ignore = "a measurement"]
 fn measure_skins() {
-    let number = |text: &str| text.parse::<u32>().unwrap();
-    let (skins, pairs) =
-        (std::env::var("SKINS").unwrap(), number(&std::env::var("PAIRS").unwrap()) as usize);
+    let pairs: usize = std::env::var("PAIRS").unwrap().parse().unwrap();
     trace_if_asked();
-    let ranges = skins.split(',').map(|range| range.split_once('-').unwrap_or((range, range)));
     let heap = std::env::var("HEAP").map_or(Board::EMPTY, |rows| rows.parse().unwrap());
     let mut failed = Vec::new();
-    for skin in ranges.flat_map(|(first, last)| number(first)..=number(last)) {
+    for skin in chosen_skins() {
         let result = set_up_and_play(skin, heap, pairs);
         println!("skin {skin}: {result:?}");
         failed.extend(

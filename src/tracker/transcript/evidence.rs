@@ -76,7 +76,7 @@ fn likeliest(belief: Belief, kinds: &[Cell]) -> Cell {
 impl Weigher {
     pub(super) fn weigh(&mut self, at: Duration, beliefs: &Beliefs) -> Evidence {
         let passed = self.last.replace(at).map_or(LOOK, |last| at.saturating_sub(last)).min(LOOK);
-        let picture = Picture::from_fn(|x, y| beliefs.field[x][y].cell());
+        let picture = beliefs.picture();
         let mut evidence = Evidence {
             at,
             weight: passed.div_duration_f32(LOOK),

@@ -188,10 +188,7 @@ fn is_mean_bean(frame: &Frame, Player { field, next, side, .. }: &Player) -> boo
         .map(|row| Area { x, y: field.y + row * down, w: across, h: 0.6 * down })
         .map(|area| area.sample(frame, [4, 4]));
     let unlikeness = |row: &Map| -> f32 {
-        let sum = |map: &Map, channel: usize| -> f32 {
-            map.values[channel..].iter().step_by(map.channels).sum()
-        };
-        (0..3).map(|channel| (sum(row, channel) - sum(&first, channel)).abs()).sum()
+        (0..3).map(|channel| (row.sum(channel) - first.sum(channel)).abs()).sum()
     };
     unlikeness(&fifth) < unlikeness(&sixth)
 }

@@ -130,10 +130,7 @@ impl Correction {
         let answer =
             EDGES.run(area.grown(cells.map(|cells| SURROUNDINGS / cells)).sample(frame, CLOSE_UP));
         let errors: [f32; 4] = std::array::from_fn(|edge| error_of_edge(&answer, edge));
-        let mean = |channel: usize| {
-            let sum: f32 = answer.values[channel..].iter().step_by(answer.channels).sum();
-            sum / (answer.width * answer.height) as f32
-        };
+        let mean = |channel: usize| answer.sum(channel) / (answer.width * answer.height) as f32;
         let ([left, top, right, bottom], [across, down]) =
             (errors, [area.w / cells[0], area.h / cells[1]]);
         Self {

@@ -46,6 +46,11 @@ impl Map {
         &self.values[(y * self.width + x) * self.channels..][..self.channels]
     }
 
+    /// The sum of one channel over all points.
+    pub(super) fn sum(&self, channel: usize) -> f32 {
+        self.values[channel..].iter().step_by(self.channels).sum()
+    }
+
     /// `length` points of one row.
     pub(super) fn run(&self, [x, y]: [usize; 2], length: usize) -> &[f32] {
         &self.values[(y * self.width + x) * self.channels..][..length * self.channels]

@@ -1,6 +1,7 @@
 //! Recordings that are read with no profile.
 
 use super::*;
+use crate::base::testing::chosen_skins;
 use crate::vision::Rect;
 
 /// The moves on the side that has the skin's own field.
@@ -70,11 +71,8 @@ fn moves_in_common(moves: &[Move], truths: &[Truth]) -> usize {
 #[test]
 #[ignore = "a measurement"]
 fn measure_moves_in_skins() {
-    let skins = std::env::var("SKINS").unwrap();
-    let [first, last]: [u32; 2] =
-        <[_; 2]>::from(skins.split_once('-').unwrap()).map(|n| n.parse().unwrap());
     let (mut played, mut right, mut wrong) = (0, 0, 0);
-    for number in first..=last {
+    for number in chosen_skins() {
         let mut recording = Recording::of(Look::Skin(number), number.into(), 60);
         recording.options.colours = 4 + usize::from(number.is_multiple_of(3));
         recording.links = 3 + number % 7;
