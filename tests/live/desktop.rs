@@ -7,7 +7,9 @@ use std::path::PathBuf;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::time::{Duration, Instant};
 use x11rb::connection::Connection;
-use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, CreateWindowAux, PropMode, WindowClass};
+use x11rb::protocol::xproto::{
+    AtomEnum, ConnectionExt, CreateWindowAux, ImageFormat, PropMode, WindowClass,
+};
 use x11rb::wrapper::ConnectionExt as _;
 
 /// Polls until there is an answer. The limit is there only to end a test that has hung.
@@ -187,6 +189,17 @@ impl Desktop {
             self.xdotool("getactivewindow getwindowname").filter(|name| name == title)
         });
         self.xdotool("getactivewindow").unwrap()
+    }
+
+    /// A new window is black until its program has drawn the first frame.
+    pub fn wait_until_drawn(&self, title: &str) {
+        let window = self.window(title).parse().unwrap();
+        let (connection, _) = x11rb::connect(Some(&self.display)).unwrap();
+        wait_for("the first frame", || {
+            let corner =
+                connection.get_image(ImageFormat::Z_PIXMAP, window, 0, 0, 100, 100, 0xff_ffff);
+            corner.unwrap().reply().ok()?.data.into_iter().find(|&level| level != 0)
+        });
     }
 
     /// It stays open for as long as the connection does.

@@ -59,6 +59,7 @@ fn the_stop_key_ends_it_from_any_window_and_resyncs_leave_pictures() {
 fn the_doctor_passes_a_game_and_names_a_black_window() {
     let desktop = Desktop::new();
     let _game = desktop.practice("--seed 1");
+    desktop.wait_until_drawn("rensaku practice");
     let checks = desktop.rensaku("doctor --window practice --json").finish(0);
     let status =
         |name: &str| checks.iter().find(|check| check["check"] == name).unwrap()["status"].clone();
