@@ -9,6 +9,7 @@
 // Without a desktop, nothing calls the code that drives one.
 #![cfg_attr(not(feature = "desktop"), allow(dead_code, unused_imports))]
 
+mod app;
 mod arena;
 mod base;
 mod calibrate;

@@ -7,7 +7,7 @@ use syn::{Attribute, Item, UseTree, Visibility};
 
 /// A folder imports only from those before it.
 const FOLDERS: &str = "base files puyo pad planner arena render vision devices profile calibrate \
-                       tracker session live review practice desktop cli";
+                       tracker session live review practice desktop app cli";
 
 type ModulePath = Vec<String>;
 

@@ -5,7 +5,7 @@ import js from "@eslint/js";
 
 export default [
   {
-    files: ["src/review/page/*.js"],
+    files: ["src/**/*.js", "scripts/web/**/*.js"],
     rules: {
       ...js.configs.recommended.rules,
       // The type checker knows the browser's globals.
@@ -22,5 +22,7 @@ export default [
       ],
     },
   },
-  { files: ["src/review/page/*.css"], language: "css/css", ...css.configs.recommended },
+  { files: ["src/**/*.css"], language: "css/css", ...css.configs.recommended },
+  // The colours are variables of another file, components.css.
+  { files: ["src/**/*.css"], rules: { "css/no-invalid-properties": ["error", { allowUnknownVariables: true }] } },
 ];

@@ -46,6 +46,10 @@ pub(crate) enum RunError {
     NotANetwork,
     #[error("the starting weights are a network, and only linear weights can be tuned")]
     NotLinear,
+    #[error("the starting weights are a win network, which is for versus games")]
+    WinNetwork,
+    #[error("the starting weights are for solo games, and are not a win network")]
+    NotAWinNetwork,
     #[error("the starting network has {0} units, and a network can only grow")]
     FewerUnits(usize),
 }

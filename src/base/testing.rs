@@ -16,7 +16,8 @@ pub(crate) fn shared(name: &str) -> String {
 
 /// `sample` after a few slips of the hand or the disk: stretches dropped, doubled or overwritten
 /// with something awkward. `PROPTEST_CASES` turns a test that uses it into a longer fuzzing run.
-pub(crate) fn mangled(sample: &'static str) -> impl proptest::strategy::Strategy<Value = String> {
+pub(crate) fn mangled(sample: &str) -> impl proptest::strategy::Strategy<Value = String> + use<> {
+    let sample = sample.to_owned();
     use proptest::{collection::vec, prelude::*, sample::Index, sample::select};
     const AWKWARD: [&str; 30] = [
         "",

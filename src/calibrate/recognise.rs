@@ -1,6 +1,6 @@
 //! Watches a game until it shows a field with its NEXT, so that no rectangle has to be given.
 
-use crate::vision::{Edition, FoundField, Frame, find_fields};
+use crate::vision::{Edition, FoundField, Frame, Rect, find_fields};
 use std::time::Duration;
 
 /// The time between two searches of a frame. A search costs about a tenth of a second.
@@ -17,6 +17,8 @@ pub(crate) struct Recogniser {
     searched_at: Option<Duration>,
     /// The fullest view of one field in the latest searches, and how many of them found that field.
     best: Option<(FoundField, usize)>,
+    /// The other field in the latest search.
+    pub opponent: Option<FoundField>,
 }
 
 impl Recogniser {
@@ -33,7 +35,9 @@ impl Recogniser {
         let earlier = self.best.take();
         let fields = find_fields(frame);
         let is_amoebax = fields.len() == 2 && fields[0].edition == Some(Edition::Amoebax);
-        let found = FoundField::on_side(fields, self.side.or(is_amoebax.then_some(2))).ok()?;
+        let found =
+            FoundField::on_side(fields.clone(), self.side.or(is_amoebax.then_some(2))).ok()?;
+        self.opponent = opponent_among(fields, found.layout.field);
         let fullness = |field: &FoundField| (field.edition.is_some(), field.layout.next.len());
         let (best, searches, is_confirmed) =
             match earlier.filter(|(best, _)| is_same_field(best, &found)) {
@@ -51,6 +55,12 @@ impl Recogniser {
         (is_confirmed || (searches >= SEARCHES_OF_UNKNOWN && !best.layout.next.is_empty()))
             .then_some(best)
     }
+}
+
+/// The first of these fields that lies beside the player's own.
+pub(crate) fn opponent_among(fields: Vec<FoundField>, own: Rect) -> Option<FoundField> {
+    let is_beside = |field: Rect| field.x >= own.right() || field.right() <= own.x;
+    fields.into_iter().find(|found| is_beside(found.layout.field))
 }
 
 /// Whether two searches agree to within a third of a cell.

@@ -7,8 +7,8 @@ use super::recorder::Recorder;
 use super::stop::{self, StopKey};
 use crate::calibrate::probe::probe;
 use crate::devices::keys::Keys;
-use crate::live::{Bot, Player};
-use crate::planner::Planner;
+use crate::live::{Bot, Limits, Player};
+use crate::planner::{Planner, Settings, load_preset};
 use crate::practice::lockstep::{Lockstep, SimulatedGame};
 use crate::practice::pad::game as orbs;
 use crate::practice::pad::simulated::SimulatedPad;
@@ -29,6 +29,12 @@ pub(super) struct Args {
     /// Stop once this many pairs have landed [default: 60, or 10 boards]
     #[arg(long, value_name = "N", value_parser = Ranged::<usize>::new().range(1..))]
     pairs: Option<usize>,
+    /// Play against a second bot, of this level: beginner, casual, club, expert or versus
+    #[arg(long, value_name = "LEVEL", num_args = 0..=1, default_missing_value = "club")]
+    versus: Option<String>,
+    /// With --versus: stop after this many rounds [default: 1]
+    #[arg(long, value_name = "N", requires = "versus", value_parser = Ranged::<usize>::new().range(1..))]
+    rounds: Option<usize>,
     /// Open no window: the game and the bot share frames in memory
     #[arg(long)]
     headless: bool,
@@ -52,6 +58,9 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
             Err(failure::input("--boards, --want and --max-moves need --game pad"))
         }
         GameName::Puyo => puyo(args, json),
+        GameName::Pad if args.versus.is_some() => {
+            Err(failure::input("--versus is for Puyo; leave out --game"))
+        }
         GameName::Pad => pad(args, json),
     }
 }
@@ -83,43 +92,60 @@ fn pad(args: &Args, json: bool) -> Outcome {
 fn puyo(args: &Args, json: bool) -> Outcome {
     let (seed, colours, skin) =
         (args.planning.seed, args.planning.colours.unwrap_or(4), Skin::of(args.look));
-    let new_game = || {
+    let new_game = |skin: &Skin| {
         let game =
             PracticeGame::new(Options { colours, handling: skin.handling, ..Options::plain(seed) });
-        SimulatedGame::new(game, &skin, seed)
+        SimulatedGame::new(game, skin, seed)
     };
     let profile = match args.look {
         Look::Clean => Profile::built_in("practice"),
         Look::Analog => Profile::built_in("practice-analog"),
+        Look::Skin(_) if args.versus.is_some() => {
+            return Err(failure::input(
+                "--versus works in the looks clean and analog; choose one of them",
+            ));
+        }
         Look::Skin(_) => {
             note("Learning the skin from a copy of the game in memory, as setup would...");
-            probe(&mut new_game(), None, Keys::default()).map_err(failure::run)?.0
+            probe(&mut new_game(&skin), None, Keys::default()).map_err(failure::run)?.0
+        }
+    };
+    let level = args.versus.as_deref().map(load_preset).transpose()?;
+    let (profile, limits) = match level {
+        None => (profile.with_versus(None), Limits::pairs(args.pairs.or(Some(60)))),
+        Some(_) => {
+            let rounds = args.rounds.or(args.pairs.is_none().then_some(1));
+            (profile.in_versus(), Limits { pairs: args.pairs, rounds })
         }
     };
     let settings = args.planning.settings_for(&profile)?;
-    let pairs = args.pairs.or(Some(60));
     #[cfg(feature = "desktop")]
-    if let Some((_game, source)) =
-        on_screen(args, &[format!("--look={}", args.look), format!("--colours={colours}")])
-    {
+    if let Some((_game, source)) = on_screen(args, &practice_flags(args, colours)) {
         let (profile, planning, log) = (&profile, &args.planning, args.log.as_deref());
         let (hint, record_frames, stop) = (false, None, args.stop);
         return super::play::Session {
             profile,
             settings,
             planning,
-            pairs,
+            limits,
             log,
             hint,
             record_frames,
             stop,
+            plans: false,
             json,
         }
         .play(&source);
     }
     let mut recorder = Recorder::start(args.log.as_deref(), &profile, &settings, false, json)?;
     let planner = (Planner::with(settings, args.planning.threads()), args.planning.budget());
-    let mut lockstep = Lockstep::new(Bot::new(&profile, pairs), &profile, planner, new_game());
+    let game = match level {
+        None => new_game(&skin),
+        Some(level) => {
+            new_game(&skin.clone().for_two()).against(Settings { seed, colours, ..level.into() })
+        }
+    };
+    let mut lockstep = Lockstep::new(Bot::new(&profile, limits), &profile, planner, game);
     let (start, stop, mut outcome) = (Instant::now(), stop::flag(), Ok(()));
     while !lockstep.offline.player.is_done() && !stop.load(Ordering::Relaxed) && outcome.is_ok() {
         outcome = lockstep.step(|_| {}).iter().try_for_each(|report| recorder.report(report));
@@ -130,6 +156,15 @@ fn puyo(args: &Args, json: bool) -> Outcome {
         }
     }
     recorder.finish(lockstep.offline.player.totals()).and(outcome)
+}
+
+#[cfg(feature = "desktop")]
+fn practice_flags(args: &Args, colours: usize) -> Vec<String> {
+    let level = args.versus.as_ref().map(|level| format!("--versus={level}"));
+    [format!("--look={}", args.look), format!("--colours={colours}")]
+        .into_iter()
+        .chain(level)
+        .collect()
 }
 
 #[cfg(feature = "desktop")]

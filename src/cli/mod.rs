@@ -1,5 +1,6 @@
 //! The command line: one file a command. Not part of the library's stable interface.
 
+mod app;
 mod batch;
 mod completions;
 mod demo;
@@ -37,7 +38,7 @@ use std::process::ExitCode;
 
 /// Plays Puyo Puyo and Puzzle & Dragons by looking at the screen and using the keys and the mouse.
 #[derive(Parser)]
-#[command(version, after_help = "Start with `rensaku demo`.")]
+#[command(version, after_help = "Start with `rensaku app`.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -47,10 +48,15 @@ struct Cli {
     /// Trace the threads on stderr; twice for every frame
     #[arg(short, long, global = true, action = clap::ArgAction::Count, help_heading = "Output")]
     verbose: u8,
+    /// Used by the app, whose sessions end when it closes their stdin
+    #[arg(long, global = true, hide = true)]
+    stop_with_stdin: bool,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open the app in the browser: analyse, train, review, solve puzzles and stream
+    App(app::Args),
     /// Start the practice game and play it through the screen
     Demo(demo::Args),
     /// Make a profile for a game, from its window or from pictures
@@ -95,7 +101,7 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let Cli { command, json, verbose } = Cli::parse();
+    let Cli { command, json, verbose, stop_with_stdin } = Cli::parse();
     let level = [tracing::Level::WARN, tracing::Level::DEBUG, tracing::Level::TRACE];
     tracing_subscriber::fmt()
         .with_max_level(level[usize::from(verbose).min(2)])
@@ -105,7 +111,11 @@ pub fn main() -> ExitCode {
         .with_target(false)
         .with_thread_names(verbose > 0)
         .init();
+    if stop_with_stdin {
+        stop::at_end_of_stdin();
+    }
     let outcome = match command {
+        Command::App(args) => app::run(&args, json),
         Command::Demo(args) => demo::run(&args, json),
         Command::Setup(args) => setup::run(&args, json),
         #[cfg(feature = "desktop")]

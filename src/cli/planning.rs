@@ -3,7 +3,7 @@
 use super::failure::Outcome;
 use crate::base::thread_pool::all_cores;
 use crate::planner::preset::EvaluatorName;
-use crate::planner::{Budget, Overrides, Settings, load_preset};
+use crate::planner::{Budget, Overrides, Preset, Settings, load_preset};
 use crate::profile::Profile;
 use clap::builder::RangedU64ValueParser as Ranged;
 use std::path::PathBuf;
@@ -12,9 +12,9 @@ use std::time::Duration;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Planner")]
 pub(super) struct Planning {
-    /// How to search: classic, linear, fast, default, max, or a preset file. For Puzzle & Dragons, a preset of `pad solve`
-    #[arg(long, value_name = "NAME|FILE", default_value = "default")]
-    pub preset: String,
+    /// How to search: classic, linear, fast, default, max, versus, or a preset file. For Puzzle & Dragons, a preset of `pad solve` [default: default; against an opponent, versus]
+    #[arg(long, value_name = "NAME|FILE")]
+    preset: Option<String>,
     /// Rate boards with this evaluator, in place of the preset's: links, valley, trigger, tidy, linear, network or long
     #[arg(long, value_name = "NAME")]
     evaluator: Option<EvaluatorName>,
@@ -61,14 +61,36 @@ impl Planning {
         }
     }
 
-    pub(super) fn settings(&self) -> Outcome<Settings> {
-        Ok(self.overrides().applied_to(load_preset(&self.preset)?.into())?)
+    pub(super) fn preset(&self) -> &str {
+        self.preset.as_deref().unwrap_or("default")
     }
 
+    /// The preset that --preset names, if it was given.
+    pub(super) fn chosen_preset(&self) -> Outcome<Option<Preset>> {
+        Ok(self.preset.as_deref().map(load_preset).transpose()?)
+    }
+
+    /// The preset for a game against an opponent.
+    pub(super) fn versus_preset(&self) -> Outcome<Preset> {
+        Ok(load_preset(self.preset.as_deref().unwrap_or("versus"))?)
+    }
+
+    pub(super) fn settings(&self) -> Outcome<Settings> {
+        Ok(self.overrides().applied_to(load_preset(self.preset())?.into())?)
+    }
+
+    /// For a game against an opponent. `colours` are those of the game, unless a flag says otherwise.
+    pub(super) fn versus_settings(&self, colours: usize) -> Outcome<Settings> {
+        Ok(self.overrides().or_suggested(colours, None).applied_to(self.versus_preset()?.into())?)
+    }
+
+    /// A profile with `[versus]` is taken to be for a versus session.
     pub(super) fn settings_for(&self, profile: &Profile) -> Outcome<Settings> {
-        let colours = profile.rules.colours.unwrap_or(profile.colours.pieces().count().clamp(3, 5));
-        let overrides = self.overrides().or_suggested(colours, profile.fire_chain);
-        Ok(overrides.applied_to(load_preset(&self.preset)?.into())?)
+        if profile.versus.is_some() {
+            return self.versus_settings(profile.colours_dealt());
+        }
+        let overrides = self.overrides().or_suggested(profile.colours_dealt(), profile.fire_chain);
+        Ok(overrides.applied_to(load_preset(self.preset())?.into())?)
     }
 
     pub(super) fn budget(&self) -> Budget {

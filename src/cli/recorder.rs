@@ -63,10 +63,17 @@ impl Recorder {
         if let Report::Turn(record, _) = report {
             self.log.turn(record);
         }
-        if let Report::Waiting(Waiting::Lost(loss, totals)) = report {
+        let ended = match report {
+            Report::Waiting(Waiting::Lost(loss, totals)) => {
+                Some((format!("The game is lost: {loss}"), totals))
+            }
+            Report::Waiting(Waiting::Won(totals)) => Some(("The round is won".into(), totals)),
+            _ => None,
+        };
+        if let Some((result, totals)) = ended {
             // On a terminal the panel starts again below, so that this line stays.
             self.panel.iter_mut().for_each(|panel| *panel = Default::default());
-            note(format!("The game is lost: {loss}. So far: {totals}."));
+            note(format!("{result}. So far: {totals}."));
             return Ok(());
         }
         let Some((panel, text)) = &mut self.panel else { return self.print(report) };
@@ -91,6 +98,10 @@ impl Recorder {
             Report::Turn(record, _) if self.json => {
                 let (placement, expected) = (record.placement, record.search.expected);
                 let mut line = json!({ "turn": record.turn, "pair": record.pair, "x": placement.x(), "rot": placement.rot(), "expected": expected });
+                if let Some(situation) = &record.search.versus {
+                    line["incoming"] = json!(situation.tray().total());
+                    line["win_chance"] = json!(record.search.win_chance);
+                }
                 if self.hint {
                     line["played"] = json!(record.played);
                     line["board"] = json!(record.board);
@@ -116,9 +127,10 @@ impl Recorder {
     }
 }
 
-fn advice(&Hint { board, ref pairs, placement, fires, expected }: &Hint) -> String {
+fn advice(&Hint { board, ref pairs, placement, fires, expected, ref alerts, .. }: &Hint) -> String {
     let mut placed = board;
     placed.place(pairs[0], placement);
     let (field, pair) = (show::changes(&board, &placed).join("\n"), show::pair(pairs[0]));
-    format!("{field}\n{pair} to {placement}; {}\n", show::prospect(fires, expected))
+    let alerts: String = alerts.iter().map(|alert| format!("{alert}. ")).collect();
+    format!("{field}\n{pair} to {placement}; {}\n{alerts}", show::prospect(fires, expected))
 }

@@ -59,6 +59,13 @@ pub(super) fn flag() -> &'static AtomicBool {
     &STOP
 }
 
+pub(super) fn at_end_of_stdin() {
+    std::thread::spawn(|| {
+        let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
+        request_stop();
+    });
+}
+
 /// From now on a stop ends the process at once, as a failure. This is for work that never looks at
 /// the flag, and that has nothing to close.
 pub(super) fn exit_on_stop(message: &'static str) {

@@ -10,7 +10,6 @@ use crate::live::recording::RecordingError;
 use crate::live::transcript_log::log_of;
 use crate::planner::{Overrides, load_preset};
 use crate::profile::{self, Profile};
-use crate::session::LogWriter;
 use crate::tracker::transcript::{
     Guess, Move, RecordingReader, Side, Start, Transcript, TranscriptError,
 };
@@ -21,8 +20,8 @@ use std::time::Duration;
 
 /// The text names this many of the times at which something was not explained.
 const TIMES_NAMED: usize = 8;
-/// This many frames are decoded while an earlier one is read.
-const FRAMES_AHEAD: usize = 3;
+/// Frames of this many bytes in all are decoded ahead, so that decoding goes on during a search for the fields.
+const BYTES_AHEAD: usize = 48 << 20;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -73,7 +72,8 @@ pub(super) fn read(
     bar.set_message("seconds of video");
     let (mut reader, mut reached) = (RecordingReader::new(profile, side), Duration::ZERO);
     let end = std::thread::scope(|scope| {
-        let (sender, frames) = crossbeam_channel::bounded(FRAMES_AHEAD);
+        let (sender, frames) =
+            crossbeam_channel::bounded((BYTES_AHEAD / video.frame_bytes()).max(2));
         let decoder = scope.spawn(move || {
             loop {
                 match video.next_frame().map(|(at, frame)| sender.send((at, frame.clone()))) {
@@ -143,16 +143,17 @@ fn save_log(side: &Side, path: &Path) -> Outcome {
     let (file, _, started) = log_file::open(Some(path))?;
     let bar = show::progress(side.transcript.moves.len(), 0);
     bar.set_message("moves logged");
-    let mut log = log_of(side, settings, all_cores(), || {
+    let mut log = log_of(side, None, settings, all_cores(), || {
         bar.inc(1);
         !stop::flag().load(Ordering::Relaxed)
     });
     bar.finish_and_clear();
     log.header.started = started;
-    let mut writer = LogWriter::new(Box::new(file), &log.header);
-    log.turns.iter().for_each(|turn| writer.turn(turn));
+    log.write(file).map_err(|error| {
+        failure::run(format!("the log {} can't be written: {error}", files::shown(path)))
+    })?;
     let stopped = || failure::run(format!("the log {} was stopped short", files::shown(path)));
-    log.end.map(|end| writer.end(&end)).ok_or_else(stopped)
+    log.end.map(drop).ok_or_else(stopped)
 }
 
 fn move_as_json(side: u8, turn: usize, played: &Move) -> Value {

@@ -2,11 +2,13 @@
 
 use super::show;
 use crate::planner::placements_simulated;
+use crate::puyo::versus::Opponent;
 use crate::puyo::{HEIGHT, WIDTH};
 use crate::session::TurnRecord;
 use console::Term;
 
-/// The board as read, the board with the move on it, and the plan in words.
+/// The board as read, the board with the move on it, and the plan in words. In a versus game the
+/// opponent's board takes the place of the first.
 pub(super) fn turn(record: &TurnRecord) -> String {
     let TurnRecord { board, search, timings, .. } = record;
 
@@ -36,9 +38,15 @@ pub(super) fn turn(record: &TurnRecord) -> String {
         }),
     );
     notes.extend(record.resync.map(|resync| format!("resync   {resync}")));
+    notes.extend(search.win_chance.map(|chance| format!("to win   {:.0}%", 100.0 * chance)));
+    let plan = show::changes(board, &placed);
+    let Some(situation) = &search.versus else {
+        return show::beside(&[show::titled("as read", read), show::titled("plan", plan), notes]);
+    };
+    let Opponent { board: theirs, tray, .. } = &situation.opponent;
     show::beside(&[
-        show::titled("as read", read),
-        show::titled("plan", show::changes(board, &placed)),
+        show::titled(&format!("plan, tray {}", situation.tray().total()), plan),
+        show::titled(&format!("them, tray {tray}"), show::board(theirs)),
         notes,
     ])
 }

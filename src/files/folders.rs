@@ -15,9 +15,25 @@ pub(crate) fn config(kind: &str) -> PathBuf {
     project().map_or_else(PathBuf::new, |folders| folders.config_dir().into()).join(kind)
 }
 
+/// Where rensaku keeps what it has made of a kind (`sessions`, `app`).
+pub(crate) fn data(kind: &str) -> PathBuf {
+    project().map_or_else(PathBuf::new, |folders| folders.data_dir().into()).join(kind)
+}
+
 /// Where session logs go by default.
 pub(crate) fn sessions() -> PathBuf {
-    project().map_or_else(PathBuf::new, |folders| folders.data_dir().into()).join("sessions")
+    data("sessions")
+}
+
+/// The names that [`load_named`] knows: the built-in ones, and then the user's own.
+pub(crate) fn names(what: &str, built_in: &[(&str, &str)]) -> Vec<String> {
+    let files = fs::read_dir(config(&format!("{what}s"))).into_iter().flatten().flatten();
+    let own = files.filter_map(|file| {
+        Some(text::printable(file.file_name().to_str()?.strip_suffix(".toml")?))
+    });
+    let mut own: Vec<_> = own.filter(|name| built_in.iter().all(|known| known.0 != name)).collect();
+    own.sort();
+    built_in.iter().map(|(name, _)| name.to_string()).chain(own).collect()
 }
 
 /// Loads the user's own file of that name, else the built-in one, else the file at that path.
@@ -38,10 +54,10 @@ pub(crate) fn load_named<T, E: Error + Send + Sync + 'static>(
     } else if path.exists() || name.contains(['/', '\\', '.']) {
         load(what, path, SMALL, parse)
     } else {
-        let saved = fs::read_dir(&folder).into_iter().flatten().flatten();
-        let saved =
-            saved.filter_map(|file| Some(text::printable(file.path().file_stem()?.to_str()?)));
-        let choices = built_in.iter().map(|(name, _)| name.to_string()).chain(saved).collect();
-        Err(FileError::UnknownName { what, name: text::excerpt(name), choices })
+        Err(FileError::UnknownName {
+            what,
+            name: text::excerpt(name),
+            choices: names(what, built_in),
+        })
     }
 }

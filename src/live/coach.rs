@@ -1,12 +1,15 @@
 //! Hint mode: a person plays, and the coach advises on each pair and logs what is done with it.
 
-use super::messages::{Action, Advice, Event, Hint, PAIRS_SHOWN, Player, Report, Waiting};
+use super::messages::{Action, Advice, Event, Hint, Limits, PAIRS_SHOWN, Player, Report, Waiting};
 use super::route::Steering;
-use crate::planner::{PlanError, Position};
+use super::versus::{self, is_same_threat};
+use crate::planner::{GarbageRate, PlanError, Position};
 use crate::profile::Profile;
+use crate::puyo::versus::Situation;
 use crate::puyo::{Board, Pair, Placement, Rules};
 use crate::session::{End, TurnRecord};
-use crate::tracker::{GarbageRate, MoveEvent, MoveTracker, Observation, TurnStart};
+use crate::tracker::{LossDetector, MoveEvent, MoveTracker, Observation, TurnStart, VersusTracker};
+use crate::vision::{Reading, VersusReading};
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -42,6 +45,17 @@ struct OpenTurn {
     outcome: Outcome,
 }
 
+/// What is followed in a versus game.
+struct Round {
+    tracker: VersusTracker,
+    /// Sees the person lose.
+    loss_detector: LossDetector,
+    /// The person's board on the latest turn; `None` between two rounds.
+    board: Option<Board>,
+    /// The tracker has been told of the latest turn's move.
+    has_moved: bool,
+}
+
 pub(crate) struct Coach {
     rules: Rules,
     moves: MoveTracker,
@@ -52,7 +66,8 @@ pub(crate) struct Coach {
     ahead: Option<Question>,
     /// Those of turns that got no line in the log, which the next line carries.
     unlogged: Vec<Observation>,
-    limit: Option<usize>,
+    versus: Option<Round>,
+    limits: Limits,
     totals: End,
     now: Duration,
     legible_at: Duration,
@@ -64,10 +79,14 @@ pub(crate) struct Coach {
 impl Player for Coach {
     fn handle(&mut self, at: Duration, event: Event) -> Vec<Action> {
         self.now = self.now.max(at);
+        if let Event::Sight { reading, versus: Some(versus), .. } = &event {
+            self.follow_round(reading, versus);
+        }
         match event {
             Event::Sight { reading, .. } if !reading.is_blind() => {
                 (self.legible_at, self.waiting) = (at, None);
                 self.moves.watch(at, &reading).into_iter().for_each(|event| self.follow(event));
+                self.follow_threat();
                 self.think_ahead();
             }
             Event::Sight { .. } if at > self.legible_at + REPORT_AFTER => {
@@ -82,7 +101,7 @@ impl Player for Coach {
     }
 
     fn is_done(&self) -> bool {
-        self.limit.is_some_and(|limit| self.totals.pairs >= limit)
+        self.limits.are_reached_by(&self.totals)
     }
 
     fn totals(&self) -> End {
@@ -98,8 +117,8 @@ impl Player for Coach {
 }
 
 impl Coach {
-    /// With a limit, it is done once that many pairs have been played.
-    pub(crate) fn new(profile: &Profile, limit: Option<usize>) -> Self {
+    /// It watches the opponent too, if the profile has one.
+    pub(crate) fn new(profile: &Profile, limits: Limits) -> Self {
         let rules = Steering::new(profile).rules();
         Self {
             rules,
@@ -108,8 +127,14 @@ impl Coach {
             turns: VecDeque::new(),
             ahead: None,
             unlogged: Vec::new(),
-            limit,
-            totals: End::default(),
+            versus: versus::tracker(profile, rules).map(|tracker| Round {
+                tracker,
+                loss_detector: LossDetector::new(rules.spawn()),
+                board: None,
+                has_moved: false,
+            }),
+            limits,
+            totals: End::at_start(profile),
             now: Duration::ZERO,
             legible_at: Duration::ZERO,
             waiting: None,
@@ -131,6 +156,11 @@ impl Coach {
             (MoveEvent::BoardRead(finding), _) => {
                 self.garbage.add_turn(finding.garbage);
                 self.totals.count(&finding);
+                if let Some(round) = &mut self.versus {
+                    round.tracker.turn_began(self.now, &finding);
+                    round.loss_detector.moved(self.now, &finding.board, false);
+                    (round.board, round.has_moved) = (Some(finding.board), false);
+                }
             }
             (MoveEvent::Began(start), _) => self.begin(*start),
             (MoveEvent::Ended, Some(turn)) if matches!(turn.question.phase, Phase::Planning) => {
@@ -146,8 +176,12 @@ impl Coach {
     fn begin(&mut self, start: TurnStart) {
         let (board, pairs) =
             (start.finding.board, &start.pairs[..start.pairs.len().min(PAIRS_SHOWN)]);
-        let same =
-            |ahead: &Question| ahead.position.board == board && ahead.position.pairs == pairs;
+        let situation = self.situation();
+        let same = |Question { position, .. }: &Question| {
+            position.board == board
+                && position.pairs == pairs
+                && is_same_threat(position, situation.as_ref())
+        };
         let mut question = self.ahead.take().filter(same).unwrap_or_else(|| self.ask(board, pairs));
         if let Phase::Answered(_, at) = &mut question.phase {
             *at = self.now;
@@ -157,12 +191,52 @@ impl Coach {
     }
 
     fn ask(&mut self, board: Board, pairs: &[Pair]) -> Question {
-        let garbage = self.garbage.per_hundred_pairs();
-        let position =
-            Position { garbage, ..Position::under(self.rules.surviving(&board), board, pairs) };
+        let (garbage, versus) = (self.garbage.per_hundred_pairs(), self.situation());
+        let position = Position {
+            garbage,
+            versus,
+            ..Position::under(self.rules.surviving(&board), board, pairs)
+        };
         self.jobs += 1;
         self.actions.push(Action::Think { job: self.jobs, position: position.clone() });
         Question { job: self.jobs, position, phase: Phase::Planning }
+    }
+
+    fn situation(&self) -> Option<Situation> {
+        self.versus.as_ref().map(|round| round.tracker.situation(self.now))
+    }
+
+    /// Watches the opponent, and reports the end of a round.
+    fn follow_round(&mut self, own: &Reading, reading: &VersusReading) {
+        let Some(round) = &mut self.versus else { return };
+        round.tracker.watch(self.now, reading);
+        let Some(board) = round.board else { return };
+        round.loss_detector.watch(self.now, &own.field, &board);
+        let loss = round.loss_detector.loss(self.now);
+        if loss.is_some() || round.tracker.is_won(self.now, &round.loss_detector) {
+            round.tracker.end_round();
+            round.board = None;
+            self.totals.end_game(loss);
+            self.actions
+                .push(Action::Report(Report::Waiting(Waiting::game_ended(loss, self.totals))));
+        }
+    }
+
+    /// Tells the tracker of the person's move. Until that move, a new attack calls for a new hint.
+    fn follow_threat(&mut self) {
+        let Some(round) = &mut self.versus else { return };
+        if let Some(turn) = self.moves.landed_turn() {
+            if !std::mem::replace(&mut round.has_moved, true) {
+                round.tracker.moved(self.now, turn.landed());
+            }
+        } else if let Some(OpenTurn { question, outcome: Outcome::Pending, .. }) = self.turns.back()
+            && !round.has_moved
+            && !is_same_threat(&question.position, Some(&round.tracker.situation(self.now)))
+        {
+            let Position { board, pairs, .. } = question.position.clone();
+            let question = self.ask(board, &pairs);
+            self.turns.back_mut().expect("there is a turn").question = question;
+        }
     }
 
     /// Once a pair is down, plans the next while the chain runs and NEXT moves.
@@ -228,6 +302,9 @@ impl Question {
             placement: plan.placement,
             fires: plan.fires,
             expected: *expected,
+            alerts: versus::alerts(&self.position, plan),
+            win_chance: plan.win_chances.first().copied(),
+            incoming: self.position.versus.as_ref().map_or(0, |situation| situation.tray().total()),
         };
         Some(Action::Report(Report::Hint(Box::new(hint))))
     }

@@ -8,7 +8,7 @@ use crate::session::{End, Search, Timings, TurnRecord};
 use crate::tracker::Cause;
 use crate::tracker::Finding;
 use crate::tracker::Loss;
-use crate::vision::Reading;
+use crate::vision::{Reading, VersusReading};
 use std::fmt;
 use std::time::Duration;
 
@@ -27,6 +27,25 @@ pub(crate) trait Player {
     /// Reports what it has held back, as the session ends.
     fn finish(&mut self) -> Vec<Report> {
         Vec::new()
+    }
+}
+
+/// When a session is over. With neither limit, it goes on until it is stopped.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Limits {
+    pub pairs: Option<usize>,
+    pub rounds: Option<usize>,
+}
+
+impl Limits {
+    pub(crate) fn pairs(pairs: Option<usize>) -> Self {
+        Self { pairs, rounds: None }
+    }
+
+    pub(super) fn are_reached_by(self, totals: &End) -> bool {
+        let rounds = totals.rounds.map_or(0, |rounds| rounds.wins + rounds.losses);
+        self.pairs.is_some_and(|limit| totals.pairs >= limit)
+            || self.rounds.is_some_and(|limit| rounds >= limit)
     }
 }
 
@@ -49,9 +68,19 @@ impl Advice {
         budget: Budget,
         enough: &dyn Fn() -> bool,
     ) -> Result<Self, PlanError> {
+        // Against an opponent, no one knows how long a chain there will be time for.
+        let top = usize::from(position.versus.is_none());
         let (plan, outlooks) =
-            planner.plan_with_outlooks(position, budget, enough, 1, Self::SAMPLES)?;
-        Ok(Self { plan, expected: outlooks[0].rounded(), took: Duration::ZERO })
+            planner.plan_with_outlooks(position, budget, enough, top, Self::SAMPLES)?;
+        let expected = outlooks.first().map(|outlook| outlook.rounded());
+        Ok(Self::of(position, plan, expected))
+    }
+
+    /// With no `expected` chain, it is the longest that lies ready after the move.
+    pub(super) fn of(position: &Position, plan: Plan, expected: Option<Chain>) -> Self {
+        let Position { board, pairs, rules, .. } = position;
+        let ready = || board.after(pairs[0], plan.placement, rules).0.potential(rules);
+        Self { expected: expected.unwrap_or_else(ready), plan, took: Duration::ZERO }
     }
 
     /// A turn's line of the log, as far as it is known once the move is chosen. The turn `began`,
@@ -64,9 +93,14 @@ impl Advice {
         [began, noticed, now]: [Duration; 3],
     ) -> TurnRecord {
         let since_began = |at: Duration| at.saturating_sub(began).as_millis() as u64;
-        let Self { plan: Plan { placement, nodes, fires, mut ranking }, expected, took } = self;
+        let Self {
+            plan: Plan { placement, nodes, fires, mut ranking, win_chances },
+            expected,
+            took,
+        } = self;
         ranking.truncate(RANKS_LOGGED);
-        let Position { pairs, allowed, garbage, .. } = position;
+        let Position { pairs, allowed, garbage, versus, .. } = position;
+        let win_chance = win_chances.first().copied();
         TurnRecord {
             turn: 0,
             pair: pairs[0],
@@ -78,7 +112,17 @@ impl Advice {
             predicted: finding.predicted,
             resync: finding.resync,
             board: finding.board,
-            search: Search { pairs, allowed, nodes, garbage, fires, expected, ranking },
+            search: Search {
+                pairs,
+                allowed,
+                nodes,
+                garbage,
+                fires,
+                expected,
+                ranking,
+                versus,
+                win_chance,
+            },
             pressed: Vec::new(),
             timings: Timings {
                 began_ms: began.as_millis() as u64,
@@ -96,6 +140,7 @@ pub(crate) enum Event {
     /// A frame, read, and whether the game had the focus.
     Sight {
         reading: Reading,
+        versus: Option<Box<VersusReading>>,
         focused: bool,
     },
     /// No frame can be had, for this reason.
@@ -164,6 +209,22 @@ pub(crate) struct Hint {
     pub placement: Placement,
     pub fires: Chain,
     pub expected: Chain,
+    /// In a versus game, what matters most, in a few words each.
+    pub alerts: Vec<String>,
+    pub win_chance: Option<f32>,
+    /// The garbage over the player's field.
+    pub incoming: u32,
+}
+
+impl Hint {
+    /// The move of a turn that the bot has played.
+    #[cfg(feature = "desktop")]
+    pub(crate) fn of(&TurnRecord { board, placement, ref search, .. }: &TurnRecord) -> Self {
+        let &Search { fires, expected, win_chance, .. } = search;
+        let incoming = search.versus.as_ref().map_or(0, |situation| situation.tray().total());
+        let (pairs, alerts) = (search.pairs.clone(), Vec::new());
+        Self { board, pairs, placement, fires, expected, alerts, win_chance, incoming }
+    }
 }
 
 /// Why no keys are being pressed.
@@ -175,8 +236,17 @@ pub(crate) enum Waiting {
     Window(String),
     /// The game that was being played has just been lost. With the loss come the totals so far.
     Lost(Loss, End),
+    /// The opponent has just lost. With that come the totals so far.
+    Won(End),
     GameOver,
     Restarting,
+}
+
+impl Waiting {
+    /// With no loss, the game was won.
+    pub(super) fn game_ended(loss: Option<Loss>, totals: End) -> Self {
+        loss.map_or(Self::Won(totals), |loss| Self::Lost(loss, totals))
+    }
 }
 
 impl fmt::Display for Waiting {
@@ -189,6 +259,7 @@ impl fmt::Display for Waiting {
             Self::Focus => "the game's window doesn't have the focus; click it",
             Self::Window(cause) => cause,
             Self::Lost(loss, _) => return write!(f, "the game is lost: {loss}"),
+            Self::Won(_) => "the round is won; start the next one",
             Self::GameOver => "the field is full; start a new game",
             Self::Restarting => "the next game is being started",
         })

@@ -4,7 +4,7 @@
 use super::messages::{Action, Advice, Command, Event, Player, Report};
 use crate::planner::{Budget, Planner};
 use crate::profile::Profile;
-use crate::vision::{Frame, FrameReader};
+use crate::vision::{Frame, GameReader};
 use std::time::Duration;
 
 pub(crate) struct Offline<P> {
@@ -12,7 +12,7 @@ pub(crate) struct Offline<P> {
     /// What the player has said since each was last emptied.
     pub reports: Vec<Report>,
     pub(crate) commands: Vec<Command>,
-    reader: FrameReader,
+    reader: GameReader,
     planner: Planner,
     budget: Budget,
 }
@@ -23,7 +23,7 @@ impl<P: Player> Offline<P> {
             player,
             reports: Vec::new(),
             commands: Vec::new(),
-            reader: profile.frame_reader(),
+            reader: profile.game_reader(),
             planner,
             budget,
         }
@@ -31,7 +31,7 @@ impl<P: Player> Offline<P> {
 
     pub(crate) fn see(&mut self, at: Duration, frame: &Frame, focused: bool) {
         let event = match self.reader.watch(frame) {
-            Ok(reading) => Event::Sight { reading, focused },
+            Ok((reading, versus)) => Event::Sight { reading, versus, focused },
             Err(error) => Event::Blind(error.to_string()),
         };
         self.deliver(at, event);

@@ -162,7 +162,7 @@ fn capture(
     sights: &Sender<Timed>,
     stale: &Receiver<Timed>,
 ) -> Result<(), DeviceError> {
-    let (mut screen, mut reader) = ((game.open)(false)?, profile.frame_reader());
+    let (mut screen, mut reader) = ((game.open)(false)?, profile.game_reader());
     let (mut focused, mut ask_focus_at) = (false, Duration::ZERO);
     while !shared.is_stopping() {
         let at = shared.now();
@@ -179,9 +179,9 @@ fn capture(
             Err(error) => return Err(error),
         };
         let (event, pause) = match reading {
-            Ok(reading) => {
+            Ok((reading, versus)) => {
                 tracing::trace!(took = ?shared.now() - at, field = reading.field.rows().join("/"), next = ?reading.pairs());
-                (Event::Sight { reading, focused }, ms(profile.timing.frame_ms))
+                (Event::Sight { reading, versus, focused }, ms(profile.timing.frame_ms))
             }
             Err(cause) => (Event::Blind(cause), RETRY_CAPTURE),
         };

@@ -3,11 +3,12 @@
 
 use super::Steering;
 use super::messages::Advice;
-use crate::planner::{Budget, Planner, Position, Settings};
+use crate::planner::{Budget, GarbageRate, Planner, Position, Settings};
+use crate::profile::VersusScreen;
 use crate::puyo::Board;
 use crate::session::{End, Header, Log, TurnRecord};
 use crate::tracker::transcript::{Move, Side, Start};
-use crate::tracker::{Cause, Finding, GarbageRate, Landing, Resync};
+use crate::tracker::{Cause, Finding, Landing, Resync};
 
 /// The search for each move. Its advice only fills the page's list of candidates, since a review
 /// does its own searches.
@@ -36,14 +37,20 @@ fn finding(last: Option<&Move>, this: &Move) -> Finding {
     }
 }
 
-/// `go_on` is asked before each move. If it says no, the log is cut short there.
+/// With an `opponent`, it is the log of a versus game. `go_on` is asked before each move. If it says no,
+/// the log is cut short there.
 pub(crate) fn log_of(
     side: &Side,
+    opponent: Option<&Side>,
     settings: Settings,
     threads: usize,
     mut go_on: impl FnMut() -> bool,
 ) -> Log {
-    let (moves, profile) = (&side.transcript.moves, side.profile.clone());
+    let versus =
+        opponent.map(|other| VersusScreen::of(&other.profile.screen, side.profile.versus.as_ref()));
+    let situations = (opponent.zip(versus.as_ref()))
+        .map(|(other, versus)| side.transcript.situations(&other.transcript, versus.garbage));
+    let (moves, profile) = (&side.transcript.moves, side.profile.clone().with_versus(versus));
     let rules = Steering::new(&profile).rules();
     let mut planner = Planner::with(settings.clone(), threads);
     let mut header = Header::new(String::new(), profile, settings, rules);
@@ -63,6 +70,7 @@ pub(crate) fn log_of(
         let pairs: Vec<_> = [this.turn.pair].into_iter().chain(next).collect();
         let position = Position {
             garbage: garbage.per_hundred_pairs(),
+            versus: situations.as_ref().map(|situations| situations[index].clone()),
             ..Position::under(rules.surviving(&finding.board), finding.board, &pairs)
         };
         // A line needs advice, and there is none for a board on which the rules allow no move.

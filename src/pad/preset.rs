@@ -11,7 +11,7 @@ macro_rules! built_in {
     };
 }
 
-pub(super) const BUILT_IN: [(&str, &str); 8] =
+pub(crate) const BUILT_IN: [(&str, &str); 8] =
     built_in!("combos", "easy", "rainbow", "rows", "fours", "box", "heal", "clear");
 
 /// The preset that is used when none is named.

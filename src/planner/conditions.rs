@@ -25,12 +25,15 @@ impl Conditions {
     /// The colours that the position shows are in play. If they are fewer than `colours`, other
     /// colours stand in for those that have not come yet.
     pub(crate) fn seen(position: &Position, colours: usize) -> Self {
-        let Position { board, pairs, rules, garbage, .. } = position;
-        let shown: Vec<_> = board.colours().chain(pairs.iter().flat_map(|p| p.colours())).collect();
+        let Position { board, pairs, rules, garbage, versus, .. } = position;
+        let mut shown: Vec<_> =
+            board.colours().chain(pairs.iter().flat_map(|p| p.colours())).collect();
+        shown.extend(versus.iter().flat_map(|situation| situation.opponent.board.colours()));
         let (mut in_play, unseen): (Vec<_>, Vec<_>) =
             Colour::ALL.into_iter().partition(|colour| shown.contains(colour));
         in_play.extend(unseen.into_iter().take(colours.saturating_sub(in_play.len())));
         let garbage = *garbage > 0
+            || versus.is_some()
             || (0..WIDTH).flat_map(|x| board.column(x)).any(|cell| cell == Cell::Garbage);
         Self::new(*rules, in_play, garbage)
     }

@@ -22,6 +22,7 @@ pub(crate) mod conditions;
 mod death_risk;
 pub(crate) mod eval;
 pub(crate) mod form;
+mod garbage_rate;
 mod garbage_safety;
 mod outlook;
 mod overrides;
@@ -31,11 +32,13 @@ mod reward;
 mod settings;
 #[cfg(test)]
 mod tests;
+pub(crate) mod versus;
 mod vote;
 pub(crate) mod workers;
 
 pub use budget::Budget;
 pub(crate) use budget::placements_simulated;
+pub(crate) use garbage_rate::GarbageRate;
 pub(crate) use overrides::{Overrides, load_preset, load_weights};
 pub use preset::Preset;
 pub(crate) use reward::Reward;
@@ -43,6 +46,7 @@ pub(crate) use settings::Settings;
 
 use crate::base::clock::{Clock, Deadline, SystemClock};
 use crate::base::random::Random;
+use crate::puyo::versus::{Opponent, Situation};
 use crate::puyo::{Board, Chain, Moves, Pair, Placement, Rules};
 use beam::Policy;
 use budget::Meter;
@@ -51,8 +55,9 @@ use eval::Evaluator;
 use garbage_safety::GarbageSafety;
 pub(crate) use outlook::Outlook;
 use outlook::QuickGames;
-use preset::Method;
+use preset::{Method, VersusSearch};
 use std::cmp::Reverse;
+use std::ops::Range;
 pub(crate) use workers::Workers;
 
 /// The share of a time limit that goes to choosing the move, when outlooks are wanted too.
@@ -68,6 +73,8 @@ pub struct Position {
     pub(crate) allowed: Moves,
     /// The pieces of garbage that have lately fallen for each hundred pairs.
     pub(crate) garbage: u32,
+    /// In a versus game, the opponent and the trays.
+    pub(crate) versus: Option<Situation>,
 }
 
 impl Position {
@@ -77,7 +84,8 @@ impl Position {
     }
 
     pub(crate) fn under(rules: Rules, board: Board, pairs: &[Pair]) -> Self {
-        Self { board, pairs: pairs.to_vec(), rules, allowed: rules.moves(&board), garbage: 0 }
+        let allowed = rules.moves(&board);
+        Self { board, pairs: pairs.to_vec(), rules, allowed, garbage: 0, versus: None }
     }
 }
 
@@ -111,6 +119,8 @@ pub struct Plan {
     pub nodes: u64,
     /// Every move considered, best first.
     pub(crate) ranking: Vec<Placement>,
+    /// With a versus preset, the chance of winning after each of those moves.
+    pub(crate) win_chances: Vec<f32>,
 }
 
 /// A first move and its exact outcome.
@@ -119,6 +129,13 @@ struct Candidate {
     placement: Placement,
     after: Board,
     chain: Chain,
+}
+
+impl Candidate {
+    fn of(position: &Position, placement: Placement) -> Self {
+        let (after, chain) = position.board.after(position.pairs[0], placement, &position.rules);
+        Self { placement, after, chain }
+    }
 }
 
 /// One move's search.
@@ -158,8 +175,11 @@ impl Planner {
         let mut workers = Workers::new(threads);
         workers.beams(match settings.preset.method {
             Method::Vote(vote) => vote.continuations.max(threads),
-            Method::Race(_) => threads,
+            Method::Race(_) | Method::Versus(_) => threads,
         });
+        if settings.preset.versus().is_some() {
+            settings.networks();
+        }
         Self { evaluator: settings.evaluator(), digging: Evaluator::digging(), settings, workers }
     }
 
@@ -215,6 +235,9 @@ impl Planner {
     }
 
     fn choose(&mut self, position: &Position, mut meter: Meter) -> Result<Plan, PlanError> {
+        if let Some(options) = self.settings.preset.versus() {
+            return self.choose_against_opponent(position, options, meter);
+        }
         let (rules, safety) = (position.rules, GarbageSafety::under(position.garbage));
         let mut candidates = candidates(position)?;
         meter.count(candidates.len() as u64);
@@ -233,7 +256,42 @@ impl Planner {
         }
         let Candidate { placement, chain: fires, .. } = candidates[order[0]];
         let ranking = order.iter().map(|&index| candidates[index].placement).collect();
-        Ok(Plan { placement, fires, nodes: meter.nodes(), ranking })
+        Ok(Plan { placement, fires, nodes: meter.nodes(), ranking, win_chances: Vec::new() })
+    }
+
+    fn choose_against_opponent(
+        &mut self,
+        position: &Position,
+        options: VersusSearch,
+        mut meter: Meter,
+    ) -> Result<Plan, PlanError> {
+        let (mut candidates, goal) = (candidates(position)?, self.settings.goal());
+        prefer(&mut candidates, |candidate| !position.rules.is_dead(&candidate.after));
+        let mut conditions = Conditions::seen(position, self.settings.colours);
+        // Garbage that doesn't wait for its chain can fall before any answer, so room is left for it.
+        if position.versus.as_ref().is_some_and(|situation| !situation.rules.garbage_waits()) {
+            let with_margin = GarbageSafety::under(100).rules(position.rules);
+            prefer(&mut candidates, |candidate| !with_margin.is_dead(&candidate.after));
+            if !with_margin.is_dead(&candidates[0].after) {
+                conditions.rules = with_margin;
+            }
+        }
+        prefer(&mut candidates, |candidate| goal.is_met_by(candidate.chain));
+        let search = versus::Search {
+            options,
+            width: self.settings.preset.width,
+            networks: self.settings.networks(),
+            conditions: &conditions,
+            situation: &situation_as_seen(position, options),
+            board: position.board,
+            pairs: &position.pairs,
+            seed: position_seed(self.settings.seed, position),
+        };
+        let moves = candidates.iter().map(|candidate| candidate.placement).collect();
+        let (ranking, win_chances): (Vec<_>, _) =
+            search.run(moves, &mut self.workers, &mut meter).into_iter().unzip();
+        let (_, fires) = position.board.after(position.pairs[0], ranking[0], &position.rules);
+        Ok(Plan { placement: ranking[0], fires, nodes: meter.nodes(), ranking, win_chances })
     }
 
     /// The indices of the candidates, best first. Either all of them leave the room that garbage
@@ -265,8 +323,28 @@ impl Planner {
             Method::Race(race) => {
                 race::run(&search, race.under_garbage(position.garbage), &mut self.workers, meter)
             }
+            Method::Versus(_) => unreachable!("`choose` hands this method to another search"),
             Method::Vote(vote) => vote::run(&search, vote, &mut self.workers, meter),
         }
+    }
+
+    /// For each of these moves, its worth in points on each of these continuations. The preset must be a race.
+    pub(crate) fn worths(
+        &mut self,
+        position: &Position,
+        moves: &[Placement],
+        samples: Range<usize>,
+    ) -> Vec<Vec<f32>> {
+        let race = self.settings.preset.race().expect("only a race gives worths");
+        let conditions = Conditions::seen(position, self.settings.colours);
+        let search = Search {
+            policy: self.settings.policy(&conditions, &self.evaluator, &position.board),
+            candidates: &moves.iter().map(|&it| Candidate::of(position, it)).collect::<Vec<_>>(),
+            next: &position.pairs[1..],
+            garbage: position.garbage,
+            seed: position_seed(self.settings.seed, position),
+        };
+        race::worths(&search, race.under_garbage(position.garbage), samples, &mut self.workers)
     }
 
     /// Where each of these moves leads, on the same `samples` continuations.
@@ -293,6 +371,17 @@ impl Planner {
     }
 }
 
+/// The situation as a player of this level takes it in.
+fn situation_as_seen(position: &Position, options: VersusSearch) -> Situation {
+    let even = Situation::even(position.board, &position.pairs);
+    let mut seen = position.versus.clone().unwrap_or_else(|| even.clone());
+    seen.pause += options.pause_frames;
+    if options.ignores_opponent {
+        seen.opponent = Opponent { tray: seen.opponent.tray, ..even.opponent };
+    }
+    seen
+}
+
 /// Keeps only the candidates that are `good`, if any is.
 fn prefer(candidates: &mut Vec<Candidate>, good: impl Fn(&Candidate) -> bool) {
     if candidates.iter().any(&good) {
@@ -301,18 +390,14 @@ fn prefer(candidates: &mut Vec<Candidate>, good: impl Fn(&Candidate) -> bool) {
 }
 
 fn candidates(position: &Position) -> Result<Vec<Candidate>, PlanError> {
-    let Position { board, pairs, rules, allowed, .. } = position;
+    let Position { pairs, rules, allowed, .. } = position;
     if !(1..=3).contains(&pairs.len()) {
         return Err(PlanError::PairCount(pairs.len()));
     }
     if allowed.is_empty() {
         return Err(PlanError::NoRoom(rules.spawn()));
     }
-    let candidate = |placement| {
-        let (after, chain) = board.after(pairs[0], placement, rules);
-        Candidate { placement, after, chain }
-    };
-    Ok(allowed.distinct_for(pairs[0]).iter().map(candidate).collect())
+    Ok(allowed.distinct_for(pairs[0]).iter().map(|it| Candidate::of(position, it)).collect())
 }
 
 /// Continuations differ from move to move, yet depend on nothing but the position and the seed.

@@ -24,9 +24,6 @@ pub(crate) struct Outlook {
     /// The mean length and score of the chain.
     pub chain: f32,
     pub score: f32,
-    /// The mean of what the preset's reward gives for the chain, in points, with no discount for the
-    /// wait. It is the score, unless the preset favours length or has an aim.
-    pub reward: f32,
     /// The field of the game with the median score, with the pair that fires it placed.
     pub heading_for: Board,
     /// The games behind the means. It is the same for all the moves that were compared. With 0, the
@@ -135,11 +132,9 @@ impl QuickGames<'_> {
         let mean = |value: &dyn Fn(Chain) -> f64| {
             endings.iter().map(|ending| value(ending.0)).sum::<f64>() as f32 / endings.len() as f32
         };
-        let reward = self.policy.reward;
         Outlook {
             chain: mean(&|chain| chain.links.into()),
             score: mean(&|chain| chain.score.into()),
-            reward: mean(&|chain| reward.map_or(chain.score as f32, |r| r.of(chain)).into()),
             heading_for: endings[endings.len() / 2].1,
             games,
         }

@@ -4,6 +4,7 @@ use super::eval::weights::Weights;
 use super::form::{self, Form};
 use super::preset::{self, EvaluatorName};
 use super::{Preset, Settings};
+use crate::files::toml::require;
 use crate::files::{self, FileError, folders};
 use std::path::Path;
 
@@ -40,7 +41,17 @@ impl Overrides<'_> {
             (preset.evaluator, settings.weights) = (evaluator, None);
         }
         if let Some(path) = self.weights {
-            settings.weights = Some(load_weights(path)?);
+            let weights = load_weights(path)?;
+            let misfit = match (&weights, settings.preset.versus()) {
+                (Weights::Win(_), None) => "it is a win network; use it with the preset `versus`",
+                (Weights::Network(_) | Weights::Linear(_), Some(_)) => {
+                    "it is for solo games; use it with a solo preset, such as `default`"
+                }
+                _ => "",
+            };
+            require(misfit.is_empty(), misfit)
+                .map_err(|cause| FileError::invalid("weights file", path, cause))?;
+            settings.weights = Some(weights);
         }
         if let Some(name) = self.form {
             settings.form =

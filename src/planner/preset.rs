@@ -6,14 +6,22 @@ use crate::files::text::typed_by_name;
 use crate::files::toml::{self, FormatError, require, within};
 use serde::{Deserialize, Serialize};
 
-const VERSION: i64 = 1;
+/// Version 2 added the `[versus]` table. A preset without it is still stored as version 1.
+const VERSION: i64 = 2;
+/// The widest beam of a versus search.
+const WIDEST_VERSUS: usize = 64;
 
-pub(crate) const BUILT_IN: [(&str, &str); 5] = [
+pub(crate) const BUILT_IN: [(&str, &str); 10] = [
     ("classic", include_str!("../../config/classic.toml")),
     ("linear", include_str!("../../config/linear.toml")),
     ("fast", include_str!("../../config/fast.toml")),
     ("default", include_str!("../../config/default.toml")),
     ("max", include_str!("../../config/max.toml")),
+    ("versus", include_str!("../../config/versus.toml")),
+    ("beginner", include_str!("../../config/levels/beginner.toml")),
+    ("casual", include_str!("../../config/levels/casual.toml")),
+    ("club", include_str!("../../config/levels/club.toml")),
+    ("expert", include_str!("../../config/levels/expert.toml")),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
@@ -53,6 +61,7 @@ pub struct Preset {
 pub(crate) enum Method {
     Vote(Vote),
     Race(Race),
+    Versus(VersusSearch),
 }
 
 /// A preset as files and logs hold it, unchecked. Results files hold a fingerprint of this form as
@@ -69,6 +78,8 @@ struct StoredPreset {
     nodes: Option<u64>,
     vote: Option<Vote>,
     race: Option<Race>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    versus: Option<VersusSearch>,
 }
 
 /// The classic method: each continuation votes for the first move of its longest chain.
@@ -100,6 +111,43 @@ pub(crate) struct Race {
     pub death_cost: f32,
 }
 
+/// Moves are ranked by their chance of beating an opponent.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct VersusSearch {
+    pub candidates: usize,
+    /// The pairs in a line, the known ones included.
+    pub depth: usize,
+    /// How many pairs the opponent is taken to plan with.
+    pub opponent_depth: usize,
+    /// As in a race.
+    pub margin: f32,
+    /// The share of a move's worth that comes from the sampled continuations. The rest is from the
+    /// known pairs alone.
+    pub hindsight: f32,
+    /// Above 0 the player attacks more readily than the network advises, and below 0 less.
+    #[serde(default)]
+    pub aggression: f32,
+    /// The frames that the player waits before each pair's first key.
+    #[serde(default)]
+    pub pause_frames: u32,
+    /// The player sees the tray, but never looks at the other field.
+    #[serde(default)]
+    pub ignores_opponent: bool,
+}
+
+impl VersusSearch {
+    fn check(self) -> Result<(), FormatError> {
+        within("candidates", self.candidates, 1..=22)?;
+        within("depth", self.depth, 1..=12)?;
+        within("opponent_depth", self.opponent_depth, 1..=12)?;
+        within("margin", self.margin, 0.0..=100.0)?;
+        within("hindsight", self.hindsight, 0.0..=1.0)?;
+        within("aggression", self.aggression, -2.0..=2.0)?;
+        within("pause_frames", self.pause_frames, 0..=120)
+    }
+}
+
 impl Race {
     /// The risk of death is worked out as if no garbage fell, so it is not used while garbage falls.
     pub(crate) fn under_garbage(self, rate: u32) -> Self {
@@ -127,7 +175,7 @@ impl Race {
 }
 
 impl Preset {
-    /// `classic`, `linear`, `fast`, `default` or `max`.
+    /// `classic`, `linear`, `fast`, `default` or `max`; or `versus` or one of its levels.
     pub fn named(name: &str) -> Option<Self> {
         let (_, source) = BUILT_IN.iter().find(|preset| preset.0.eq_ignore_ascii_case(name))?;
         Some(Self::from_toml(source).expect("a test parses every built-in preset"))
@@ -138,12 +186,24 @@ impl Preset {
         toml::parse::<StoredPreset>(source, VERSION)?.try_into()
     }
 
-    /// `None` if the method is the vote.
+    /// `None` if the method is another.
     pub(super) fn race(&self) -> Option<Race> {
         match self.method {
             Method::Race(race) => Some(race),
-            Method::Vote(_) => None,
+            Method::Vote(_) | Method::Versus(_) => None,
         }
+    }
+
+    /// `None` for a preset that is made for solo games.
+    pub(crate) fn versus(&self) -> Option<VersusSearch> {
+        match self.method {
+            Method::Versus(search) => Some(search),
+            Method::Vote(_) | Method::Race(_) => None,
+        }
+    }
+
+    pub(crate) fn pause_frames(&self) -> u32 {
+        self.versus().map_or(0, |search| search.pause_frames)
     }
 }
 
@@ -156,17 +216,27 @@ impl TryFrom<StoredPreset> for Preset {
         within("width", width, 1..=MAX_BOARDS)?;
         within("fire_chain", fire_chain.unwrap_or(1), 1..=19)?;
         within("tidy_links", tidy_links, 0..=19)?;
-        let method = match (stored.vote, stored.race) {
-            (Some(vote), None) => {
+        let method = match (stored.vote, stored.race, stored.versus) {
+            (Some(vote), None, None) => {
                 within("continuations", vote.continuations, 1..=64)?;
                 Method::Vote(vote)
             }
-            (None, Some(race)) => {
+            (None, Some(race), None) => {
                 require(nodes.is_some(), "a race needs a limit; add one, as in `nodes = 400000`")?;
                 race.check()?;
                 Method::Race(race)
             }
-            _ => return Err(FormatError::new("give either a [vote] or a [race] table")),
+            (None, None, Some(search)) => {
+                require(nodes.is_some(), "[versus] needs a limit; add one, as in `nodes = 60000`")?;
+                within("width", width, 1..=WIDEST_VERSUS)?;
+                search.check()?;
+                Method::Versus(search)
+            }
+            _ => {
+                return Err(FormatError::new(
+                    "give either a [vote] or a [race] table, or else [versus]",
+                ));
+            }
         };
         Ok(Self { evaluator, fire_at, fire_chain, width, tidy_links, nodes, method })
     }
@@ -175,12 +245,13 @@ impl TryFrom<StoredPreset> for Preset {
 impl From<Preset> for StoredPreset {
     fn from(preset: Preset) -> Self {
         let Preset { evaluator, fire_at, fire_chain, width, tidy_links, nodes, method } = preset;
-        let (vote, race) = match method {
-            Method::Vote(vote) => (Some(vote), None),
-            Method::Race(race) => (None, Some(race)),
+        let (vote, race, versus) = match method {
+            Method::Vote(vote) => (Some(vote), None, None),
+            Method::Race(race) => (None, Some(race), None),
+            Method::Versus(search) => (None, None, Some(search)),
         };
         Self {
-            version: VERSION,
+            version: if versus.is_some() { VERSION } else { 1 },
             evaluator,
             fire_at,
             fire_chain,
@@ -189,6 +260,7 @@ impl From<Preset> for StoredPreset {
             nodes,
             vote,
             race,
+            versus,
         }
     }
 }

@@ -53,18 +53,22 @@ impl RatedMove {
     fn mean(&self) -> f32 {
         match self.results.len() {
             0 => self.first_estimate - self.risk_cost.unwrap_or(0.0),
-            count => self.results.iter().sum::<f32>() / count as f32,
+            _ => mean(&self.results),
         }
     }
+}
 
-    /// Whether the results so far rule out that this move is usefully better than `leader`.
-    fn trails(&self, leader: &Self, margin: f32) -> bool {
-        let count = self.results.len() as f32;
-        let gap = leader.mean() - self.mean();
-        let off = leader.results.iter().zip(&self.results).map(|(a, b)| a - b - gap);
-        let error = (off.map(|off| off * off).sum::<f32>() / (count * (count - 1.0))).sqrt();
-        gap + INDIFFERENCE > margin * error
-    }
+pub(super) fn mean(results: &[f32]) -> f32 {
+    results.iter().sum::<f32>() / results.len() as f32
+}
+
+/// Whether a move's results rule out that it beats the leader, on the same continuations, by as much
+/// as `indifference`.
+pub(super) fn trails(results: &[f32], leader: &[f32], margin: f32, indifference: f32) -> bool {
+    let (count, gap) = (results.len() as f32, mean(leader) - mean(results));
+    let off = leader.iter().zip(results).map(|(a, b)| a - b - gap);
+    let error = (off.map(|off| off * off).sum::<f32>() / (count * (count - 1.0))).sqrt();
+    gap + indifference > margin * error
 }
 
 fn by_mean(a: &RatedMove, b: &RatedMove) -> std::cmp::Ordering {
@@ -100,12 +104,29 @@ pub(super) fn run(
         }
         moves.sort_by(by_mean);
         for index in (1..moves.len()).rev() {
-            if moves[0].results.len() >= fewest && moves[index].trails(&moves[0], race.margin) {
+            let (results, leader) = (&moves[index].results, &moves[0].results);
+            if leader.len() >= fewest && trails(results, leader, race.margin, INDIFFERENCE) {
                 out.insert(0, moves.remove(index));
             }
         }
     }
     moves.iter().chain(&out).map(|rated| rated.candidate).collect()
+}
+
+/// For each candidate, its worth on each of these continuations.
+pub(super) fn worths(
+    search: &Search,
+    race: Race,
+    samples: Range<usize>,
+    workers: &mut Workers,
+) -> Vec<Vec<f32>> {
+    let (moves, _) =
+        place_visible_pairs(search, workers, Deadline::NEVER).expect("there is no deadline");
+    let (worths, _) = roll_out_all(search, race, &moves, samples, workers, Deadline::NEVER)
+        .expect("there is no deadline");
+    (0..moves.len())
+        .map(|first| worths[first..].iter().step_by(moves.len()).copied().collect())
+        .collect()
 }
 
 enum FirstPass {
@@ -194,7 +215,9 @@ fn place_visible_pairs(
 }
 
 /// The results of all the jobs and the sum of their nodes, if every job was finished.
-fn joined<T>(jobs: Vec<Result<(Vec<T>, u64), OutOfTime>>) -> Result<(Vec<T>, u64), OutOfTime> {
+pub(super) fn joined<T>(
+    jobs: Vec<Result<(Vec<T>, u64), OutOfTime>>,
+) -> Result<(Vec<T>, u64), OutOfTime> {
     let jobs = jobs.into_iter().collect::<Result<Vec<_>, _>>()?;
     let nodes = jobs.iter().map(|job| job.1).sum();
     Ok((jobs.into_iter().flat_map(|job| job.0).collect(), nodes))
@@ -239,22 +262,33 @@ fn round(
     workers: &mut Workers,
     meter: &mut Meter,
 ) -> Result<(), OutOfTime> {
-    let deadline = meter.deadline;
     let first = moves[0].results.len();
     let samples = first..first + (race.round / moves.len()).max(1);
-    let lines: Vec<_> =
-        samples.flat_map(|sample| (0..moves.len()).map(move |r| (r, sample))).collect();
-    let jobs = jobs(search, lines.len(), workers);
-    let (worths, nodes) = joined(workers.map(jobs.len(), |job, beam| {
-        roll_out(search, race, moves, &lines[jobs[job].clone()], beam, deadline)
-    }))?;
+    let (worths, nodes) = roll_out_all(search, race, moves, samples, workers, meter.deadline)?;
     // Every round counts for something, or a node budget could not name the round to stop after.
     meter.count(nodes.max(1));
-    for (&(index, _), worth) in lines.iter().zip(worths) {
+    for (index, worth) in (0..moves.len()).cycle().zip(worths) {
         let rated = &mut moves[index];
         rated.results.push(worth - rated.risk_cost.unwrap_or(0.0));
     }
     Ok(())
+}
+
+/// For each continuation in turn, the worth of each move; and the nodes that they took.
+fn roll_out_all(
+    search: &Search,
+    race: Race,
+    moves: &[RatedMove],
+    samples: Range<usize>,
+    workers: &mut Workers,
+    deadline: Deadline,
+) -> Result<(Vec<f32>, u64), OutOfTime> {
+    let lines: Vec<_> =
+        samples.flat_map(|sample| (0..moves.len()).map(move |r| (r, sample))).collect();
+    let jobs = jobs(search, lines.len(), workers);
+    joined(workers.map(jobs.len(), |job, beam| {
+        roll_out(search, race, moves, &lines[jobs[job].clone()], beam, deadline)
+    }))
 }
 
 /// The worth of each line, which is a move and a continuation, and the nodes that the lines took.

@@ -8,6 +8,7 @@ use super::eval::{Classic, Evaluator};
 use super::form::Form;
 use super::preset::{EvaluatorName, Method};
 use super::reward::Goal;
+use super::versus::Networks;
 use crate::files::toml::within;
 use crate::puyo::Board;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -56,6 +57,15 @@ impl Settings {
         self
     }
 
+    /// These settings if they give a move's worth in points, or else those of `fast` with their objective.
+    pub(crate) fn for_measuring(&self) -> Self {
+        if self.preset.race().is_some() && self.evaluator().is_in_points() {
+            return self.clone();
+        }
+        let preset = Preset::named("fast").expect("it is built in");
+        Self { preset, weights: None, ..self.clone() }.with_objective_of(self)
+    }
+
     pub(super) fn evaluator(&self) -> Evaluator {
         match (&self.weights, self.preset.evaluator) {
             (Some(weights), _) => weights.into(),
@@ -67,6 +77,14 @@ impl Settings {
             (_, EvaluatorName::Network) => (&*weights::NETWORK).into(),
             (_, EvaluatorName::Long) => (&*weights::LONG).into(),
         }
+    }
+
+    pub(super) fn networks(&self) -> Networks<'_> {
+        let win = match &self.weights {
+            Some(Weights::Win(network)) => network,
+            _ => &weights::WIN,
+        };
+        Networks { solo: &weights::SOLO, win }
     }
 
     pub(super) fn goal(&self) -> Goal {

@@ -32,10 +32,11 @@ fn bell(random: &mut Random) -> f32 {
 }
 
 impl Analog {
-    pub(super) fn new(seed: u64) -> Self {
+    /// A picture for two players is twice as wide, and each half of its lines is distorted alone.
+    pub(super) fn new(seed: u64, size: [usize; 2]) -> Self {
         let mut random = Random::stream(seed, &[1]);
         let grain = (0..WIDTH * 32).map(|_| GRAIN * bell(&mut random)).collect();
-        Self { random, frame: 0, grain, output: Canvas::new(SIZE, [0; 3]) }
+        Self { random, frame: 0, grain, output: Canvas::new(size, [0; 3]) }
     }
 
     pub(super) fn transmit(&mut self, source: &Canvas) -> &Canvas {

@@ -5,6 +5,8 @@ use super::faults::Fault;
 use super::game::{Buttons, FULL_ROW, Options, POP, Phase, PracticeGame, SETTLE};
 use super::scenery::{self, TEXT};
 use super::skin::{Ghost, Side, Skin, Slide};
+use super::sparring::Sparring;
+use super::tray::TrayIcons;
 use crate::base::random::Random;
 use crate::puyo::{Cell, Pair, VISIBLE, WIDTH};
 use crate::render::canvas::{Area, Canvas, Ink, Sprite, mix};
@@ -41,6 +43,7 @@ struct Art {
     previews: Vec<Sprites>,
     /// A landing mark for each colour, if the skin has such marks.
     ghosts: Vec<Sprite>,
+    icons: TrayIcons,
     scenery: Canvas,
 }
 
@@ -68,6 +71,7 @@ impl Painter {
             pieces: Sprites::new(skin, cell),
             previews: previews.collect(),
             ghosts: skin.inks.into_iter().filter_map(ghost).collect(),
+            icons: TrayIcons::new(skin),
             scenery: scenery.clone(),
             skin: skin.clone(),
         };
@@ -79,23 +83,36 @@ impl Painter {
             )
         };
         let (analog, rival) =
-            (skin.analog.then(|| Analog::new(seed)), skin.rival.is_some().then(rival));
+            (skin.analog.then(|| Analog::new(seed, skin.size)), skin.rival.is_some().then(rival));
         Self { art, canvas: scenery, analog, rival, frames: 0 }
     }
 
+    #[cfg(test)]
     pub(crate) fn paint(&mut self, game: &PracticeGame) -> &Canvas {
+        self.paint_with(game, None)
+    }
+
+    /// With a sparring partner, the skin must be one for two.
+    pub(crate) fn paint_with(
+        &mut self,
+        game: &PracticeGame,
+        partner: Option<&Sparring>,
+    ) -> &Canvas {
         let (art, canvas, skin) = (&self.art, &mut self.canvas, &self.art.skin);
         self.frames = (self.frames + 1) % (1 << 20);
         canvas.pixels.copy_from_slice(&art.scenery.pixels);
         scenery::moving(canvas, skin, self.frames);
         art.side(canvas, &skin.own, game);
-        if let (Some((rival, random)), Some(side)) = (&mut self.rival, &skin.rival) {
+        if let Some((partner, side)) = partner.zip(skin.rival.as_ref()) {
+            art.side(canvas, side, &partner.game);
+            art.contest(canvas, [&skin.own, side], partner);
+        } else if let (Some((rival, random)), Some(side)) = (&mut self.rival, &skin.rival) {
             let [left, right, down, cw] =
                 [0.07, 0.07, 0.12, 0.02].map(|share| random.chance(share));
             rival.step(Duration::ZERO, Buttons { left, right, down, cw, ..Buttons::default() });
             art.side(canvas, side, rival);
         }
-        art.notes(canvas, game);
+        art.notes(canvas, game, partner.is_none());
         if skin.scanlines {
             canvas.tone(|y| y % 2 == 1, 0.6, 0.0);
         }
@@ -134,7 +151,32 @@ impl Art {
         }
     }
 
-    fn notes(&self, canvas: &mut Canvas, game: &PracticeGame) {
+    /// The trays, the rounds that each side has won, and the result of the last one.
+    fn contest(&self, canvas: &mut Canvas, sides: [&Side; 2], partner: &Sparring) {
+        let dot = self.skin.dot();
+        for (number, side) in sides.into_iter().enumerate() {
+            self.icons.draw(canvas, side, partner.trays.over[number].total());
+            let wins = format!("WINS {}", partner.wins[number]);
+            font::write(
+                canvas,
+                &wins,
+                [side.field[0], side.field[1] + side.field[3] + 2],
+                dot,
+                TEXT,
+            );
+            if let Some((lost, _)) = partner.result {
+                let words = match lost {
+                    [true, true] => "  DRAW",
+                    _ if lost[number] => "  LOSE",
+                    _ => "   WIN",
+                };
+                let ([left, top], across) = (side.corner(0, 6), side.cell()[0]);
+                font::write(canvas, words, [left + 3 * across / 8, top], 3 * across / 20, TEXT);
+            }
+        }
+    }
+
+    fn notes(&self, canvas: &mut Canvas, game: &PracticeGame, is_solo: bool) {
         let (skin, dot) = (&self.skin, self.skin.dot());
         let [left, chain, score] = skin.notes;
         font::write(canvas, &game.score.to_string(), [left, score + 7 * dot + 1], dot, TEXT);
@@ -145,7 +187,7 @@ impl Art {
         }
         let (words, row, ink) = match (game.phase, game.fault()) {
             (_, Some(Fault::Pause)) => ("  PAUSE", 6, TEXT),
-            (Phase::Over { .. }, _) => ("GAME OVER", 6, TEXT),
+            (Phase::Over { .. }, _) if is_solo => ("GAME OVER", 6, TEXT),
             (_, Some(Fault::Banner)) => ("ALL CLEAR", 8, skin.inks[3]),
             _ => return,
         };

@@ -4,10 +4,12 @@ use super::faults::{Fault, FaultSchedule, Faults};
 use crate::base::random::Random;
 use crate::puyo::queue::Queue;
 use crate::puyo::steer::{Kicks, Pose, Step};
+use crate::puyo::versus::{RunningChain, Trays};
 use crate::puyo::{
     self, Board, CellNumbers, CellSet, Chain, HEIGHT, Pair, Placement, Resolution, Rules, WIDTH,
 };
 use serde::Serialize;
+use std::collections::VecDeque;
 use std::time::Duration;
 
 pub(crate) const FRAME: Duration = Duration::from_micros(16_667);
@@ -132,8 +134,16 @@ pub(super) enum Phase {
     },
 }
 
+/// A game's place in a game for two.
+pub(super) struct Seat<'a> {
+    pub trays: &'a mut Trays,
+    pub side: usize,
+    /// Frames since the round began.
+    pub frame: u32,
+}
+
 pub(crate) struct PracticeGame {
-    options: Options,
+    pub(super) options: Options,
     random: Random,
     /// A turn is played on it as the pair locks, so it runs ahead of the animation.
     state: puyo::Game,
@@ -201,6 +211,42 @@ impl PracticeGame {
         Self { board, ..self }
     }
 
+    /// For a game that starts at this time, by the clock that `step` is given.
+    pub(super) fn starting_at(self, now: Duration) -> Self {
+        Self { appeared: now, ..self }
+    }
+
+    /// Another game with this one's board and pairs, and with no faults.
+    pub(super) fn twin(&self) -> Self {
+        let Options { seed, handling, .. } = self.options;
+        let fresh = Self::new(Options { handling, ..Options::plain(!seed) });
+        Self { state: self.state.clone(), pairs: self.pairs.clone(), board: self.board, ..fresh }
+    }
+
+    /// The field once any chain has run, and any falling garbage has landed.
+    pub(crate) fn board_at_rest(&self) -> Board {
+        self.state.board()
+    }
+
+    /// What is left of this turn, if its pair has locked. It is now `frame`.
+    pub(super) fn running_chain(&self, frame: u32) -> Option<RunningChain> {
+        let mut ends = match self.phase {
+            Phase::Falling { .. } | Phase::Over { .. } => return None,
+            Phase::Settling { frame: shown, .. } => frame + SETTLE + 1 - shown,
+            Phase::Popping { frame: shown, .. } => frame + POP + SETTLE + 2 - shown,
+        };
+        let mut pops = VecDeque::new();
+        for step in &self.chain.steps[self.links as usize..] {
+            pops.push_back((ends, step.score));
+            ends += POP + SETTLE + 2;
+        }
+        Some(RunningChain { pops, ends, is_all_clear: self.chain.is_all_clear() })
+    }
+
+    pub(super) fn is_stalled(&self) -> bool {
+        self.faults.stalls()
+    }
+
     /// The fault that is at work. Those of the window are for the caller to carry out.
     pub(crate) fn fault(&self) -> Option<Fault> {
         self.faults.now
@@ -208,6 +254,16 @@ impl PracticeGame {
 
     /// One frame. Returns the truth about a pair that locks in it.
     pub(crate) fn step(&mut self, now: Duration, buttons: Buttons) -> Option<Truth> {
+        self.step_in(now, buttons, None)
+    }
+
+    /// With a seat, chains send garbage, and the garbage in the tray falls.
+    pub(super) fn step_in(
+        &mut self,
+        now: Duration,
+        buttons: Buttons,
+        seat: Option<Seat>,
+    ) -> Option<Truth> {
         self.doomed |= self.faults.step() == Some(Fault::End);
         self.suffered = self.fault().or(self.suffered);
         if self.faults.stalls() {
@@ -223,7 +279,7 @@ impl PracticeGame {
                 self.suffered = Some(Fault::End);
             }
             Phase::Over { frame } if *frame < GAME_OVER && !buttons.start => *frame += 1,
-            Phase::Settling { .. } => self.settled(now),
+            Phase::Settling { .. } => self.settled(now, seat),
             Phase::Popping { .. } => self.popped(),
             Phase::Over { .. } => {
                 self.state.restart(Board::EMPTY);
@@ -300,8 +356,9 @@ impl PracticeGame {
         Truth { pair, placement, chain, board, first_key_ms, before, fault: self.suffered.take() }
     }
 
-    fn settled(&mut self, now: Duration) {
+    fn settled(&mut self, now: Duration, seat: Option<Seat>) {
         if let Some(step) = self.chain.steps.get(self.links as usize) {
+            seat.into_iter().for_each(|seat| seat.trays.pop(seat.side, step.score, seat.frame));
             self.links += 1;
             self.best = self.best.max(self.links);
             self.phase = Phase::Popping { gone: step.cleared, frame: 0 };
@@ -309,6 +366,10 @@ impl PracticeGame {
         }
         if std::mem::take(&mut self.garbage_due) {
             self.state.drop_random_garbage(self.options.garbage, &mut self.random);
+            if let Some(Seat { trays, side, .. }) = seat {
+                trays.end_chain(side, self.chain.is_all_clear());
+                self.state.drop_garbage(trays.take_falling(side) as usize, &mut self.random);
+            }
         }
         if std::mem::take(&mut self.doomed) {
             self.state.drop_garbage(WIDTH * HEIGHT, &mut self.random);

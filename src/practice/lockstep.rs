@@ -5,8 +5,8 @@ use crate::devices::keys::{Button, Key, Keys};
 use crate::devices::{DeviceError, Keyboard, Screen, TimedFrame, Timer, Wanted};
 use crate::live::messages::{Command, Event};
 use crate::live::{Bot, Offline, Report};
-use crate::planner::{Budget, Planner};
-use crate::practice::{Buttons, FRAME, Fault, Painter, PracticeGame, Skin, Truth};
+use crate::planner::{Budget, Planner, Settings};
+use crate::practice::{Buttons, FRAME, Fault, Painter, PracticeGame, Skin, Sparring, Truth};
 use crate::profile::Profile;
 use crate::vision::Frame;
 use std::collections::VecDeque;
@@ -15,6 +15,7 @@ use std::time::Duration;
 /// The practice game with a screen and a keyboard, all in memory.
 pub(crate) struct SimulatedGame {
     game: PracticeGame,
+    pub partner: Option<Sparring>,
     painter: Painter,
     buttons: Buttons,
     captured: Frame,
@@ -30,6 +31,7 @@ impl SimulatedGame {
         let (painter, buttons) = (Painter::new(skin, seed), Buttons::default());
         Self {
             game,
+            partner: None,
             painter,
             buttons,
             captured: Frame::default(),
@@ -37,6 +39,11 @@ impl SimulatedGame {
             truths: Vec::new(),
             paused: false,
         }
+    }
+
+    /// With a sparring partner who plays by these settings. The skin must be one for two.
+    pub(crate) fn against(self, settings: Settings) -> Self {
+        Self { partner: Some(Sparring::new(&self.game, settings)), ..self }
     }
 
     pub(crate) fn set(&mut self, button: Button, is_down: bool) {
@@ -56,14 +63,17 @@ impl SimulatedGame {
     pub(crate) fn tick(&mut self) {
         self.now += FRAME;
         if !self.paused {
-            self.truths.extend(self.game.step(self.now, self.buttons));
+            self.truths.extend(match &mut self.partner {
+                Some(partner) => partner.step(&mut self.game, self.now, self.buttons),
+                None => self.game.step(self.now, self.buttons),
+            });
         }
     }
 
     /// Runs one frame, and returns its picture.
     pub(crate) fn frame(&mut self) -> Frame {
         self.tick();
-        self.painter.paint(&self.game).to_frame()
+        self.painter.paint_with(&self.game, self.partner.as_ref()).to_frame()
     }
 }
 

@@ -11,13 +11,17 @@ mod scenery;
 #[cfg(test)]
 pub(crate) mod self_player;
 mod skin;
+mod sparring;
+mod steering;
 #[cfg(test)]
 mod tests;
+mod tray;
 
 pub(crate) use draw::Painter;
 pub(crate) use faults::{Fault, Faults};
 pub(crate) use game::{Buttons, FRAME, Options, PracticeGame, Truth};
 pub(crate) use skin::{Look, Skin};
+pub(crate) use sparring::Sparring;
 
 /// The title of the game's window.
 pub(crate) const TITLE: &str = "rensaku practice";

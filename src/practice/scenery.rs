@@ -38,7 +38,10 @@ pub(super) fn still(skin: &Skin) -> Canvas {
         pattern(&mut canvas, skin, side, 0);
         // The column in which the game is lost.
         let [left, top] = side.corner(skin.handling.spawn, VISIBLE as i32 - 1);
-        canvas.fill([left + 8, top - 10, side.cell()[0] - 16, 4], [200, 90, 100]);
+        let above = if skin.has_trays { side.cell()[1] } else { 0 };
+        canvas.fill([left + 8, top - above - 10, side.cell()[0] - 16, 4], [200, 90, 100]);
+        canvas
+            .fill([side.field[0], top - above, side.field[2], above], mix(skin.wall, [0; 3], 0.35));
         for &[left, top, width, height] in &side.next {
             canvas.fill([left - 4, top - 4, width + 8, height + 8], skin.behind_next);
         }

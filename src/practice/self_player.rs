@@ -1,6 +1,7 @@
 //! Plays the practice game from its state, with no screen, so that tests can record it in any skin.
 
 use super::game::{Handling, Phase};
+use super::steering::buttons_toward;
 use super::{Buttons, PracticeGame};
 use crate::base::random::Random;
 use crate::planner::{Budget, Planner, Position, Preset};
@@ -8,8 +9,6 @@ use crate::puyo::Placement;
 
 /// The longest that the player thinks before the first key, in frames.
 const LONGEST_THOUGHT: usize = 20;
-/// A placement that is not reached in this many frames is given up.
-const PATIENCE: u32 = 120;
 
 pub(crate) struct SelfPlayer {
     planner: Planner,
@@ -40,7 +39,7 @@ impl SelfPlayer {
 
     /// The keys for the game's next frame.
     pub(crate) fn buttons(&mut self, game: &PracticeGame) -> Buttons {
-        let Phase::Falling { pose, .. } = game.phase else {
+        let Phase::Falling { .. } = game.phase else {
             self.aim = None;
             let start = matches!(game.phase, Phase::Over { .. }) && self.random.chance(0.01);
             return Buttons { start, ..Buttons::default() };
@@ -49,16 +48,6 @@ impl SelfPlayer {
             (self.choose(game), game.age + self.random.below(LONGEST_THOUGHT) as u32)
         });
         self.aim = Some((aim, from));
-        let (x, turns) = (aim.x() as i32, (4 + aim.rot() - usize::from(pose.rot)) % 4);
-        let taps = game.age >= from && game.age.is_multiple_of(4);
-        let [cw, ccw] = [taps && (turns == 1 || turns == 2), taps && turns == 3];
-        Buttons {
-            left: taps && x < pose.x,
-            right: taps && x > pose.x,
-            down: game.age >= from + if pose.placement() == aim { 0 } else { PATIENCE },
-            cw: if self.handling.crossed { ccw } else { cw },
-            ccw: if self.handling.crossed { cw } else { ccw },
-            start: false,
-        }
+        buttons_toward(game, aim, from)
     }
 }

@@ -89,14 +89,21 @@ pub(super) struct Side {
     pub next: Vec<Area>,
 }
 
+impl Side {
+    fn moved(&self, moved: impl Fn(Area) -> Area) -> Self {
+        Self { field: moved(self.field), next: self.next.iter().copied().map(moved).collect() }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Skin {
     pub size: [usize; 2],
     pub handling: Handling,
     pub(super) seed: u64,
     pub(super) own: Side,
-    /// A second field, which plays by itself.
+    /// A second field. Unless there is a sparring partner, it is played at random.
     pub(super) rival: Option<Side>,
+    pub(super) has_trays: bool,
     /// The left of the score, and the tops of the chain's count and the score.
     pub(super) notes: [i32; 3],
     /// Red, green, blue, yellow and purple.
@@ -135,6 +142,7 @@ impl Skin {
                 next: vec![[284, 52, 40, 80], [336, 92, 40, 80]],
             },
             rival: None,
+            has_trays: false,
             notes: [284, 230, 380],
             inks: PIECES,
             style: Style::USUAL,
@@ -156,6 +164,23 @@ impl Skin {
             Look::Clean => clean,
             Look::Analog => Self { inks: captured, analog: true, ..clean },
             Look::Skin(number) => Self { seed: number.into(), ..clean }.laid_out().painted(),
+        }
+    }
+
+    /// The same look for two players, with a row above each field for its tray.
+    pub(crate) fn for_two(self) -> Self {
+        let down = self.own.cell()[1];
+        let width = self.size[0] * if self.rival.is_some() { 1 } else { 2 };
+        let mirrored = self.own.moved(|[x, y, w, h]| [width as i32 - x - w, y, w, h]);
+        let lowered = |side: &Side| side.moved(|[x, y, w, h]| [x, y + down, w, h]);
+        let [left, chain, score] = self.notes;
+        Self {
+            size: [width, self.size[1] + down as usize],
+            rival: Some(lowered(self.rival.as_ref().unwrap_or(&mirrored))),
+            own: lowered(&self.own),
+            notes: [left, chain + down, score + down],
+            has_trays: true,
+            ..self
         }
     }
 
@@ -184,10 +209,8 @@ impl Skin {
         let width = if two { 2 * half } else { half + between(0, 90) };
         let size = [width, top + field[3] + between(8, 60)].map(|side| side as usize);
 
-        let mirrored = |[x, y, w, h]: Area| [width - x - w, y, w, h];
-        let right =
-            Side { field: mirrored(field), next: next.iter().copied().map(mirrored).collect() };
-        let mut sides = [Side { field, next }, right];
+        let left = Side { field, next };
+        let mut sides = [left.clone(), left.moved(|[x, y, w, h]| [width - x - w, y, w, h])];
         let swapped = between(0, 2) == 0;
         sides.rotate_left(swapped.into());
         let notes = [

@@ -10,7 +10,7 @@ const HEADING: &str = "# A rensaku profile, made by `rensaku setup`. Edit it fre
                        # your comments, and any value that you changed.\n";
 
 /// The comment above each key.
-const COMMENTS: [(&str, &str); 35] = [
+const COMMENTS: [(&str, &str); 40] = [
     ("window", "The title of the game's window, or a part of it."),
     ("region", "The part of the desktop that shows the game, as x,y,w,h."),
     ("device", "The capture card that shows the game."),
@@ -73,6 +73,11 @@ const COMMENTS: [(&str, &str); 35] = [
         "Whether a pair that has sunk part of the way into a row still gets over that row's pieces.",
     ),
     ("kicks", "What a blocked rotation does, and how many presses flip a wedged pair (0: none)."),
+    ("garbage", "Whose rules for garbage the game follows: tsu, puyoai, puyovnes or amoebax."),
+    ("opponent_field", "The opponent's 6 by 12 visible cells, as x,y,w,h."),
+    ("opponent_next", "The opponent's NEXT boxes."),
+    ("reads_trays", "Whether the row above each field shows its garbage as Tsu's icons."),
+    ("next_round", "The keys that start the next round, if they are not those of `restart`."),
 ];
 
 fn document(profile: &Profile) -> DocumentMut {

@@ -1,23 +1,34 @@
 //! The profile of a field that was found in a picture, with no setup.
 
+use super::VersusScreen;
 use super::puyo::{Profile, Sight, Timing, Turns, Variant};
 use crate::puyo::steer::Kicks;
 use crate::vision::turn::Signal;
 use crate::vision::{Edition, FoundField, Layout};
 
+fn built_in_name(found: &FoundField) -> Option<&'static str> {
+    match found.edition? {
+        Edition::Amoebax => Some("amoebax"),
+        Edition::PuyoVnes => Some("puyovnes-mednafen"),
+        Edition::Practice => Some("practice"),
+        _ => None,
+    }
+}
+
 impl Profile {
     /// A game that has a built-in profile keeps that profile's colours, keys and timings. Any other
     /// gets Tsu's rules, and is read by the learned classifier alone.
     pub(crate) fn of_found(found: &FoundField) -> Self {
-        let name = match found.edition {
-            Some(Edition::Amoebax) => "amoebax",
-            Some(Edition::PuyoVnes) => "puyovnes-mednafen",
-            Some(Edition::Practice) => "practice",
-            _ => return Self::like_tsu(found),
-        };
+        let Some(name) = built_in_name(found) else { return Self::like_tsu(found) };
         let mut known = Self::built_in(name);
         known.screen = Layout { points: known.screen.points, ..found.layout.clone() };
-        known
+        known.with_versus(None)
+    }
+
+    /// The same, for a versus game in which `opponent` was found too.
+    pub(crate) fn of_found_versus(found: &FoundField, opponent: &FoundField) -> Self {
+        let known = built_in_name(found).and_then(|name| Self::built_in(name).versus);
+        Self::of_found(found).with_versus(Some(VersusScreen::of(&opponent.layout, known.as_ref())))
     }
 
     fn like_tsu(found: &FoundField) -> Self {

@@ -38,6 +38,7 @@ pub(crate) fn add_unseen_rules(profile: &mut Profile, title: &str) -> Option<&'s
     profile.rules = Variant { colours, spawn_column, spawn_row, spawn_rot, ..known.rules };
     profile.timing.lock_ms = known.timing.lock_ms;
     (profile.fire_chain, profile.restart) = (known.fire_chain, known.restart);
+    profile.versus = known.versus;
     Some(name)
 }
 

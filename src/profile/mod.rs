@@ -8,6 +8,8 @@ mod found;
 pub(crate) mod known;
 pub(crate) mod pad;
 pub(crate) mod puyo;
+mod versus;
 
 pub(crate) use find::{AnyProfile, ProfileError, load, load_puyo, playable};
 pub(crate) use puyo::Profile;
+pub(crate) use versus::VersusScreen;

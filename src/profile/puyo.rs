@@ -1,5 +1,6 @@
 //! The profile format of Puyo, and the built-in profiles.
 
+use super::versus::VersusScreen;
 use crate::base::clock::ms;
 use crate::devices::keys::{Key, Keys};
 use crate::files::text::typed_by_name;
@@ -8,10 +9,11 @@ use crate::puyo::steer::{Kicks, Pose};
 use crate::vision::colour::Palette;
 use crate::vision::turn::{Signal, TurnDetector};
 use crate::vision::vote::Voting;
-use crate::vision::{FrameReader, Layout, Rect};
+use crate::vision::{FrameReader, GameReader, Layout, Rect};
 use serde::{Deserialize, Serialize};
 
-const VERSION: u32 = 1;
+/// Version 2 added the `[versus]` table. A profile without it is still written as version 1.
+const VERSION: u32 = 2;
 
 pub(crate) const BUILT_IN: [(&str, &str); 4] = [
     ("practice", include_str!("../../calibration/practice.toml")),
@@ -75,6 +77,8 @@ pub(crate) struct Profile {
     pub timing: Timing,
     #[serde(default)]
     pub rules: Variant,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub versus: Option<VersusScreen>,
 }
 
 /// What reads the cells.
@@ -159,7 +163,7 @@ impl Variant {
 impl Profile {
     pub(crate) fn new(screen: Layout, colours: Palette) -> Self {
         Self {
-            version: VERSION,
+            version: 1,
             game: GameName::Puyo,
             window: None,
             region: None,
@@ -175,6 +179,7 @@ impl Profile {
             keys: Keys::default(),
             timing: Timing::default(),
             rules: Variant::default(),
+            versus: None,
         }
     }
 
@@ -194,9 +199,13 @@ impl Profile {
 
     pub(crate) fn check(&self) -> Result<(), FormatError> {
         let Self { screen, colours, vote, turn, timing, rules, .. } = self;
-        screen.size.iter().try_for_each(|&side| within("size", side, 1..=16384))?;
-        screen.check().map_err(|error| FormatError::new(error.to_string()))?;
-        require(screen.next.len() <= 2, "`next` has more than two boxes; keep the first two")?;
+        let in_versus = self.versus.iter().flat_map(|versus| versus.layouts(screen));
+        for screen in [screen.clone()].into_iter().chain(in_versus) {
+            screen.size.iter().try_for_each(|&side| within("size", side, 1..=16384))?;
+            screen.check().map_err(|error| FormatError::new(error.to_string()))?;
+            require(screen.next.len() <= 2, "`next` has more than two boxes; keep the first two")?;
+        }
+        self.versus.iter().try_for_each(|versus| versus.check(screen))?;
         screen
             .points
             .as_flattened()
@@ -259,11 +268,42 @@ impl Profile {
         Self { screen, colours, ..self.clone() }
     }
 
+    pub(crate) fn colours_dealt(&self) -> usize {
+        self.rules.colours.unwrap_or(self.colours.pieces().count().clamp(3, 5))
+    }
+
+    /// With `None`, the profile is for a solo game.
+    pub(crate) fn with_versus(self, versus: Option<VersusScreen>) -> Self {
+        Self { version: if versus.is_some() { VERSION } else { 1 }, versus, ..self }
+    }
+
+    /// The profile as a versus session uses it, with the layout and the keys of `[versus]`.
+    pub(crate) fn in_versus(mut self) -> Self {
+        if let Some(versus) = &self.versus {
+            [self.screen, _] = versus.layouts(&self.screen);
+            if !versus.next_round.is_empty() {
+                self.restart.clone_from(&versus.next_round);
+            }
+        }
+        self
+    }
+
     pub(crate) fn frame_reader(&self) -> FrameReader {
-        FrameReader::new(
-            self.screen.clone(),
-            (self.sight == Sight::Calibrated).then_some(&self.colours),
-        )
+        self.reader_of(self.screen.clone())
+    }
+
+    fn reader_of(&self, layout: Layout) -> FrameReader {
+        FrameReader::new(layout, (self.sight == Sight::Calibrated).then_some(&self.colours))
+    }
+
+    /// For a live session. It reads the opponent too, if the profile has `[versus]`.
+    pub(crate) fn game_reader(&self) -> GameReader {
+        let opponent = self.versus.as_ref().map(|versus| {
+            let [_, layout] = versus.layouts(&self.screen);
+            self.reader_of(layout)
+        });
+        let reads_trays = self.versus.as_ref().is_some_and(|versus| versus.reads_trays);
+        GameReader::new(self.frame_reader(), opponent, reads_trays)
     }
 
     pub(crate) fn turn_detector(&self) -> TurnDetector {

@@ -42,6 +42,13 @@ impl Board {
         self.heights().iter().sum()
     }
 
+    /// The pieces of one colour, or of garbage.
+    pub(crate) fn count_of(&self, cell: Cell) -> u32 {
+        let plane =
+            |bit: usize, x: usize| self.planes[bit][x] ^ (cell.code() >> bit & 1).wrapping_sub(1);
+        (0..WIDTH).map(|x| (plane(0, x) & plane(1, x) & plane(2, x)).count_ones()).sum()
+    }
+
     /// The pieces of a column, from the floor up.
     pub(crate) fn column(&self, x: usize) -> impl Iterator<Item = Cell> + '_ {
         (0..self.height(x)).map(move |y| self.get(x, y))

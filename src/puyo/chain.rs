@@ -4,7 +4,7 @@
 //! group of four or more is one that has a piece with three connections, or two connected pieces with two.
 
 use super::score::{colour_bonus, group_bonus, step_points};
-use super::{Board, CellSet, Pair, Placement, Rules, WIDTH};
+use super::{Board, Cell, CellSet, Colour, Pair, Placement, Rules, WIDTH};
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u16x8, u64x2};
 use serde::{Deserialize, Serialize};
 
@@ -41,6 +41,28 @@ impl Board {
         self.place(pair, placement);
         let chain = self.resolve(rules);
         (self, chain)
+    }
+
+    /// The longest chain that one or two more pieces, of one colour in one column, set off.
+    pub(crate) fn potential(&self, rules: &Rules) -> Chain {
+        self.trigger(rules).map(|trigger| self.set_off(trigger, rules)).unwrap_or_default()
+    }
+
+    /// The column and the colour that set off that chain.
+    pub(crate) fn trigger(&self, rules: &Rules) -> Option<(usize, Colour)> {
+        let drops = (0..WIDTH).flat_map(|x| Colour::ALL.map(|colour| (x, colour)));
+        let chains =
+            drops.map(|drop| (self.set_off(drop, rules), drop)).filter(|it| it.0.links > 0);
+        chains.max_by_key(|(chain, _)| (chain.links, chain.score)).map(|it| it.1)
+    }
+
+    /// The chain that one piece of this colour fires in this column, or else two.
+    pub(crate) fn set_off(mut self, (x, colour): (usize, Colour), rules: &Rules) -> Chain {
+        let mut drops = (0..2).map(|_| {
+            self.push(x, Cell::Piece(colour));
+            self.resolve(rules)
+        });
+        drops.find(|chain| chain.links > 0).unwrap_or_default()
     }
 }
 

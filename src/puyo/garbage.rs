@@ -4,7 +4,7 @@ use super::{Board, Cell, Chain, WIDTH};
 use crate::base::random::Random;
 
 /// The points that send one piece of garbage in Tsu, before margin time.
-const POINTS_PER_PIECE: u32 = 70;
+pub(super) const POINTS_PER_PIECE: u32 = 70;
 
 impl Chain {
     /// The pieces of garbage that this chain sends.

@@ -22,12 +22,14 @@ mod pasted;
 mod placement;
 #[cfg(test)]
 pub(crate) mod plain;
+pub(crate) mod puzzle;
 pub(crate) mod queue;
 mod resolution;
 mod rules;
 mod score;
 pub(crate) mod steer;
 pub(crate) mod url;
+pub(crate) mod versus;
 
 pub use board::Board;
 pub(crate) use board::CellSet;

@@ -27,6 +27,9 @@ pub(crate) struct ChainStep {
     pub colours: u32,
     /// The size of each group, the largest first.
     pub groups: Vec<u32>,
+    /// The colour and size of each group.
+    #[serde(skip)]
+    pub popped: Vec<(Cell, u32)>,
     pub score: u32,
 }
 
@@ -58,6 +61,10 @@ impl Resolution {
         }
     }
 
+    pub(crate) fn is_all_clear(&self) -> bool {
+        !self.steps.is_empty() && self.after == Board::EMPTY
+    }
+
     /// The step, from 1, at which each piece of the first field pops; 0 if the piece stays.
     pub(crate) fn pop_order(&self) -> CellNumbers {
         let mut order = CellNumbers::default();
@@ -76,17 +83,18 @@ impl ChainStep {
     fn on(before: Board, number: u32, rules: &Rules) -> Option<Self> {
         let cleared = Some(before.popping(rules)).filter(|cells| *cells != CellSet::default())?;
         let (mut after, mut uncounted) = (Board::EMPTY, cleared);
-        let (mut groups, mut colours) = (Vec::new(), BTreeSet::new());
+        let (mut popped, mut colours) = (Vec::new(), BTreeSet::new());
         for x in 0..WIDTH {
             for (y, cell) in before.column(x).enumerate() {
                 if cleared[x] >> y & 1 == 0 {
                     after.push(x, cell);
                 } else if cell != Cell::Garbage && uncounted[x] >> y & 1 == 1 {
-                    groups.push(take_group(&before, &mut uncounted, cell, [x, y]));
+                    popped.push((cell, take_group(&before, &mut uncounted, cell, [x, y])));
                     colours.insert(cell);
                 }
             }
         }
+        let mut groups: Vec<u32> = popped.iter().map(|group| group.1).collect();
         groups.sort_unstable_by(|a, b| b.cmp(a));
         let (pieces, colours) = (groups.iter().sum(), colours.len() as u32);
         let bonus = colour_bonus(colours) + groups.iter().copied().map(group_bonus).sum::<u32>();
@@ -97,6 +105,7 @@ impl ChainStep {
             pieces,
             colours,
             groups,
+            popped,
             score: step_points(number, pieces, bonus),
         })
     }

@@ -2,7 +2,7 @@
 
 use crate::planner::Position;
 use crate::puyo::url::SharedGame;
-use crate::puyo::{Board, Cell, Chain, Colour, Game, Pair, Placement, Rules, Turn, WIDTH};
+use crate::puyo::{Chain, Game, Pair, Placement, Rules, Turn};
 use crate::render::puyo_gif::ShownTurn;
 use crate::session::Log;
 
@@ -53,6 +53,12 @@ impl Played {
         Game::with_pair(self.position.rules, self.position.board, self.pair()).play(placement)
     }
 
+    /// Whether two placements come to the same thing.
+    pub(super) fn is_same(&self, a: Placement, b: Placement) -> bool {
+        let Position { board, rules, .. } = &self.position;
+        board.after(self.pair(), a, rules) == board.after(self.pair(), b, rules)
+    }
+
     /// The chain that the move fired.
     pub(crate) fn chain(&self) -> Chain {
         self.outcome().map(|turn| turn.chain()).unwrap_or_default()
@@ -68,18 +74,4 @@ impl Played {
 pub(crate) fn best_chain(game: &[Played]) -> Option<(usize, Chain)> {
     let chains = game.iter().rev().map(|played| (played.turn, played.chain()));
     chains.filter(|(_, chain)| chain.links > 0).max_by_key(|(_, chain)| (chain.links, chain.score))
-}
-
-/// The links of the longest chain that one or two more pieces, of one colour in one column, set off.
-pub(crate) fn potential(board: &Board, rules: &Rules) -> u32 {
-    let set_off = |(x, colour): (usize, Colour)| {
-        let mut board = *board;
-        let mut drops = (0..2).map(|_| {
-            board.push(x, Cell::Piece(colour));
-            board.resolve(rules).links
-        });
-        drops.find(|&links| links > 0)
-    };
-    let drops = (0..WIDTH).flat_map(|x| Colour::ALL.map(|colour| (x, colour)));
-    drops.filter_map(set_off).max().unwrap_or(0)
 }

@@ -1,23 +1,22 @@
-//! Measures what one move cost. The move's rank in the planner's order is precise, but is not in
-//! points. Quick games from the move and from the planner's move give points, but are noisy.
+//! Grades one move. The planner chooses a rival, and the two are then compared on other continuations
+//! than those that chose it. A move is blamed only for a loss that the comparison shows beyond doubt.
 
 use super::Played;
+use super::comparison::Comparison;
+use super::fault::Fault;
+use super::versus_grade::WinChances;
 use crate::files::text::typed_by_name;
-use crate::planner::{Budget, Plan, PlanError, Planner, Position};
+use crate::planner::{Budget, Plan, PlanError, Planner, Position, Settings};
+use crate::puyo::versus::Situation;
 use crate::puyo::{Chain, Placement};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// The share of the chain to come that a move loses, on average, for each place down the order.
-const LOSS_A_PLACE: f32 = 0.0025;
-/// Quick games from each of the two moves, in the first set and in the second.
-const GAMES: [usize; 2] = [16, 64];
-/// The noise of the first set of games, as a share of the chain to come. The second set has half as
-/// much.
-const NOISE: f32 = 0.05;
-/// If the first set differs from the usual loss by this share, no second set is needed.
-const CLEAR_DIFFERENCE: f32 = 0.3;
-/// A loss is a share of at least this many points, even if the best move promises fewer.
-const LEAST_STAKE: u32 = 2000;
+/// The continuations of a comparison: at first, and at most while its grade is in doubt.
+const SAMPLES: [usize; 2] = [32, 256];
+/// The quick games from each of the two moves, which show the chain that each leads to.
+const GAMES: usize = 8;
+/// How many of the planner's best moves a costly move is compared with again.
+const RIVALS: usize = 3;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::VariantArray,
@@ -34,20 +33,37 @@ pub(crate) enum Mark {
 
 typed_by_name!(Mark, "grade");
 
+impl Mark {
+    /// For a move that is not the planner's, and loses this share of what was at stake.
+    fn of_loss(share: f32) -> Self {
+        match share {
+            ..0.02 => Self::Good,
+            ..0.08 => Self::Inaccuracy,
+            ..0.25 => Self::Mistake,
+            _ => Self::Blunder,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Grade {
+    pub mark: Mark,
     /// The planner's choice, or the played move if the two come to the same board.
     pub best: Placement,
     /// The played move's place in the planner's order, from 1; `None` if it was ruled out.
     pub rank: Option<usize>,
-    /// In points of the chain to come.
+    /// In points of the chain to come. It is 0 unless it was `measured`.
     pub loss: u32,
     /// `None` for the planner's own move.
     pub games: Option<QuickGames>,
-    /// The games showed the loss beyond their noise. If not, it is the usual one for the rank.
+    /// The comparison showed a loss beyond its noise.
     pub measured: bool,
     /// It lost the game, and the planner's move would not have.
     pub fatal: bool,
+    /// What was wrong with a move that is worse than good.
+    pub fault: Option<Fault>,
+    /// In a versus game these judge the move, and `loss` is 0.
+    pub chances: Option<WinChances>,
 }
 
 /// The mean chains of the quick games from each move, on the same sampled pairs.
@@ -55,99 +71,135 @@ pub(crate) struct Grade {
 pub(crate) struct QuickGames {
     pub played: Chain,
     pub best: Chain,
-    /// What each is worth to the planner, in points: its score, unless the objective favours length.
-    played_worth: u32,
-    best_worth: u32,
-}
-
-impl QuickGames {
-    fn stake(self) -> f32 {
-        self.best_worth.max(LEAST_STAKE) as f32
-    }
-
-    /// As a share of the stake. It is below 0 where the played move did better.
-    fn loss(self) -> f32 {
-        (self.best_worth as f32 - self.played_worth as f32) / self.stake()
-    }
 }
 
 impl Grade {
-    pub(crate) fn mark(&self) -> Mark {
-        match self.games.map(|games| self.loss as f32 / games.stake()) {
-            None => Mark::Best,
-            Some(_) if self.fatal => Mark::Blunder,
-            Some(..0.02) => Mark::Good,
-            Some(..0.08) => Mark::Inaccuracy,
-            Some(..0.25) => Mark::Mistake,
-            Some(_) => Mark::Blunder,
-        }
+    /// For ranking the moves of one game.
+    pub(super) fn cost(&self) -> u32 {
+        self.chances.map_or(self.loss, |chances| (chances.loss() * 1e4) as u32)
+    }
+
+    /// With the mark and the fault for a move that loses this share of what was at stake.
+    fn losing(self, share: f32, turn: &Played) -> Self {
+        let mark = if self.fatal { Mark::Blunder } else { Mark::of_loss(share) };
+        let played = turn.placement.filter(|_| mark > Mark::Good);
+        Self { mark, fault: played.map(|played| Fault::of(turn, [played, self.best])), ..self }
+    }
+
+    /// With the loss that a comparison shows.
+    pub(super) fn by(self, comparison: &Comparison, turn: &Played) -> Self {
+        let [least, loss, _] = comparison.loss();
+        let loss = if least > 0.0 { loss.min(comparison.stake()) } else { 0.0 };
+        Self { best: comparison.best(), loss: loss.round() as u32, measured: least > 0.0, ..self }
+            .losing(loss / comparison.stake(), turn)
     }
 }
 
-pub(super) struct Grader<'a> {
-    pub planner: Planner,
-    pub budget: Budget,
-    pub seed: u64,
-    pub stop: &'a AtomicBool,
+pub(crate) struct Grader<'a> {
+    planner: Planner,
+    /// It has another seed than `planner`, whose choice was partly luck.
+    pub(super) measurer: Planner,
+    budget: Budget,
+    stop: &'a AtomicBool,
 }
 
-impl Grader<'_> {
+/// A person may steer to places that the bot doesn't risk.
+fn with_move(position: &Position, played: Placement) -> Position {
+    Position { allowed: position.allowed.iter().chain([played]).collect(), ..position.clone() }
+}
+
+impl<'a> Grader<'a> {
+    pub(crate) fn new(
+        settings: &Settings,
+        threads: usize,
+        budget: Budget,
+        stop: &'a AtomicBool,
+    ) -> Self {
+        let is_versus = settings.preset.versus().is_some();
+        let measuring = if is_versus { settings.clone() } else { settings.for_measuring() };
+        let measurer = Planner::with(Settings { seed: !settings.seed, ..measuring }, threads);
+        Self { planner: Planner::with(settings.clone(), threads), measurer, budget, stop }
+    }
+
     pub(super) fn plan(&mut self, position: &Position) -> Result<Plan, PlanError> {
-        self.planner.set_seed(self.seed);
         self.planner.plan_until(position, self.budget, &|| self.stop.load(Ordering::Relaxed))
     }
 
-    pub(super) fn grade(&mut self, turn: &Played) -> Option<Grade> {
-        let (mut position, played) = (turn.position.clone(), turn.placement?);
-        let Position { board, rules, allowed, .. } = position;
-        if rules.is_dead(&board) {
-            return None;
-        }
-        // A person may steer to places that the bot doesn't risk.
-        position.allowed = allowed.iter().chain([played]).collect();
+    /// `None` if the move was not seen, or the game was already lost.
+    pub(crate) fn grade(&mut self, turn: &Played) -> Option<Grade> {
+        let played =
+            turn.placement.filter(|_| !turn.position.rules.is_dead(&turn.position.board))?;
+        let position = with_move(&turn.position, played);
         let plan = self.plan(&position).ok()?;
-        let after = |placement| {
-            let outcome = turn.outcome_of(placement);
-            (outcome.after(), outcome.chain())
-        };
-        let place = plan.ranking.iter().position(|&other| after(other) == after(played));
-        let rank = place.map(|place| place + 1);
-        let own = Grade { best: played, rank, loss: 0, games: None, measured: false, fatal: false };
-        if place == Some(0) {
-            return Some(own);
-        }
-
-        let (best, usual) =
-            (plan.placement, LOSS_A_PLACE * place.unwrap_or(plan.ranking.len()) as f32);
-        // The order stands unless the games show a larger loss, or that the move is the better one.
-        let surprise = |games: QuickGames| (games.loss() - usual).max(-games.loss());
-        let mut games = self.games(&position, [played, best], 0);
-        // The second set uses other pairs, because the first set's result was partly luck.
-        if (NOISE..CLEAR_DIFFERENCE).contains(&surprise(games)) {
-            games = self.games(&position, [played, best], 1);
-        }
-        let measured = surprise(games) >= NOISE;
-        let share = if measured { games.loss().max(0.0) } else { usual };
-        let fatal = rules.is_dead(&after(played).0) && !rules.is_dead(&after(best).0);
-        Some(Grade {
+        let rank =
+            plan.ranking.iter().position(|&other| turn.is_same(other, played)).map(|at| at + 1);
+        let best = if rank == Some(1) { played } else { plan.placement };
+        let [by_played, by_best] = [played, best].map(|placement| turn.outcome_of(placement));
+        let fatal =
+            position.rules.is_dead(&by_played.after()) && !position.rules.is_dead(&by_best.after());
+        let mut grade = Grade {
+            mark: Mark::Best,
             best,
-            loss: (share * games.stake()).round() as u32,
-            games: Some(games),
-            measured,
+            rank,
+            loss: 0,
+            games: None,
+            measured: false,
             fatal,
-            ..own
-        })
+            fault: None,
+            chances: None,
+        };
+        if let Some(&chance) = plan.win_chances.first() {
+            let loss = if fatal { chance } else { self.chance_lost(&position, [played, best]) };
+            let chances = WinChances::of(
+                position.versus.as_ref().unwrap_or(&Situation::default()),
+                ((chance - loss).max(0.0), by_played.chain()),
+                (chance, by_best.chain()),
+            );
+            grade = Grade { measured: true, chances: Some(chances), ..grade };
+            return Some(if best == played { grade } else { grade.losing(chances.loss(), turn) });
+        }
+        if best == played {
+            return Some(grade);
+        }
+        let mut comparison = Comparison::new(played, &[best]);
+        comparison.extend_to(SAMPLES[0], &mut self.measurer, &position);
+        while comparison.samples() < SAMPLES[1] && is_in_doubt(&comparison) {
+            comparison.extend_to(2 * comparison.samples(), &mut self.measurer, &position);
+        }
+        Some(self.with_games(grade.by(&comparison, turn), turn))
     }
 
-    fn games(&mut self, position: &Position, moves: [Placement; 2], set: usize) -> QuickGames {
-        self.planner.set_seed(self.seed.wrapping_add(1 + set as u64));
-        let outlooks = self.planner.outlooks(position, &moves, GAMES[set]);
-        let [played, best] = [outlooks[0], outlooks[1]];
-        QuickGames {
-            played: played.rounded(),
-            best: best.rounded(),
-            played_worth: played.reward as u32,
-            best_worth: best.reward as u32,
+    /// A comparison with the planner's best few moves, for a closer look at a costly move.
+    pub(super) fn closer_comparison(&mut self, turn: &Played) -> Option<Comparison> {
+        let played = turn.placement?;
+        let plan = self.plan(&with_move(&turn.position, played)).ok()?;
+        let others = plan.ranking.into_iter().filter(|&other| !turn.is_same(other, played));
+        let mut comparison = Comparison::new(played, &others.take(RIVALS).collect::<Vec<_>>());
+        comparison.extend_to(SAMPLES[1], &mut self.measurer, &turn.position);
+        Some(comparison)
+    }
+
+    pub(super) fn with_games(&mut self, grade: Grade, turn: &Played) -> Grade {
+        let games = turn.placement.map(|played| {
+            let outlooks = self.measurer.outlooks(&turn.position, &[played, grade.best], GAMES);
+            QuickGames { played: outlooks[0].rounded(), best: outlooks[1].rounded() }
+        });
+        Grade { games, ..grade }
+    }
+
+    /// Searches these two moves alone.
+    fn chance_lost(&mut self, position: &Position, [played, best]: [Placement; 2]) -> f32 {
+        let both = Position { allowed: [played, best].into_iter().collect(), ..position.clone() };
+        match self.measurer.plan(&both, self.budget) {
+            Ok(Plan { placement, win_chances, .. }) if placement == best => {
+                win_chances[0] - win_chances[win_chances.len() - 1]
+            }
+            _ => 0.0,
         }
     }
+}
+
+fn is_in_doubt(comparison: &Comparison) -> bool {
+    let [least, _, most] = comparison.loss().map(|loss| Mark::of_loss(loss / comparison.stake()));
+    least != most
 }

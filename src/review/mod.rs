@@ -2,27 +2,36 @@
 //!
 //! A game is a list of [`Played`] turns, whatever it came from, and [`review`] grades one.
 
+mod comparison;
+pub(crate) mod fault;
 mod game;
 mod grade;
 pub(crate) mod page;
+pub(crate) mod puzzles;
 pub(crate) mod report;
 pub(crate) mod sessions;
 pub(crate) mod source;
 #[cfg(test)]
 mod tests;
+pub(crate) mod versus_grade;
 
-pub(crate) use game::{Played, best_chain, potential};
-pub(crate) use grade::{Grade, Mark};
+pub(crate) use game::{Played, best_chain};
+pub(crate) use grade::{Grade, Grader, Mark};
 
 use crate::files::FileError;
-use crate::planner::{Budget, Overrides, Planner, Position, Preset, Settings};
+use crate::planner::{Budget, Overrides, Position, Preset, Settings};
 use crate::puyo::url::{ListedMove, SharedGame};
 use crate::puyo::{Game, Placement};
-use grade::Grader;
+use comparison::Comparison;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The pairs in a better line.
 const LINE: usize = 4;
+/// The most moves that may still be the worst, and the most continuations that each of them gets.
+const CONTENDERS: usize = 6;
+const MOST_SAMPLES: usize = 2048;
+/// A move is a contender if its first loss is this share of the largest.
+const NEAR: f32 = 0.85;
 
 pub(crate) struct Options<'a> {
     pub settings: Settings,
@@ -72,6 +81,10 @@ pub(crate) fn settings(
 ) -> Result<Settings, FileError> {
     let mut settings = Settings::from(preset.clone());
     if let Some(played) = played {
+        // In versus the objective is to win, whatever level the game was played at.
+        if preset.versus().or(played.preset.versus()).is_some() {
+            return overrides.applied_to(Settings { colours: played.colours, ..settings });
+        }
         settings = Settings {
             colours: played.colours,
             form: played.form.clone(),
@@ -92,20 +105,72 @@ pub(crate) fn review(
     options: &Options,
     mut done: impl FnMut(),
 ) -> Result<Review, Stopped> {
-    let planner = Planner::with(options.settings.clone(), options.threads);
-    let mut grader =
-        Grader { planner, budget: options.budget, seed: options.settings.seed, stop: options.stop };
+    let mut grader = Grader::new(&options.settings, options.threads, options.budget, options.stop);
     let go_on = || if options.stop.load(Ordering::Relaxed) { Err(Stopped) } else { Ok(()) };
     let grade = |played| go_on().map(|()| grader.grade(played)).inspect(|_| done());
-    let grades = game.iter().map(grade).collect::<Result<Vec<_>, _>>()?;
-    let cost = |index: usize| grades[index].map_or((false, 0), |grade| (grade.fatal, grade.loss));
-    let mut costly: Vec<_> = (0..game.len()).filter(|&index| cost(index) > (false, 0)).collect();
-    costly.sort_by_key(|&index| std::cmp::Reverse(cost(index)));
+    let mut grades = game.iter().map(grade).collect::<Result<Vec<_>, _>>()?;
+    if options.worst > 0 {
+        settle_worst(game, &mut grades, &mut grader, &go_on)?;
+    }
+    let costly = costliest(&grades);
     let costly_move = |index: usize| {
         Some(CostlyMove { index, line: line(&mut grader, &game[index..], grades[index]?.best) })
     };
     let worst = costly.into_iter().take(options.worst).filter_map(costly_move).collect();
     go_on().map(|()| Review { worst, grades })
+}
+
+/// The indices of the moves that cost anything, the worst first.
+fn costliest(grades: &[Option<Grade>]) -> Vec<usize> {
+    let cost = |index: usize| grades[index].map_or((false, 0), |grade| (grade.fatal, grade.cost()));
+    let mut costly: Vec<_> = (0..grades.len()).filter(|&index| cost(index) > (false, 0)).collect();
+    costly.sort_by_key(|&index| std::cmp::Reverse(cost(index)));
+    costly
+}
+
+/// Measures the costliest moves of a solo game again, until it is clear which is the worst.
+fn settle_worst(
+    game: &[Played],
+    grades: &mut [Option<Grade>],
+    grader: &mut Grader,
+    go_on: &dyn Fn() -> Result<(), Stopped>,
+) -> Result<(), Stopped> {
+    let graded = costliest(grades).into_iter().filter_map(|index| Some((index, grades[index]?)));
+    let mut costly: Vec<_> =
+        graded.filter(|it| !it.1.fatal && it.1.loss > 0).take(CONTENDERS).collect();
+    let largest = costly.first().map_or(0.0, |it| it.1.loss as f32);
+    costly.retain(|it| it.1.loss as f32 >= NEAR * largest);
+    if costly.len() < 2 {
+        return Ok(());
+    }
+    let mut contenders: Vec<(usize, Comparison)> = Vec::new();
+    for &(index, _) in &costly {
+        go_on()?;
+        contenders.extend(grader.closer_comparison(&game[index]).map(|it| (index, it)));
+    }
+    loop {
+        let bar = contenders.iter().map(|it| it.1.loss()[0]).fold(f32::MIN, f32::max);
+        let mut open: Vec<_> = contenders.iter_mut().filter(|it| it.1.loss()[2] > bar).collect();
+        let is_clear = open.len() < 2;
+        open.retain(|it| it.1.samples() < MOST_SAMPLES);
+        if is_clear || open.is_empty() {
+            break;
+        }
+        for (index, comparison) in open {
+            go_on()?;
+            comparison.extend_to(
+                comparison.samples() + 256,
+                &mut grader.measurer,
+                &game[*index].position,
+            );
+        }
+    }
+    for (index, comparison) in contenders {
+        let turn = &game[index];
+        grades[index] =
+            grades[index].map(|grade| grader.with_games(grade.by(&comparison, turn), turn));
+    }
+    Ok(())
 }
 
 /// The planner's own play from the first of these turns. It sees only what the player saw.
@@ -118,7 +183,8 @@ fn line(grader: &mut Grader, turns: &[Played], first: Placement) -> SharedGame {
         let Position { board, ref pairs, rules, garbage, .. } = position;
         line.moves.push(ListedMove { pair: pairs[0], placement: chosen });
         let turn = Game::with_pair(rules, board, pairs[0]).play(placement);
-        if turn.chain().links > 1 || line.moves.len() == LINE {
+        // An opponent would have answered another move in another way.
+        if turn.chain().links > 1 || line.moves.len() == LINE || position.versus.is_some() {
             break;
         }
         let next = later.next().map_or(&pairs[1..], Vec::as_slice);

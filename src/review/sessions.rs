@@ -46,14 +46,15 @@ pub(crate) struct Sessions {
 impl Sessions {
     /// `places` are logs, or folders of logs. With none, the user's own folder is searched.
     pub(crate) fn find(places: &[PathBuf]) -> Result<Self, FileError> {
-        let usual = Some(folders::sessions()).filter(|folder| places.is_empty() && folder.exists());
+        let logs = match places {
+            [] => usual_logs()?,
+            _ => places.iter().map(|place| logs_in(place)).collect::<Result<Vec<_>, _>>()?.concat(),
+        };
         let mut sessions = Self::default();
-        for place in places.iter().chain(&usual) {
-            for path in logs_in(place)? {
-                match entry(&path) {
-                    Ok(entry) => sessions.entries.push(entry),
-                    Err(error) => sessions.unreadable.push((path, error)),
-                }
+        for path in logs {
+            match entry(&path) {
+                Ok(entry) => sessions.entries.push(entry),
+                Err(error) => sessions.unreadable.push((path, error)),
             }
         }
         // Parsed, since a change of time zone upsets the order of the text.
@@ -66,6 +67,12 @@ impl Sessions {
     pub(crate) fn sort_best_first(&mut self) {
         self.entries.sort_by_key(|entry| std::cmp::Reverse(entry.totals.merit()));
     }
+}
+
+/// The logs in the user's own folder.
+pub(crate) fn usual_logs() -> Result<Vec<PathBuf>, FileError> {
+    let folder = folders::sessions();
+    if folder.exists() { logs_in(&folder) } else { Ok(Vec::new()) }
 }
 
 /// The `.jsonl` files in a folder, or the one file.

@@ -32,7 +32,7 @@ pub(crate) enum TextError {
     Board(#[from] puyo::Error),
 }
 
-fn parse_board(text: &str) -> Result<SharedGame, TextError> {
+pub(crate) fn parse_board(text: &str) -> Result<SharedGame, TextError> {
     if text.trim().is_empty() { Err(TextError::Empty) } else { Ok(text.parse()?) }
 }
 

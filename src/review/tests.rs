@@ -1,5 +1,5 @@
 use super::*;
-use crate::planner::Preset;
+use crate::planner::{Planner, Preset};
 use crate::puyo::queue::Queue;
 use crate::puyo::{Board, Placement, Rules};
 use crate::session::Log;
@@ -28,7 +28,7 @@ fn a_move_that_ends_the_game_is_the_worst_and_an_unseen_one_has_no_grade() {
     let review = review(&[unseen, played(&tall, ["RG", "BB"], 2, 0), lost], &options(1));
     let fatal = review.grades[1].unwrap();
     assert_eq!((review.grades[0], review.grades[2]), (None, None));
-    assert_eq!((fatal.fatal, fatal.rank, fatal.mark()), (true, None, Mark::Blunder));
+    assert_eq!((fatal.fatal, fatal.rank, fatal.mark), (true, None, Mark::Blunder));
     let (place, line) = review.costly_move(1).unwrap();
     assert_eq!((place, line.moves[0].placement), (1, Some(fatal.best)));
 }
@@ -52,7 +52,7 @@ fn a_one_coloured_pair_the_other_way_round_is_the_same_move() {
     turn.placement = Some(best.swapped());
     let review = review(&[turn], &options(1));
     let grade = review.grades[0].unwrap();
-    assert_eq!((grade.mark(), grade.loss, review.worst.len()), (Mark::Best, 0, 0));
+    assert_eq!((grade.mark, grade.loss, review.worst.len()), (Mark::Best, 0, 0));
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn a_link_is_a_game_up_to_its_first_unplaced_pair() {
 
 #[test]
 fn potential_counts_the_chain_that_two_more_pieces_set_off() {
-    let links = |board: &str| potential(&board.parse().unwrap(), &Rules::TSU);
+    let links = |board: &str| board.parse::<Board>().unwrap().potential(&Rules::TSU).links;
     assert_eq!([links("RG...."), links("RR...."), links("GG..../GRR.../#G##..")], [0, 1, 2]);
 }
 
@@ -97,10 +97,10 @@ fn burying(position: &Position) -> Option<Placement> {
     let quiet = allowed.iter().filter_map(|placement| {
         let (after, chain) = board.after(position.pairs[0], placement, rules);
         (chain.links == 0 && !rules.is_dead(&after))
-            .then(|| (potential(&after, rules), joins(&after), placement))
+            .then(|| (after.potential(rules).links, joins(&after), placement))
     });
     let (left, _, placement) = quiet.min()?;
-    (left + 3 <= potential(board, rules)).then_some(placement)
+    (left + 3 <= board.potential(rules).links).then_some(placement)
 }
 
 /// The planner's game on a dealt queue, up to its first long chain or `pairs`, and the turn of its
@@ -145,7 +145,7 @@ fn firing_far_too_early_is_measured_as_a_blunder() {
     });
     let early = early.unwrap();
     let grade = review(std::slice::from_ref(&early), &options(0)).grades[0].unwrap();
-    assert_eq!((grade.measured, grade.mark()), (true, Mark::Blunder));
+    assert_eq!((grade.measured, grade.mark), (true, Mark::Blunder));
     assert_eq!(grade.games.unwrap().played, early.chain());
 }
 
@@ -165,5 +165,66 @@ fn measure_how_often_a_planted_move_is_found() {
     });
     let found = found.count();
     println!("among the three worst in {found} of 20");
-    assert!(found >= 18);
+    assert_eq!(found, 20);
+}
+
+/// A player who only joins colours, and puts one pair in six anywhere.
+fn weak_game(seed: u16, pairs: usize) -> Vec<Played> {
+    let mut preset = Preset::named("classic").unwrap();
+    preset.evaluator = crate::planner::preset::EvaluatorName::Links;
+    (preset.fire_chain, preset.fire_at) = (Some(5), u32::MAX);
+    let (mut planner, mut random) =
+        (Planner::new(preset, 1), crate::base::random::Random::new(seed.into()));
+    let mut game = Game::new(Rules::TSU, Board::EMPTY, Queue::dealt(seed, 4));
+    let play = |turn| {
+        let position = Position::new(game.board(), &game.visible(2));
+        let planned = planner.plan(&position, Budget::default()).ok()?.placement;
+        let anywhere = random.pick(&position.allowed.iter().collect::<Vec<_>>());
+        let placement = if random.below(6) == 0 { anywhere } else { planned };
+        game.play(placement);
+        Some(Played { turn, position, placement: Some(placement) })
+    };
+    (0..pairs).map_while(play).collect()
+}
+
+#[test]
+fn no_move_is_blamed_unless_its_loss_was_measured() {
+    let review = review(&weak_game(1, 14), &options(1));
+    let (blamed, others): (Vec<&Grade>, Vec<_>) =
+        review.graded().partition(|it| it.mark > Mark::Good);
+    assert!(!blamed.is_empty() && blamed.iter().all(|it| it.measured && it.fault.is_some()));
+    assert!(others.iter().any(|it| it.rank > Some(1) && !it.measured));
+    assert!(others.iter().all(|it| it.measured == (it.loss > 0) && it.fault.is_none()));
+}
+
+/// `SEED=FIRST cargo test --lib measure_agreement_of -- --ignored --nocapture`
+#[test]
+#[ignore = "a measurement that takes minutes"]
+fn measure_agreement_of_two_seeds() {
+    let first: u16 = std::env::var("SEED").unwrap().parse().unwrap();
+    let (mut moves, mut near, mut same_worst) = (0, 0, 0);
+    for queue in first..first + 10 {
+        let game = weak_game(queue, 36);
+        let [a, b] = [1, 2].map(|seed| {
+            let settings = Settings { seed, ..Preset::named("default").unwrap().into() };
+            review(&game, &Options { settings, budget: Budget::default(), ..options(3) })
+        });
+        let steps = a.graded().zip(b.graded()).map(|(a, b)| (a.mark as u8).abs_diff(b.mark as u8));
+        (moves, near) =
+            (moves + a.graded().count(), near + steps.filter(|&steps| steps <= 1).count());
+        same_worst += usize::from(a.worst[0].index == b.worst[0].index);
+        let worst = |review: &Review| -> Vec<_> {
+            let graded =
+                review.worst.iter().filter_map(|it| Some((it.index, review.grades[it.index]?)));
+            graded.map(|(turn, grade)| (turn, grade.loss, grade.fault)).collect()
+        };
+        println!(
+            "queue {queue}: {:?}\n  {:?}\n  {:?}",
+            worst(&a),
+            worst(&b),
+            a.counts().collect::<Vec<_>>()
+        );
+    }
+    println!("{near} of {moves} grades within one step; the same worst move in {same_worst} of 10");
+    assert!(100 * near >= 95 * moves && same_worst == 10);
 }

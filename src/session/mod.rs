@@ -9,5 +9,5 @@ mod record;
 mod store;
 
 pub(crate) use open::AnyLog;
-pub(crate) use record::{End, Header, Press, Search, Timings, TurnRecord};
+pub(crate) use record::{End, Header, Press, Rounds, Search, Timings, TurnRecord};
 pub(crate) use store::{Log, LogOf, LogWriter};

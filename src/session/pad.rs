@@ -1,6 +1,6 @@
 //! The lines of a log of Puzzle & Dragons.
 
-use super::record::{FORMAT, VERSION};
+use super::record::FORMAT;
 use super::store::LogHeader;
 use super::{LogOf, Timings};
 use crate::FormatError;
@@ -38,7 +38,7 @@ impl PadHeader {
         let (format, rensaku) = (FORMAT.into(), env!("CARGO_PKG_VERSION").into());
         Self {
             format,
-            version: VERSION,
+            version: 1,
             game: GameName::Pad,
             rensaku,
             started: String::new(),

@@ -3,16 +3,18 @@
 use crate::devices::keys::Button;
 use crate::planner::{Position, Settings};
 use crate::profile::Profile;
+use crate::puyo::versus::Situation;
 use crate::puyo::{Board, Chain, Moves, Pair, Placement, Rules};
 use crate::tracker::Cause;
 use crate::tracker::Finding;
-use crate::tracker::{Landing, Observation, Resync};
+use crate::tracker::{Landing, Loss, Observation, Resync};
 use indicatif::HumanCount;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
 pub(super) const FORMAT: &str = "rensaku session";
-pub(super) const VERSION: u32 = 1;
+/// Version 2 added the opponent. A solo game's log is still written as version 1.
+pub(super) const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Header {
@@ -35,7 +37,7 @@ pub(crate) struct Header {
 impl Header {
     pub(crate) fn new(started: String, profile: Profile, settings: Settings, rules: Rules) -> Self {
         let rensaku = env!("CARGO_PKG_VERSION").into();
-        let (format, version) = (FORMAT.into(), VERSION);
+        let (format, version) = (FORMAT.into(), if profile.versus.is_some() { VERSION } else { 1 });
         Self { format, version, rensaku, started, profile, settings, rules, hint: false }
     }
 }
@@ -56,6 +58,12 @@ pub(crate) struct Search {
     pub expected: Chain,
     /// The best few moves, best first.
     pub ranking: Vec<Placement>,
+    /// In a versus game, the opponent and the trays.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub versus: Option<Situation>,
+    /// With a versus preset, the chance of winning after the move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub win_chance: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -117,10 +125,11 @@ impl TurnRecord {
     }
 
     pub(crate) fn position(&self, rules: Rules) -> Position {
-        let Search { pairs, allowed, garbage, .. } = &self.search;
+        let Search { pairs, allowed, garbage, versus, .. } = &self.search;
         Position {
             allowed: *allowed,
             garbage: *garbage,
+            versus: versus.clone(),
             ..Position::under(rules.surviving(&self.board), self.board, pairs)
         }
     }
@@ -143,9 +152,23 @@ pub(crate) struct End {
     pub lost: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub killed_by_garbage: bool,
+    /// In a versus session.
+    #[serde(flatten)]
+    pub rounds: Option<Rounds>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Rounds {
+    pub wins: usize,
+    pub losses: usize,
 }
 
 impl End {
+    /// Before the first turn of a session with this profile.
+    pub(crate) fn at_start(profile: &Profile) -> Self {
+        Self { rounds: profile.versus.as_ref().map(|_| Rounds::default()), ..Self::default() }
+    }
+
     /// Adds what the tracker found at the start of a turn.
     pub(crate) fn count(&mut self, finding: &Finding) {
         if let Some(resync) = finding.resync {
@@ -155,6 +178,15 @@ impl End {
             self.unexplained += usize::from(resync == Resync::Unexplained);
         }
         finding.last.inspect(|last| self.add(last.chain));
+    }
+
+    /// With no loss, the game was won.
+    pub(crate) fn end_game(&mut self, loss: Option<Loss>) {
+        (self.lost, self.killed_by_garbage) =
+            (loss.is_some(), loss.is_some_and(|it| it.by_garbage));
+        if let Some(Rounds { wins, losses }) = &mut self.rounds {
+            *if self.lost { losses } else { wins } += 1;
+        }
     }
 
     pub(crate) fn add(&mut self, chain: Chain) {
@@ -170,6 +202,7 @@ impl fmt::Display for End {
             f,
             "pairs {pairs}, misdrops {misdrops}, resyncs {resyncs}, longest chain {max_chain}, "
         )?;
-        write!(f, "score {} by Tsu's rules", HumanCount(*score))
+        write!(f, "score {} by Tsu's rules", HumanCount(*score))?;
+        self.rounds.map_or(Ok(()), |it| write!(f, ", wins {}, losses {}", it.wins, it.losses))
     }
 }

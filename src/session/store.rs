@@ -3,10 +3,11 @@
 use super::record::{End, FORMAT, Header, TurnRecord, VERSION};
 use crate::files::toml::{FormatError, require};
 use crate::profile::puyo::GameName;
+use crate::puyo::versus::Situation;
 use crate::puyo::{HEIGHT, WIDTH};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
-use std::io::Write;
+use std::io::{self, Write};
 
 pub(crate) struct LogWriter {
     /// `None` once writing has failed.
@@ -73,6 +74,16 @@ pub(crate) struct LogOf<H: LogHeader> {
 
 pub(crate) type Log = LogOf<Header>;
 
+impl Log {
+    /// Writes a log that is already whole.
+    pub(crate) fn write(&self, mut sink: impl Write) -> io::Result<()> {
+        let lines =
+            [json!(self.header)].into_iter().chain(self.turns.iter().map(|turn| json!(turn)));
+        let lines = lines.chain(self.end.map(|end| json!({ "end": end })));
+        sink.write_all(lines.map(|line| format!("{line}\n")).collect::<String>().as_bytes())
+    }
+}
+
 /// The game that a log's header names.
 pub(super) fn game_of(text: &str) -> GameName {
     let header = text
@@ -135,6 +146,7 @@ impl LogHeader for Header {
 
     fn check_turn(record: &TurnRecord) -> Result<(), FormatError> {
         require((1..=3).contains(&record.search.pairs.len()), "its search must have 1 to 3 pairs")?;
+        record.search.versus.iter().try_for_each(Situation::check)?;
         let is_field =
             record.read.len() <= HEIGHT && record.read.iter().all(|row| row.len() == WIDTH);
         require(is_field, "what was read must be rows of 6 cells")

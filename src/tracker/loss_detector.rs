@@ -16,6 +16,8 @@ const QUIET: Duration = Duration::from_millis(2400);
 const QUIET_IN_CHAIN: Duration = Duration::from_millis(3500);
 /// A pop changes at least four cells, and noise seldom as many as three.
 const CHANGED_CELLS: usize = 3;
+/// A capture card loses fewer frames in a row than this.
+const CHANGED_FRAMES: u32 = 3;
 /// Garbage in this many of the spawn column's top cells is blamed for filling it.
 const TOP_CELLS: usize = 4;
 /// So is this much anywhere on the field, which buries the chain that would have made room.
@@ -48,13 +50,24 @@ pub(crate) struct LossDetector {
     full: Option<FullColumn>,
     /// When the game last showed that it goes on, and how many cells were filled then.
     alive: (Duration, usize),
+    /// Since when, and for how many frames, another number of cells has been filled.
+    change: Option<(Duration, u32)>,
     /// The last move filled the spawn column with a chain that has not been seen to clear it yet.
     chain_may_clear: bool,
+    /// The field with the last pair on it. If that pair went astray, its chain never ran.
+    landed: Option<Board>,
 }
 
 impl LossDetector {
     pub(crate) fn new(spawn: usize) -> Self {
-        Self { spawn, full: None, alive: (Duration::ZERO, 0), chain_may_clear: false }
+        Self {
+            spawn,
+            full: None,
+            alive: (Duration::ZERO, 0),
+            change: None,
+            chain_may_clear: false,
+            landed: None,
+        }
     }
 
     /// A pair was dealt, or the game can't be seen. Either way, the wait starts again.
@@ -64,14 +77,17 @@ impl LossDetector {
 
     /// A move is being made. `landed` is the field with its pair on it, before anything pops.
     pub(crate) fn moved(&mut self, at: Duration, landed: &Board, fires: bool) {
-        (self.full, self.alive.0) = (None, at);
+        (self.full, self.alive.0, self.landed) = (None, at, Some(*landed));
         self.chain_may_clear = fires && landed.height(self.spawn) >= VISIBLE;
     }
 
     /// `expected` is the board by the rules.
     pub(crate) fn watch(&mut self, at: Duration, field: &Picture, expected: &Board) {
-        if field.filled().abs_diff(self.alive.1) >= CHANGED_CELLS {
-            self.alive = (at, field.filled());
+        let is_changed = field.filled().abs_diff(self.alive.1) >= CHANGED_CELLS;
+        self.change =
+            is_changed.then(|| self.change.map_or((at, 1), |(since, frames)| (since, frames + 1)));
+        if let Some((since, _)) = self.change.take_if(|change| change.1 >= CHANGED_FRAMES) {
+            self.alive = (since.max(self.alive.0), field.filled());
         }
         if self.shows_full_column(field, expected) {
             let full = self.full.get_or_insert(FullColumn {
@@ -79,7 +95,8 @@ impl LossDetector {
                 is_our_field: false,
                 by_garbage: false,
             });
-            full.is_our_field |= mostly_shows(field, expected);
+            full.is_our_field |=
+                self.landed.iter().chain([expected]).any(|it| mostly_shows(field, it));
             // A banner that comes later may be read as garbage.
             if at <= full.since + STEADY {
                 let is_garbage = |y| field.get(self.spawn, y) == Some(Cell::Garbage);
@@ -107,8 +124,16 @@ impl LossDetector {
 
     /// Whether the screen shows a game that is over, which may not be the game that was tracked.
     pub(crate) fn shows_game_over(&self, now: Duration) -> bool {
-        let quiet = if self.chain_may_clear { QUIET_IN_CHAIN } else { QUIET };
-        self.full.as_ref().is_some_and(|full| now > full.since.max(self.alive.0) + quiet)
+        self.full.as_ref().is_some_and(|full| now > full.since + self.quiet()) && self.is_quiet(now)
+    }
+
+    /// Whether no pair has been dealt, and nothing has popped, for longer than a game ever waits.
+    pub(crate) fn is_quiet(&self, now: Duration) -> bool {
+        now > self.alive.0 + self.quiet()
+    }
+
+    fn quiet(&self) -> Duration {
+        if self.chain_may_clear { QUIET_IN_CHAIN } else { QUIET }
     }
 
     /// How the tracked game was lost, if it was.
@@ -120,7 +145,7 @@ impl LossDetector {
 }
 
 /// Whether at least half of the board's pieces are in the picture. A banner may cover the rest.
-fn mostly_shows(field: &Picture, board: &Board) -> bool {
+pub(super) fn mostly_shows(field: &Picture, board: &Board) -> bool {
     let shown =
         |&(x, y): &(usize, usize)| y < board.height(x) && field.get(x, y) == Some(board.get(x, y));
     2 * Picture::places().filter(shown).count() >= board.count()
@@ -155,6 +180,18 @@ mod tests {
             let loss = first_loss(LOW, false, &[(LOW, 10), (&tower(cell, LOW), 30)]);
             assert_eq!(loss, Some((35, Loss { column: 2, by_garbage })));
         }
+    }
+
+    #[test]
+    fn a_loss_is_seen_when_the_chain_that_was_to_clear_the_field_never_ran() {
+        let full = tower('R', "YBGRYB/BYGBRG");
+        assert!(first_loss(&full, true, &[(&full, 50)]).is_some());
+    }
+
+    #[test]
+    fn lost_frames_do_not_put_the_report_off() {
+        let full = tower('#', LOW);
+        assert!(first_loss(LOW, false, &[(&full[..], 9), ("......", 1)].repeat(4)).is_some());
     }
 
     #[test]

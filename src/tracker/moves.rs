@@ -6,7 +6,7 @@
 use super::landing_detector::LandingDetector;
 use super::{Cause, Finding, Look, Observation, Tracker};
 use crate::profile::Profile;
-use crate::puyo::{Board, Game, Pair, Placement, Rules, VISIBLE, WIDTH};
+use crate::puyo::{Board, Game, Pair, Placement, Rules, Turn, VISIBLE, WIDTH};
 use crate::vision::falling::Sighting;
 use crate::vision::turn::{LastPair, TurnDetector};
 use crate::vision::vote::FieldVote;
@@ -143,10 +143,14 @@ impl MoveTracker {
 
     /// Once the pair is down, the board that its chain will leave, and the pairs in NEXT.
     pub(crate) fn coming_turn(&self) -> Option<(Board, &[Pair])> {
+        Some((self.landed_turn()?.after(), self.turn_detector.next()?))
+    }
+
+    /// Once the pair is down, what it does.
+    pub(crate) fn landed_turn(&self) -> Option<Turn> {
         let Phase::Falling(_, detector) = &self.phase else { return None };
         let (pair, placement) = detector.landed?;
-        let turn = Game::with_pair(self.rules, detector.board, pair).play(placement);
-        Some((turn.after(), self.turn_detector.next()?))
+        Some(Game::with_pair(self.rules, detector.board, pair).play(placement))
     }
 
     fn landing(&self) -> Option<(Pair, Placement)> {

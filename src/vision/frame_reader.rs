@@ -1,6 +1,7 @@
 //! Reads a game's frames in two stages: by its profile's colours, and then by the learned classifier.
 
 use super::colour::Palette;
+use super::empty_cells::EmptyCells;
 use super::first_stage::FirstStage;
 use super::second_stage::SecondStage;
 use super::{FieldClassifier, Frame, Layout, LayoutError, Reading, Rect, find_fields};
@@ -11,6 +12,8 @@ const SEARCH_EVERY: u32 = 15;
 pub(crate) struct FrameReader {
     first: Option<FirstStage>,
     second: SecondStage,
+    /// For a known game that marks no landing place. Such a mark would pass for garbage.
+    empty_cells: Option<EmptyCells>,
     /// The layout that `second` reads by.
     layout: Layout,
     /// Frames since the window changed its size.
@@ -21,7 +24,8 @@ impl FrameReader {
     /// With no palette, the classifier reads every cell.
     pub(crate) fn new(layout: Layout, palette: Option<&Palette>) -> Self {
         let first = palette.map(|palette| FirstStage::new(layout.clone(), palette));
-        Self { first, second: SecondStage::new(layout.clone()), layout, unplaced: 0 }
+        let empty_cells = palette.filter(|palette| !palette.ghost).map(|_| EmptyCells::new());
+        Self { first, second: SecondStage::new(layout.clone()), empty_cells, layout, unplaced: 0 }
     }
 
     /// The parts of the next frame that will be read, if the frame has this size.
@@ -31,6 +35,11 @@ impl FrameReader {
             None => Some(&self.layout).filter(|layout| layout.size == size),
         };
         layout.map_or_else(|| vec![Rect::whole(size)], FieldClassifier::wanted)
+    }
+
+    /// Where the field was in the last frame.
+    pub(crate) fn field(&self) -> Rect {
+        self.layout.field
     }
 
     /// Reads a picture that has nothing to do with the one before.
@@ -51,7 +60,12 @@ impl FrameReader {
             let layout = first.layout().clone();
             self.use_layout(layout);
         }
-        Ok(self.second.correct(frame, reading))
+        let mut reading = self.second.correct(frame, reading);
+        if let Some(cells) = self.empty_cells.as_mut().filter(|_| self.second.is_reading(&reading))
+        {
+            cells.correct(frame, &self.layout, &mut reading.field);
+        }
+        Ok(reading)
     }
 
     fn use_layout(&mut self, layout: Layout) {

@@ -89,6 +89,11 @@ impl Reading {
         self.next.iter().map(|preview| preview.iter().map(piece).collect()).collect()
     }
 
+    /// The pairs in NEXT, up to the first that can't be told.
+    pub(crate) fn known_pairs(&self) -> Vec<Pair> {
+        self.next.iter().copied().map_while(pair_of).collect()
+    }
+
     /// The pair in the first NEXT box.
     pub(crate) fn first_pair(&self) -> Option<Pair> {
         pair_of(*self.next.first()?)

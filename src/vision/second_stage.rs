@@ -6,7 +6,7 @@
 
 use super::belief::Beliefs;
 use super::{FieldClassifier, Frame, Layout, Picture, Reading};
-use crate::puyo::{Cell, WIDTH};
+use crate::puyo::{Cell, VISIBLE, WIDTH};
 
 /// Frames between two questions: the fewest, and the most.
 const SOONEST: u32 = 6;
@@ -50,6 +50,11 @@ impl SecondStage {
         reading_of(&self.classifier.watch(frame))
     }
 
+    /// Whether the colours no longer fit, so that the classifier gave this reading of a game in play.
+    pub(super) fn is_reading(&self, reading: &Reading) -> bool {
+        matches!(self.mode, Mode::Reading(_)) && !reading.is_blind()
+    }
+
     pub(super) fn correct(&mut self, frame: &Frame, mut reading: Reading) -> Reading {
         let field = reading.field;
         let before = self.before.replace(field).unwrap_or(field);
@@ -75,15 +80,14 @@ impl SecondStage {
                     self.mode = Mode::Reading(0);
                     return reading_of(&beliefs);
                 }
-                // A menu has no cells to correct.
+                // A menu has no cells to correct. See-through garbage is told better by the colours,
+                // which know the empty cell.
                 let answer = |(x, y): (usize, usize)| {
                     let belief = beliefs.field[x][y];
-                    (
-                        (x, y),
-                        belief
-                            .cell()
-                            .filter(|&cell| belief.of(cell) > CERTAIN && shows_next(&beliefs)),
-                    )
+                    let is_sure = |cell: &Cell| belief.of(*cell) > CERTAIN && shows_next(&beliefs);
+                    let may_overrule =
+                        |cell: &Cell| *cell != Cell::Empty || field.get(x, y).is_none();
+                    ((x, y), belief.cell().filter(is_sure).filter(may_overrule))
                 };
                 (self.mode, self.answers) = (Mode::Helping(0), unclear.map(answer).collect());
             }
@@ -115,9 +119,15 @@ fn shows_next(beliefs: &Beliefs) -> bool {
 }
 
 fn is_misfit(by_colours: &Reading, beliefs: &Beliefs) -> bool {
+    let field = &by_colours.field;
+    let looks_empty = |x: usize, y: usize| beliefs.field[x][y].of(Cell::Empty) > CERTAIN;
+    // The classifier may miss see-through garbage, but that lies on a stack. A backdrop goes up to the top.
+    let may_be_garbage = |x: usize, y: usize| {
+        let reaches_top = field.height(x) == VISIBLE && looks_empty(x, VISIBLE - 1);
+        field.get(x, y) == Some(Cell::Garbage) && y < field.height(x) && !reaches_top
+    };
     let is_wrongly_filled = |&(x, y): &(usize, usize)| {
-        by_colours.field.get(x, y) != Some(Cell::Empty)
-            && beliefs.field[x][y].of(Cell::Empty) > CERTAIN
+        field.get(x, y) != Some(Cell::Empty) && looks_empty(x, y) && !may_be_garbage(x, y)
     };
     shows_next(beliefs) && Picture::places().filter(is_wrongly_filled).count() >= MISFITS
 }

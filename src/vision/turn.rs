@@ -1,8 +1,8 @@
 //! Sees the turn change, and reads the NEXT pairs only while they stand still.
 
-use super::Reading;
 use super::reading::pair_of;
 use super::vote::{Ballot, Voting};
+use super::{Picture, Reading};
 use crate::files::text::typed_by_name;
 use crate::puyo::{Cell, Pair, VISIBLE};
 use std::time::Duration;
@@ -84,6 +84,8 @@ pub(crate) struct TurnDetector {
     /// A blank box counts only after a pair has stood in it.
     filled: bool,
     spawned: Evidence,
+    /// The frame before.
+    previous: Picture,
 }
 
 impl TurnDetector {
@@ -100,6 +102,7 @@ impl TurnDetector {
             blank: Evidence::default(),
             filled: false,
             spawned: Evidence::default(),
+            previous: Picture::default(),
         };
         detector.settle(Duration::ZERO, None);
         detector
@@ -123,6 +126,10 @@ impl TurnDetector {
         last: LastPair,
     ) -> Option<Turn> {
         let first_seen = *self.first_seen.get_or_insert(at);
+        let previous = std::mem::replace(&mut self.previous, reading.field);
+        if self.is_plainly_dealt(reading, &previous, last) {
+            return Some(self.begin(at, Signal::Spawn));
+        }
         if self.box_emptied(at, reading) {
             return Some(self.begin(self.blank.since, Signal::Background));
         }
@@ -158,6 +165,21 @@ impl TurnDetector {
     fn settle(&mut self, from: Duration, changed_at: Option<Duration>) {
         self.settling = Some(Settling { from, ballots: Default::default(), changed_at });
         (self.doubts, self.blank, self.spawned) = Default::default();
+    }
+
+    /// In a clean picture one frame is enough, if it has two signs and no other change: the coming
+    /// pair has just shown at the spawn cell, and NEXT no longer shows that pair.
+    fn is_plainly_dealt(&self, reading: &Reading, previous: &Picture, last: LastPair) -> bool {
+        let Some(&coming) = self.next().and_then(<[Pair]>::first) else { return false };
+        let spawn = (self.spawn, VISIBLE - 1);
+        let changed =
+            || Picture::places().filter(|&(x, y)| previous.get(x, y) != reading.field.get(x, y));
+        last == LastPair::Landed
+            && self.signals.contains(&Signal::Spawn)
+            && !self.voting.is_noisy()
+            && reading.first_pair() != Some(coming)
+            && reading.field.get(spawn.0, spawn.1) == Some(Cell::Piece(coming.axis))
+            && changed().eq([spawn])
     }
 
     fn box_emptied(&mut self, at: Duration, reading: &Reading) -> bool {
@@ -237,7 +259,6 @@ fn is_turn(old: &[Pair], new: &[Pair], last: LastPair) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::vision::Picture;
 
     /// Feeds frames 20 ms apart. Each is its NEXT boxes, then maybe `^` and the spawn cell.
     fn turns(signals: &[Signal], slide_ms: u64, frames: &[(&str, usize)]) -> Vec<String> {

@@ -11,8 +11,10 @@ mod rules;
 mod sessions;
 mod share;
 mod sight;
+mod solve;
 mod training;
 mod typed;
+mod versus;
 
 use assert_cmd::Command;
 use serde_json::Value;

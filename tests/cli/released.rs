@@ -46,7 +46,8 @@ fn assert_holds(answer: &Value, released: &Value, place: &str) {
 /// 0.1.0 answered with. The searches' `nodes` make these a signature of both games' searches.
 fn assert_answers_as_released(wanted: impl Fn(&str) -> bool) {
     let home = Home::new();
-    for file in std::fs::read_dir(fixture("")).unwrap().map(Result::unwrap) {
+    let fixtures = std::fs::read_dir(fixture("")).unwrap().map(Result::unwrap);
+    for file in fixtures.filter(|file| file.path().is_file()) {
         std::fs::copy(file.path(), home.0.path().join(file.file_name())).unwrap();
     }
     let mut cases = json_lines(&home.read("answers-v1.jsonl"));

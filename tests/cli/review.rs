@@ -28,7 +28,7 @@ fn the_fatal_move_of_a_link_is_the_worst_and_its_better_line_is_a_link() {
     home.write("game.txt", format!("\u{feff}{link}\r\n"));
     let text = home.run(&format!("review game.txt {QUICK} --turns 1 --html page.html")).ok().out;
     assert!(
-        text.contains("1. Turn 1 (blunder) loses the game") && text.contains("its line"),
+        text.contains("1. Turn 1 (blunder) lost the game") && text.contains("its line"),
         "{text}"
     );
     assert!(home.read("page.html").contains("\"mark\":\"blunder\""));

@@ -49,6 +49,17 @@ fn it_plays_the_analog_look_as_planned() {
 }
 
 #[test]
+fn it_beats_a_beginner_in_the_practice_window_and_the_log_verifies() {
+    let desktop = Desktop::new();
+    let _game = desktop.practice("--seed 3 --versus beginner");
+    let flags = "--versus --rounds 1 --nodes 10000 --json --log s.jsonl";
+    let played = desktop.rensaku(&format!("play --profile practice {flags}")).finish(0);
+    let totals = played.last().unwrap();
+    assert_eq!((&totals["wins"], &totals["losses"]), (&1.into(), &0.into()), "{totals}");
+    assert_eq!(desktop.rensaku("replay s.jsonl --verify --json").finish(0)[0]["verified"], true);
+}
+
+#[test]
 fn the_demo_opens_its_own_game_and_closes_it() {
     let desktop = Desktop::new();
     let mut demo = desktop.rensaku("demo --pairs 4 --json");

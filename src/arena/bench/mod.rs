@@ -1,20 +1,16 @@
 //! Measures the planner over many games, and compares it with another planner on the same queues.
 
-mod results_file;
 pub(crate) mod statistics;
 
-pub(crate) use results_file::ResultsError;
-
+use super::results_file::{self, GameLine, ResultsError, ResultsFile};
 use super::self_play::{self, GameOptions};
+use super::series;
 use crate::base::random::Random;
-use crate::base::thread_pool::ThreadPool;
 use crate::planner::{Budget, Planner, Preset, Settings, load_preset};
 use crate::puyo::queue::Queue;
-use results_file::ResultsFile;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use serde_json::json;
 use std::path::Path;
-use std::sync::Mutex;
 
 /// How one game went. The aliases let ama's results be read as well.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,6 +29,12 @@ pub(crate) struct GameResult {
     pub nodes: u64,
     #[serde(default)]
     pub cpu_ms_per_move: f64,
+}
+
+impl GameLine for GameResult {
+    fn id(&self) -> u64 {
+        self.id
+    }
 }
 
 /// Everything, besides its queue, that decides how a game goes.
@@ -60,47 +62,21 @@ impl Bench {
         queues: &[Queue],
         results: Option<&Path>,
         threads: usize,
-        mut report: impl FnMut(&GameResult) -> Result<(), E> + Send,
+        report: impl FnMut(&GameResult) -> Result<(), E> + Send,
     ) -> Result<Vec<GameResult>, E> {
-        let mut file = results.map(|path| ResultsFile::open(path, self)).transpose()?;
-        let (mut games, mut missing) = (Vec::new(), Vec::new());
-        for queue in queues {
-            match file.as_ref().and_then(|file| file.find(queue)) {
-                Some(game) => games.push(game),
-                None => missing.push(queue),
-            }
-        }
-        games.iter().try_for_each(&mut report)?;
-        self.play_all(&missing, threads, |queue, game| {
-            file.as_mut().map_or(Ok(()), |file| file.add(&game, queue))?;
-            games.push(game);
-            report(&game)
-        })?;
-        Ok(games)
-    }
-
-    /// Plays one game at a time on each thread. A lone game gets all the threads.
-    fn play_all<E: Send>(
-        &self,
-        queues: &[&Queue],
-        threads: usize,
-        report: impl FnMut(&Queue, GameResult) -> Result<(), E> + Send,
-    ) -> Result<(), E> {
+        let settings = json!([self.settings, self.budget, self.options]);
+        let file = results.map(|path| ResultsFile::open(path, &settings)).transpose()?;
+        let games: Vec<_> = queues.iter().map(|queue| (queue.id, queue)).collect();
+        // A lone game gets all the threads.
         let search_threads = if queues.len() == 1 { threads } else { 1 };
-        let shared =
-            Mutex::new(InOrder { report, next: 0, waiting: BTreeMap::new(), status: Ok(()) });
-        let in_order = || shared.lock().expect("nothing panics while it holds the lock");
-        ThreadPool::new(threads.min(queues.len())).map(
-            queues.iter().enumerate(),
+        series::play(
+            &games,
+            file,
+            threads,
             || Planner::with(self.settings.clone(), search_threads),
-            |planner, (index, queue)| {
-                let abandon = || in_order().status.is_err();
-                if let Some(game) = self.play(planner, queue, search_threads, &abandon) {
-                    in_order().add(index, game, queues);
-                }
-            },
-        );
-        std::mem::replace(&mut in_order().status, Ok(()))
+            |planner, (_, queue), abandon| self.play(planner, queue, search_threads, abandon),
+            report,
+        )
     }
 
     fn play(
@@ -127,27 +103,6 @@ impl Bench {
             nodes: outcome.nodes,
             cpu_ms_per_move: micros as f64 / 1000.0,
         })
-    }
-}
-
-/// Holds each finished game back until the games before it have been reported.
-struct InOrder<F, E> {
-    report: F,
-    /// The index of the game to report next.
-    next: usize,
-    waiting: BTreeMap<usize, GameResult>,
-    status: Result<(), E>,
-}
-
-impl<F: FnMut(&Queue, GameResult) -> Result<(), E>, E> InOrder<F, E> {
-    fn add(&mut self, index: usize, game: GameResult, queues: &[&Queue]) {
-        self.waiting.insert(index, game);
-        while self.status.is_ok()
-            && let Some(game) = self.waiting.remove(&self.next)
-        {
-            self.status = (self.report)(queues[self.next], game);
-            self.next += 1;
-        }
     }
 }
 
@@ -195,7 +150,7 @@ impl Baseline {
 mod tests {
     use super::*;
 
-    pub(super) fn quick_bench(max_pairs: usize) -> Bench {
+    fn quick_bench(max_pairs: usize) -> Bench {
         let options =
             GameOptions { visible: 2, max_pairs, stop_at: 80_000, stop_chain: None, garbage: 0 };
         Bench { settings: Preset::named("fast").unwrap().into(), budget: Budget::nodes(1), options }

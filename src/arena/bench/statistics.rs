@@ -43,17 +43,19 @@ pub(crate) struct Share {
 
 impl Share {
     fn of(count: usize, games: usize) -> Self {
-        let (n, z) = (games.max(1) as f64, Normal::standard().inverse_cdf(UPPER_QUANTILE));
-        let share = count as f64 / n;
-        let (centre, scale) = (share + z * z / (2.0 * n), 1.0 + z * z / n);
-        let reach = z * (share * (1.0 - share) / n + z * z / (4.0 * n * n)).sqrt();
-        Self {
-            count,
-            share,
-            low: ((centre - reach) / scale).max(0.0),
-            high: ((centre + reach) / scale).min(1.0),
-        }
+        let games = games.max(1) as f64;
+        let share = count as f64 / games;
+        let [low, high] = wilson_interval(share, games);
+        Self { count, share, low, high }
     }
+}
+
+/// For a share of `n` independent games.
+pub(crate) fn wilson_interval(share: f64, n: f64) -> [f64; 2] {
+    let z = Normal::standard().inverse_cdf(UPPER_QUANTILE);
+    let (centre, scale) = (share + z * z / (2.0 * n), 1.0 + z * z / n);
+    let reach = z * (share * (1.0 - share) / n + z * z / (4.0 * n * n)).sqrt();
+    [((centre - reach) / scale).max(0.0), ((centre + reach) / scale).min(1.0)]
 }
 
 #[derive(Serialize)]

@@ -4,6 +4,7 @@
 
 use super::training_samples::{GROUP_SIZE, SampleGroup};
 use crate::base::adam::{Adam, Tuning};
+use crate::base::dense::{accumulate, activate};
 use crate::base::random::Random;
 use crate::planner::eval::features::{self, COUNT, Features};
 use crate::planner::eval::network::{self, Layers, OUTPUT_POINTS, SECOND, UNITS_PER_GROUP, shape};
@@ -164,44 +165,6 @@ impl TrainableNetwork {
         }
         accumulate(&pass.first, second_deltas, &mut gradient[second..], SECOND);
         accumulate(&pass.second, [delta], &mut gradient[last..], 1);
-    }
-}
-
-/// Each input's weights start a `stride` after the last's.
-#[inline(always)]
-fn activate<const OUTPUTS: usize>(
-    inputs: &[f32],
-    weights: &[f32],
-    stride: usize,
-) -> [f32; OUTPUTS] {
-    let mut sums = [0.0f32; OUTPUTS];
-    for (index, input) in inputs.iter().enumerate() {
-        let row = &weights[index * stride..][..OUTPUTS];
-        for unit in 0..OUTPUTS {
-            sums[unit] += input * row[unit];
-        }
-    }
-    for sum in &mut sums {
-        *sum = sum.max(0.0);
-    }
-    sums
-}
-
-#[inline(always)]
-fn accumulate<const OUTPUTS: usize>(
-    inputs: &[f32],
-    deltas: [f32; OUTPUTS],
-    gradient: &mut [f32],
-    stride: usize,
-) {
-    for (index, input) in inputs.iter().enumerate() {
-        let row = &mut gradient[index * stride..][..OUTPUTS];
-        let mut sums = [0.0; OUTPUTS];
-        sums.copy_from_slice(row);
-        for unit in 0..OUTPUTS {
-            sums[unit] += input * deltas[unit];
-        }
-        row.copy_from_slice(&sums);
     }
 }
 

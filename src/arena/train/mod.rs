@@ -100,6 +100,7 @@ impl Run for Training {
         let network = match from {
             None => TrainableNetwork::random(units.unwrap_or(UNITS_PER_GROUP), random),
             Some(Weights::Linear(_)) => return Err(RunError::NotANetwork),
+            Some(Weights::Win(_)) => return Err(RunError::WinNetwork),
             Some(Weights::Network(start)) => {
                 let units = units.unwrap_or(start.units());
                 if units < start.units() {

@@ -44,7 +44,7 @@ impl PadFlags {
         planning: &Planning,
         hint: bool,
     ) -> Outcome<PadHeader> {
-        let preset = if planning.preset == "default" { "combos" } else { &planning.preset };
+        let preset = if planning.preset() == "default" { "combos" } else { planning.preset() };
         let mut request = preset::load(preset)?
             .changed(Changes { want: self.want.clone(), ..Changes::default() })?;
         (request.if_possible, request.max_moves) = (true, self.max_moves.or(request.max_moves));

@@ -50,7 +50,7 @@ fn waiting() -> Scene {
 }
 
 fn scene(hint: &Hint, rules: &Rules) -> Scene {
-    let &Hint { board, ref pairs, placement, fires, expected } = hint;
+    let &Hint { board, ref pairs, placement, fires, expected, ref alerts, .. } = hint;
     let turn = Game::with_pair(*rules, board, pairs[0]).play(placement);
     let outlook = match fires.links {
         0 => [
@@ -65,7 +65,7 @@ fn scene(hint: &Hint, rules: &Rules) -> Scene {
         ghost,
         links,
         next: pairs[1..].to_vec(),
-        caption: outlook.into(),
+        caption: if alerts.is_empty() { outlook.into() } else { alerts.clone() },
         ..Scene::default()
     }
 }

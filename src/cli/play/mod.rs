@@ -2,6 +2,7 @@
 
 mod hints;
 mod no_setup;
+mod plans;
 mod session;
 
 pub(super) use session::Session;
@@ -13,14 +14,17 @@ use super::planning::Planning;
 use super::source::{ProfileSource, SourceFlags};
 use super::stop::{self, StopKey};
 use crate::desktop::{DesktopGame, Source};
-use crate::devices::DeviceError;
 use crate::devices::keys::Keys;
+use crate::devices::{DeviceError, Screen};
+use crate::live::Limits;
 use crate::profile::pad::PadProfile;
 use crate::profile::puyo::GameName;
 use crate::profile::{self, AnyProfile, Profile};
+use crate::puyo::versus::VersusRules;
 use crate::vision::turn::Signal;
 use clap::builder::RangedU64ValueParser as Ranged;
 use std::path::PathBuf;
+use std::time::Duration;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -42,12 +46,24 @@ pub(super) struct Args {
     /// Stop once this many pairs have landed, and fail after a minute with nothing to play
     #[arg(long, value_name = "N", value_parser = Ranged::<usize>::new().range(1..))]
     pairs: Option<usize>,
+    /// Play against the opponent on the screen, with the preset `versus`
+    #[arg(long)]
+    versus: bool,
+    /// With --versus: stop after this many rounds
+    #[arg(long, value_name = "N", requires = "versus", value_parser = Ranged::<usize>::new().range(1..))]
+    rounds: Option<usize>,
+    /// With --versus: whose rules for garbage: tsu, puyoai, puyovnes or amoebax [default: the profile's, or tsu]
+    #[arg(long, value_name = "NAME", requires = "versus")]
+    rules: Option<VersusRules>,
     /// Where the session log goes [default: a new file in the user's data folder]
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
     /// Keep the pictures around each resync in a folder beside the log, up to 50 MB
     #[arg(long)]
     record_frames: bool,
+    /// Used by the app: with --json, also print each plan and each reading
+    #[arg(long, hide = true)]
+    plans: bool,
     /// Use these turn signals, not the profile's: background, change, spawn
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     signals: Vec<Signal>,
@@ -91,9 +107,9 @@ fn source(args: &Args, usual: ProfileSource) -> Outcome<Source> {
 }
 
 fn pad(args: &Args, profile: PadProfile, json: bool) -> Outcome {
-    if args.source.video.is_some() || args.record_frames {
+    if args.source.video.is_some() || args.record_frames || args.versus {
         return Err(input(
-            "--video and --record-frames are for Puyo; for a picture of a board, use `rensaku pad solve`",
+            "--video, --record-frames and --versus are for Puyo; for a picture of a board, use `rensaku pad solve`",
         ));
     }
     let PadProfile { window, region, device, screen, .. } = profile.clone();
@@ -112,30 +128,59 @@ fn puyo(args: &Args, profile: Option<Profile>, json: bool) -> Outcome {
             "--boards, --want and --max-moves are for Puzzle & Dragons; for Puyo, use --pairs",
         ));
     }
+    let for_session = |profile: Profile| {
+        if args.versus { profile.in_versus() } else { profile.with_versus(None) }
+    };
     // A mistake in a flag should be reported now, not once the game has been found.
-    args.planning.settings_for(profile.as_ref().unwrap_or(&Profile::built_in("practice")))?;
+    args.planning.settings_for(&for_session(Profile::built_in("practice")))?;
+    let profile = profile.map(for_session);
+    let is_whole = |profile: &Profile| !args.versus || profile.versus.is_some();
     if let Some(mut video) = args.source.video()? {
-        let found =
-            || no_setup::find(&mut video, args.side, None).map(|found| Profile::of_found(&found));
-        let profile = with_flags(args, profile.map_or_else(found, Ok)?);
-        return session(args, &profile, json)?.follow(video);
+        let profile = match profile {
+            Some(profile) if is_whole(&profile) => profile,
+            given => searched(args, given, &mut video, None, None)?,
+        };
+        return session(args, &with_flags(args, profile), json)?.follow(video);
     }
     let usual = profile.clone().map(|Profile { window, region, device, screen, .. }| {
         ProfileSource { window, region, device, size: Some(screen.size) }
     });
     let source = source(args, usual.unwrap_or_default())?;
-    let found = || {
-        let mut game = DesktopGame::open(&source, false, stop::flag())?;
-        let found = no_setup::find(&mut game, args.side, args.pairs.map(|_| stop::LONGEST_WAIT))?;
-        if args.hint { Ok(Profile::of_found(&found)) } else { no_setup::steerable(&found, &source) }
+    let profile = match profile {
+        Some(profile) if is_whole(&profile) => profile,
+        given => {
+            let mut game = DesktopGame::open(&source, false, stop::flag())?;
+            let limit = args.pairs.or(args.rounds).map(|_| stop::LONGEST_WAIT);
+            searched(args, given, &mut game, limit, Some(&source).filter(|_| !args.hint))?
+        }
     };
-    let profile = with_flags(args, profile.map_or_else(found, Ok)?);
-    session(args, &profile, json)?.play(&source)
+    session(args, &with_flags(args, profile), json)?.play(&source)
+}
+
+/// Finds in the game's picture what the `given` profile lacks. The bot is to play in `steered`.
+fn searched(
+    args: &Args,
+    given: Option<Profile>,
+    game: &mut impl Screen,
+    limit: Option<Duration>,
+    steered: Option<&Source>,
+) -> Outcome<Profile> {
+    if let Some(profile) = given {
+        return no_setup::with_opponent(profile, game, limit);
+    }
+    let (found, profile) = no_setup::find(game, args.side, args.versus, limit)?;
+    match steered {
+        Some(source) => no_setup::steerable(&found, profile, source),
+        None => Ok(profile),
+    }
 }
 
 fn with_flags(args: &Args, mut profile: Profile) -> Profile {
     if !args.signals.is_empty() {
         profile.turn.signals.clone_from(&args.signals);
+    }
+    if let Some((versus, rules)) = profile.versus.as_mut().zip(args.rules) {
+        versus.garbage = rules;
     }
     if let Some(keys) = args.keys {
         no_setup::use_keys(&mut profile, keys);
@@ -149,12 +194,13 @@ fn session<'a>(args: &'a Args, profile: &'a Profile, json: bool) -> Outcome<Sess
         profile,
         settings: args.planning.settings_for(profile)?,
         planning: &args.planning,
-        pairs: args.pairs,
+        limits: Limits { pairs: args.pairs, rounds: args.rounds },
         log: args.log.as_deref(),
         // No key can reach a recording.
         hint: args.hint || args.source.video.is_some(),
         record_frames: args.record_frames.then(|| args.overwrite.get()),
         stop: args.stop,
+        plans: args.plans,
         json,
     })
 }

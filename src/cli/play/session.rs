@@ -1,6 +1,7 @@
 //! A session of Puyo: the bot's or the coach's, live or on a video.
 
 use super::hints::Hints;
+use super::plans;
 use crate::base::clock::SystemClock;
 use crate::cli::failure::{self, Outcome, input, note};
 use crate::cli::planning::Planning;
@@ -13,7 +14,7 @@ use crate::files::{self, Overwrite};
 use crate::live::frame_recorder::{FrameFolder, FrameRecorder};
 use crate::live::recording::{self, RecordingError};
 use crate::live::threads::Connection;
-use crate::live::{Bot, Coach, Offline, Player, Report, threads};
+use crate::live::{Bot, Coach, Limits, Offline, Player, Report, threads};
 use crate::planner::{Planner, Settings};
 use crate::profile::Profile;
 use std::ops::ControlFlow;
@@ -24,12 +25,14 @@ pub(in crate::cli) struct Session<'a> {
     pub profile: &'a Profile,
     pub settings: Settings,
     pub planning: &'a Planning,
-    pub pairs: Option<usize>,
+    pub limits: Limits,
     pub log: Option<&'a Path>,
     pub hint: bool,
     /// If frames are to be recorded, what they may overwrite.
     pub record_frames: Option<Overwrite>,
     pub stop: StopKey,
+    /// Whether to print what the app shows.
+    pub plans: bool,
     pub json: bool,
 }
 
@@ -54,16 +57,16 @@ impl Session<'_> {
     }
 
     pub(in crate::cli) fn play(self, source: &Source) -> Outcome {
-        let Self { profile, pairs, .. } = self;
+        let Self { profile, limits, .. } = self;
         if self.hint {
-            self.run(Coach::new(profile, pairs), source)
+            self.run(Coach::new(profile, limits), source)
         } else if profile.keys.uses(self.stop.key) || profile.restart.contains(&self.stop.key) {
             Err(input(format!(
                 "{} is one of the game's keys; choose another with --stop-key",
                 self.stop.key
             )))
         } else {
-            self.run(Bot::new(profile, pairs), source)
+            self.run(Bot::new(profile, limits), source)
         }
     }
 
@@ -74,12 +77,16 @@ impl Session<'_> {
         // The game and the capture need a core too, or keys get lost.
         let threads = self.planning.threads_or((crate::base::thread_pool::all_cores() - 1).max(1));
         let planning = (Planner::with(self.settings, threads), self.planning.budget());
-        let (mut outcome, mut wait_limit) = (Ok(()), WaitLimit::new(&SystemClock, self.pairs));
+        let (mut outcome, mut wait_limit) =
+            (Ok(()), WaitLimit::new(&SystemClock, self.limits.pairs.or(self.limits.rounds)));
         let watch = |report: Option<Report>| {
             let open = hints.as_mut().is_none_or(|hints| hints.show(report.as_ref()));
             if let Some(report) = report {
                 outcome = std::mem::replace(&mut outcome, Ok(())).and(recorder.report(&report));
                 frames.as_ref().inspect(|frames| frames.report(&report));
+                if self.plans {
+                    plans::print(&report, self.hint, &recorder.rules());
+                }
                 match report {
                     Report::Waiting(why) => wait_limit.wait(&why),
                     Report::Turn(..) | Report::Hint(_) => wait_limit.end_wait(),
@@ -104,7 +111,7 @@ impl Session<'_> {
         let (mut recorder, frames) = self.start_recording()?;
         let planning =
             (Planner::with(self.settings, self.planning.threads()), self.planning.budget());
-        let mut coach = Offline::new(Coach::new(self.profile, self.pairs), self.profile, planning);
+        let mut coach = Offline::new(Coach::new(self.profile, self.limits), self.profile, planning);
         let mut outcome = Ok(());
         let on_frame = |at, frame: &_| frames.iter().for_each(|frames| frames.keep(at, frame));
         let on_report = |report| {

@@ -9,8 +9,11 @@ use crate::desktop::FaultyWindow;
 use crate::files;
 use crate::files::text;
 use crate::pad::Size;
+use crate::planner::{Settings, load_preset};
 use crate::practice::pad::game as orbs;
-use crate::practice::{Buttons, FRAME, Faults, Look, Options, Painter, PracticeGame, Skin};
+use crate::practice::{
+    Buttons, FRAME, Faults, Look, Options, Painter, PracticeGame, Skin, Sparring,
+};
 use crate::profile::puyo::GameName;
 use crate::puyo::Board;
 use crate::puyo::queue::Queue;
@@ -26,6 +29,9 @@ pub(super) struct Args {
     /// puyo, or pad for Puzzle & Dragons
     #[arg(long, default_value = "puyo")]
     game: GameName,
+    /// Play against the bot: beginner, casual, club, expert, versus, or another preset
+    #[arg(long, value_name = "LEVEL", conflicts_with = "garbage")]
+    versus: Option<String>,
     /// Fixes the queue, as the real game's seed does [default: by the clock]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -97,6 +103,9 @@ pub(super) fn run(args: &Args) -> Outcome {
     let &Args { look, colours, garbage, fault_every, .. } = args;
     let seed = args.seed.unwrap_or_else(|| chrono::Utc::now().timestamp_millis() as u64 % 65536);
     if args.game == GameName::Pad {
+        if args.versus.is_some() {
+            return Err(input("--versus is for Puyo; leave it out, or leave out --game"));
+        }
         let mut game = orbs::Game::new(orbs::Options {
             size: args.size,
             drag_time: ms(args.drag_ms),
@@ -107,7 +116,9 @@ pub(super) fn run(args: &Args) -> Outcome {
         }
         return pad::run(game, seed, args.truth.as_deref());
     }
-    let (skin, (mut board, queue)) = (Skin::of(look), opening(args)?);
+    let level = args.versus.as_deref().map(load_preset).transpose()?;
+    let skin = if level.is_some() { Skin::of(look).for_two() } else { Skin::of(look) };
+    let (mut board, queue) = opening(args)?;
     let (handling, faults) = (skin.handling, args.faults.unwrap_or_default());
     board.resolve(&handling.rules());
     if handling.rules().is_dead(&board) {
@@ -127,13 +138,22 @@ pub(super) fn run(args: &Args) -> Outcome {
     let game = queue
         .map_or_else(|| PracticeGame::new(options), |queue| PracticeGame::dealing(queue, options));
     let (mut game, mut painter) = (game.starting_on(board), Painter::new(&skin, seed));
+    let mut partner =
+        level.map(|level| Sparring::new(&game, Settings { seed, colours, ..level.into() }));
     let (start, mut pace) = (Instant::now(), Pace::default());
     while let Some(buttons) =
         window.game.as_mut().map_or(Some(Buttons::default()), |game| game.poll())
     {
-        game.step(start.elapsed(), buttons).iter().try_for_each(|locked| truth.write(locked))?;
+        let locked = match &mut partner {
+            Some(partner) => partner.step(&mut game, start.elapsed(), buttons),
+            None => game.step(start.elapsed(), buttons),
+        };
+        locked.iter().try_for_each(|locked| truth.write(locked))?;
         window.follow(game.fault())?;
-        window.game.iter_mut().try_for_each(|window| window.show(painter.paint(&game)))?;
+        window
+            .game
+            .iter_mut()
+            .try_for_each(|window| window.show(painter.paint_with(&game, partner.as_ref())))?;
         pace.wait();
     }
     Ok(())

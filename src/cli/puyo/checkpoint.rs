@@ -41,6 +41,8 @@ impl From<RunError> for Failure {
             }
             RunError::NotANetwork => "tune the weights in --from with `puyo tune`",
             RunError::NotLinear => "train the network in --from with `puyo train`",
+            RunError::WinNetwork => "train it with `puyo train-versus`",
+            RunError::NotAWinNetwork => "leave out --from, or give a file from `puyo train-versus`",
             RunError::FewerUnits(_) => "raise --units or leave it out",
         };
         input(format!("{error}; {advice}"))

@@ -48,7 +48,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
     let output = export::output(args.html.as_deref(), Format::Markup, &args.game, args.overwrite)?;
-    let preset = load_preset(&args.planning.preset)?;
+    args.planning.chosen_preset()?;
     let is_link = is_url(&args.game.to_string_lossy()) && !args.game.is_file();
     let is_video = is_video(&args.game) || args.profile.is_some() || args.side.is_some();
     let (game, video_fault) = if is_video && !is_link {
@@ -57,6 +57,11 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
         (OpenedGame::of_log(log, &args.game), fault)
     } else {
         (OpenedGame::open(&args.game, args.visible)?, None)
+    };
+    let is_versus = game.turns.iter().any(|turn| turn.position.versus.is_some());
+    let preset = match is_versus {
+        true => args.planning.versus_preset()?,
+        false => load_preset(args.planning.preset())?,
     };
     let played = game.header.as_ref().map(|header| &header.settings);
     let settings = review::settings(preset, args.planning.overrides(), played)?;

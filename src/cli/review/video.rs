@@ -21,24 +21,33 @@ pub(super) fn watch(
 ) -> Outcome<Watched> {
     use crate::cli::{failure::note, stop, transcribe};
     use crate::live::transcript_log::log_of;
-    use crate::tracker::transcript::own_side;
+    use crate::tracker::transcript::{TranscriptError, own_side};
     // This lasts through the grading too, which never looks at the stop flag.
     stop::exit_on_stop("the review was stopped");
     let profile = profile.map(crate::profile::load_puyo).transpose()?;
     // Bad flags are reported now, and not after the video.
-    planning.settings()?;
-    let read = transcribe::read(path, profile.as_ref(), side.or(profile.as_ref().map(own_side)));
+    let may_be_versus =
+        planning.chosen_preset()?.map_or(profile.is_none(), |it| it.versus().is_some());
+    let side = side.or(profile.as_ref().map(own_side));
+    let read = transcribe::read(path, profile.as_ref(), side.filter(|_| !may_be_versus));
     stop::exit_if_stopped();
     let transcribe::Transcribed { sides, fault } = read?;
-    let side = &sides[0];
-    if let Some(other) = sides.get(1) {
-        note(format!("Grading side {}; --side {} grades the other.", side.number, other.number));
+    let Some(own) = sides.iter().find(|found| side.is_none_or(|side| side == found.number)) else {
+        return Err(TranscriptError::NoSuchSide { found: sides[0].number }.into());
+    };
+    let other = sides.iter().find(|other| other.number != own.number);
+    if let (Some(other), None) = (other, side) {
+        note(format!("Grading side {}; --side {} grades the other.", own.number, other.number));
     }
-    if !side.transcript.unexplained.is_empty() {
-        note(format!("warning: {}", transcribe::unexplained(&side.transcript)));
+    if !own.transcript.unexplained.is_empty() {
+        note(format!("warning: {}", transcribe::unexplained(&own.transcript)));
     }
-    let settings = planning.settings_for(&side.profile)?;
-    Ok(Watched { log: log_of(side, settings, planning.threads(), || true), fault })
+    let opponent = other.filter(|_| may_be_versus);
+    let settings = match opponent {
+        Some(_) => planning.versus_settings(own.profile.colours_dealt())?,
+        None => planning.settings_for(&own.profile.clone().with_versus(None))?,
+    };
+    Ok(Watched { log: log_of(own, opponent, settings, planning.threads(), || true), fault })
 }
 
 #[cfg(not(feature = "desktop"))]

@@ -12,9 +12,11 @@ use super::overwrite::OverwriteFlag;
 use super::show;
 use super::source::SourceFlags;
 use super::stop::StopKey;
+use crate::calibrate::recognise::opponent_among;
 use crate::calibrate::{self, CellSamples, Observations};
 use crate::devices::keys::{Key, Keys};
 use crate::files;
+use crate::profile::VersusScreen;
 use crate::profile::file::ProfileFile;
 use crate::profile::puyo::GameName;
 use crate::profile::{Profile, document};
@@ -98,8 +100,9 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
 
 /// Merges what was learned, and the flags, into the profile that is in the file.
 fn draft(args: &Args, learned: &Learned, file: &Destination) -> Outcome<Draft> {
+    let profile = with_opponent(learned, file.profile());
     let (profile, mut warnings) =
-        (amended(args, learned.profile.clone(), file.profile())?, learned.warnings.clone());
+        (amended(args, profile, file.profile())?, learned.warnings.clone());
     let (text, kept) = match file.text() {
         None => (document::render(&profile), Vec::new()),
         Some(source) => document::updated(source, &profile, &given(args))
@@ -126,6 +129,17 @@ fn draft(args: &Args, learned: &Learned, file: &Destination) -> Outcome<Draft> {
         };
     let reading = json!({ "board": reading.field.rows(), "pairs": reading.pairs() });
     Ok(Draft { text, preview, reading, warnings, next_command })
+}
+
+/// Adds the opponent's field, if the game shows one. Otherwise what the profile knew of it `before` stays.
+fn with_opponent(Learned { profile, sample, .. }: &Learned, before: Option<&Profile>) -> Profile {
+    let known = before.and_then(|before| before.versus.as_ref());
+    let found = opponent_among(find_fields(sample), profile.screen.field)
+        .filter(|found| found.layout.size == profile.screen.size)
+        .map(|found| VersusScreen::of(&found.layout, known.or(profile.versus.as_ref())));
+    let fits =
+        |versus: &VersusScreen| profile.clone().with_versus(Some(versus.clone())).check().is_ok();
+    profile.clone().with_versus(found.or(known.cloned()).filter(fits))
 }
 
 /// Adds the values that no game shows: from the flags, or else from the profile that was there `before`.

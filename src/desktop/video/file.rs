@@ -131,6 +131,10 @@ impl<'a> Video<'a> {
         self.length
     }
 
+    pub(crate) fn frame_bytes(&self) -> usize {
+        self.frame.len().max(1)
+    }
+
     fn start(
         path: &Path,
         from: Duration,

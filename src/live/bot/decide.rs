@@ -2,15 +2,20 @@
 
 use super::super::messages::{Action, Advice, PAIRS_SHOWN, Waiting};
 use super::super::route::Start;
+use super::super::versus::{is_same_opponent, is_same_threat};
 use super::falling_pair::FallingPair;
 use super::steer::Move;
 use super::{Bot, Phase};
 use crate::planner::{PlanError, Position};
+use crate::puyo::versus::Situation;
 use crate::puyo::{Board, Moves, Pair};
 use crate::session::TurnRecord;
 use crate::tracker::Finding;
 use crate::tracker::Look;
 use std::time::Duration;
+
+/// A first look with more pieces than this in groups that would pop is of a menu, not of a field.
+const MOST_IN_GROUPS: u32 = 24;
 
 /// The planner gets at least this long, however high the stacks are.
 const LEAST_PLANNING: Duration = Duration::from_millis(25);
@@ -60,10 +65,25 @@ impl Bot {
             ],
             pair_floor: lowest.max(current.stacked.unwrap_or(0)),
         };
+        let expected_chain = self.tracker.expected_chain();
         let Some(finding) = self.tracker.settle(&tally, look) else { return };
+        // The board is not as predicted, but by less than one link's pieces. So the whole chain has run.
+        let pieces = |board: Board| board.colours().count();
+        if finding.last.is_none()
+            && finding.predicted.is_some_and(|it| pieces(it).abs_diff(pieces(finding.board)) < 4)
+        {
+            self.totals.add(expected_chain);
+        }
+        let popping = finding.board.popping(&self.rules).map(u16::count_ones);
+        if finding.predicted.is_none() && popping.iter().sum::<u32>() > MOST_IN_GROUPS {
+            self.tracker.forget();
+            (self.phase, self.falling) = (Phase::Watching, None);
+            return;
+        }
         self.garbage_rate.add_turn(finding.garbage);
         self.totals.count(&finding);
-        let done = self.limit.is_some_and(|limit| self.totals.pairs >= limit);
+        self.versus.iter_mut().for_each(|versus| versus.turn_began(current.began, &finding));
+        let done = self.limits.are_reached_by(&self.totals);
         self.phase = if done { Phase::Done } else { Phase::Thinking(current, Box::new(finding)) };
     }
 
@@ -75,8 +95,14 @@ impl Bot {
 
     fn is_thinking_of(&self, board: &Board, pairs: &[Pair]) -> bool {
         self.request.as_ref().is_some_and(|request| {
-            request.position.board == *board && request.position.pairs == pairs
+            request.position.board == *board
+                && request.position.pairs == pairs
+                && is_same_threat(&request.position, self.situation().as_ref())
         })
+    }
+
+    fn situation(&self) -> Option<Situation> {
+        self.versus.as_ref().map(|versus| versus.situation(self.now))
     }
 
     fn reach(&self, board: &Board, start: Start) -> Moves {
@@ -88,6 +114,7 @@ impl Bot {
         let position = Position {
             allowed,
             garbage,
+            versus: self.situation(),
             ..Position::under(self.rules.surviving(&board), board, pairs)
         };
         let job = self.next_job();
@@ -102,7 +129,12 @@ impl Bot {
             return;
         };
         let (board, next) = (self.tracker.expected(), next.to_vec());
-        if !self.is_thinking_of(&board, &next) {
+        // While there is time, a finished plan is made again for the opponent's latest field.
+        let is_stale = self.request.as_ref().is_some_and(|request| {
+            request.answer.is_some()
+                && !is_same_opponent(&request.position, self.situation().as_ref())
+        });
+        if is_stale || !self.is_thinking_of(&board, &next) {
             self.think(board, &next, self.reach(&board, self.steering.usual_start()));
         }
     }

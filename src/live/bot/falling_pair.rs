@@ -9,6 +9,7 @@ use crate::tracker::Cause;
 use crate::vision::Picture;
 use crate::vision::falling::{Shape, Sighting};
 use crate::vision::turn::{Signal, Turn};
+use std::mem::discriminant;
 use std::time::Duration;
 
 #[derive(Clone, Debug)]
@@ -112,6 +113,16 @@ impl MidAirDetector {
                 (*frames, self.misses) = (*frames + 1, 0);
                 (*frames > lead && seen.y < first.y && at >= *since + Self::SHORTEST_WATCH)
                     .then_some(seen)
+            }
+            // A piece between two rows may be misread. The colours that most frames show are kept.
+            (Some((_, first, frames)), Some(seen))
+                if first.x == seen.x
+                    && discriminant(&first.shape) == discriminant(&seen.shape)
+                    && first.y.wrapping_sub(seen.y) <= 2
+                    && *frames > 0 =>
+            {
+                *frames -= 1;
+                None
             }
             (Some((.., frames)), _) if self.misses < lead.min(*frames) => {
                 self.misses += 1;

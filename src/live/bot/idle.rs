@@ -3,7 +3,7 @@
 use super::super::messages::{Action, Command, Report, Waiting};
 use super::falling_pair::MidAirDetector;
 use super::{Bot, GameState, Phase};
-use crate::tracker::Loss;
+use crate::tracker::{Loss, VersusTracker};
 use std::time::Duration;
 
 /// Idleness is reported after this long.
@@ -26,17 +26,21 @@ impl Bot {
 
     /// Reports a lost game, or why no pair is being played.
     pub(super) fn check_idleness(&mut self) {
-        if let Some(loss) =
-            self.loss_detector.loss(self.now).filter(|_| self.game == GameState::Playing)
-        {
-            self.lose_game(loss);
+        if self.game == GameState::Playing {
+            match self.loss_detector.loss(self.now) {
+                None if !self.has_won() => {}
+                loss => self.end_game(loss),
+            }
         }
         let idle = match &self.phase {
             Phase::Watching => true,
             Phase::Moving(moving) => moving.is_overdue(self.now),
             _ => false,
         };
-        let game_over = self.loss_detector.shows_game_over(self.now);
+        // After a round, the screen may show no full column, but the next round still has to be started.
+        let is_between_rounds =
+            self.versus.is_some() && matches!(self.game, GameState::Over | GameState::Restarted(_));
+        let game_over = is_between_rounds || self.loss_detector.shows_game_over(self.now);
         if !idle {
             self.active_at = self.now;
         } else if matches!(self.waiting, Some(Waiting::Window(_))) {
@@ -47,16 +51,23 @@ impl Bot {
         }
     }
 
-    /// A run with a limit ends here, unless the profile has keys that start another game.
-    fn lose_game(&mut self, loss: Loss) {
+    fn has_won(&self) -> bool {
+        self.versus.as_ref().is_some_and(|versus| versus.is_won(self.now, &self.loss_detector))
+    }
+
+    /// With no loss, the game was won. A run with a limit on pairs ends here, unless the profile has
+    /// keys that start another game.
+    fn end_game(&mut self, loss: Option<Loss>) {
         self.stop_steering();
         // No further turn will confirm the last move's chain.
         self.totals.add(self.tracker.expected_chain());
         self.tracker.forget();
-        (self.totals.lost, self.totals.killed_by_garbage) = (true, loss.by_garbage);
-        (self.game, self.falling) = (GameState::NotBegun, None);
-        self.wait(Waiting::Lost(loss, self.totals));
-        if self.limit.is_some() && self.profile.restart.is_empty() {
+        self.versus.iter_mut().for_each(VersusTracker::end_round);
+        self.totals.end_game(loss);
+        (self.game, self.falling) = (GameState::Over, None);
+        self.wait(Waiting::game_ended(loss, self.totals));
+        let is_stuck = self.limits.pairs.is_some() && self.profile.restart.is_empty();
+        if is_stuck || (self.versus.is_some() && self.limits.are_reached_by(&self.totals)) {
             self.phase = Phase::Done;
         }
     }
@@ -67,10 +78,12 @@ impl Bot {
             matches!(self.game, GameState::Restarted(at) if self.now <= at + pause);
         // The last pair has been dropped, and no new turn came to confirm it. The game is over or
         // paused.
-        if self.limit.is_some_and(|limit| self.totals.pairs >= limit) {
+        if self.limits.are_reached_by(&self.totals) {
             self.phase = Phase::Done;
         } else if game_over && self.profile.restart.is_empty() {
-            self.wait(Waiting::GameOver);
+            if !matches!(self.waiting, Some(Waiting::Won(_))) {
+                self.wait(Waiting::GameOver);
+            }
         } else if game_over && !just_restarted {
             self.stop_steering();
             (self.game, self.falling) = (GameState::Restarted(self.now), None);

@@ -11,11 +11,13 @@ mod falling_pair;
 mod idle;
 mod steer;
 
-use super::messages::{Action, Command, Event, Player, Waiting};
+use super::messages::{Action, Command, Event, Limits, Player, Waiting};
 use super::route::{Start, Steering};
+use super::versus;
 use crate::base::clock::ms;
+use crate::planner::GarbageRate;
 use crate::profile::Profile;
-use crate::tracker::{Finding, GarbageRate, LossDetector, Tracker};
+use crate::tracker::{Finding, LossDetector, Tracker, VersusTracker};
 
 use crate::puyo::{Pair, Rules};
 use crate::session::End;
@@ -41,9 +43,11 @@ enum Phase {
 
 #[derive(Clone, Copy, PartialEq)]
 enum GameState {
-    /// No pair has been played since the start, or since the last loss.
+    /// No pair has been played since the start.
     NotBegun,
     Playing,
+    /// The game has been won or lost.
+    Over,
     /// The keys that start the next game were pressed at this time.
     Restarted(Duration),
 }
@@ -62,7 +66,8 @@ pub(crate) struct Bot {
     falling: Option<Pair>,
     garbage_rate: GarbageRate,
     loss_detector: LossDetector,
-    limit: Option<usize>,
+    versus: Option<VersusTracker>,
+    limits: Limits,
     totals: End,
     now: Duration,
     /// When the field last changed, or the bot last played a pair.
@@ -82,7 +87,12 @@ impl Player for Bot {
     fn handle(&mut self, at: Duration, event: Event) -> Vec<Action> {
         self.now = self.now.max(at);
         match event {
-            Event::Sight { reading, focused } => self.see(at, reading, focused),
+            Event::Sight { reading, versus, focused } => {
+                if let Some((tracker, reading)) = self.versus.as_mut().zip(versus) {
+                    tracker.watch(at, &reading);
+                }
+                self.see(at, reading, focused);
+            }
             Event::Blind(cause) => self.lose_sight(cause),
             Event::Planned { job, plan } => self.planned(job, plan),
             Event::Pressed { job, times } => self.pressed(job, &times),
@@ -101,8 +111,8 @@ impl Player for Bot {
 }
 
 impl Bot {
-    /// With a limit, it is done once that many pairs have landed.
-    pub(crate) fn new(profile: &Profile, limit: Option<usize>) -> Self {
+    /// It plays against the opponent, if the profile has one.
+    pub(crate) fn new(profile: &Profile, limits: Limits) -> Self {
         let steering = Steering::new(profile);
         let rules = steering.rules();
         Self {
@@ -118,8 +128,9 @@ impl Bot {
             falling: None,
             garbage_rate: GarbageRate::default(),
             loss_detector: LossDetector::new(rules.spawn()),
-            limit,
-            totals: End::default(),
+            versus: versus::tracker(profile, rules),
+            limits,
+            totals: End::at_start(profile),
             now: Duration::ZERO,
             active_at: Duration::ZERO,
             last_frame: None,
@@ -175,8 +186,13 @@ impl Bot {
         self.loss_detector.restart_wait(self.now);
         self.stop_steering();
         self.falling = turn.pairs.first().copied();
+        let is_fresh = turn.at == self.now;
         if let Some(current) = FallingPair::dealt(turn, &self.profile, self.now) {
             self.take(current);
+            // The field came to rest before the pair appeared, so the frame before may vote too.
+            if let Some((at, last)) = self.last_frame.as_ref().filter(|_| is_fresh) {
+                self.vote.cast(*at, &last.field);
+            }
         }
     }
 

@@ -218,6 +218,7 @@ impl Bot {
         if !std::mem::replace(&mut moving.reported, true) {
             self.tracker.expect_move(moving.record.pair, Some(moving.record.placement));
             self.totals.pairs += 1;
+            self.versus.iter_mut().for_each(|versus| versus.moved(self.now, moving.landed()));
             moving.record.set_observations(self.tracker.take_observations());
             moving.record.waits = std::mem::take(&mut self.waits);
             self.actions

@@ -8,7 +8,7 @@ use crate::puyo::Rules;
 fn assert_followed(game: PracticeGame, look: Look, pairs: usize, nth: usize) -> u32 {
     let profile = profile(look);
     let planning = (Planner::new(Preset::named("classic").unwrap(), 1), Budget::nodes(500));
-    let mut coach = Offline::new(Coach::new(&profile, None), &profile, planning);
+    let mut coach = Offline::new(Coach::new(&profile, Limits::default()), &profile, planning);
     let (mut game, mut frames) = (Match::new(&profile, game, look, pairs), 0);
     let watch = |at, frame: &mut Frame| {
         frames += 1;
@@ -17,6 +17,11 @@ fn assert_followed(game: PracticeGame, look: Look, pairs: usize, nth: usize) -> 
         }
     };
     game.run_until(watch, |game| game.lockstep.offline.player.is_done());
+    // The bot is done two frames after its last pair, and the coach may have seen only one of them.
+    for _ in 0..4 {
+        game.lockstep.simulated.tick();
+        coach.see(game.lockstep.simulated.now, &game.lockstep.simulated.frame(), true);
+    }
     let last = coach.player.finish();
     let (mut seen, mut hints, mut turns) = (Vec::new(), 0, Vec::new());
     for report in coach.reports.into_iter().chain(last) {

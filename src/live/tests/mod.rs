@@ -5,6 +5,7 @@ mod hints;
 mod no_setup;
 mod skins;
 mod title_bars;
+mod versus;
 
 use super::messages::Waiting;
 use super::*;
@@ -40,6 +41,7 @@ fn trace_if_asked() {
 
 fn profile(look: Look) -> Profile {
     Profile::built_in(if look == Look::Clean { "practice" } else { "practice-analog" })
+        .with_versus(None)
 }
 
 fn only(signals: &[Signal], look: Look) -> Profile {
@@ -61,9 +63,18 @@ impl Match {
     }
 
     fn on(profile: &Profile, simulated: SimulatedGame, pairs: usize) -> Self {
+        Self::with_preset("fast", profile, simulated, Limits::pairs(Some(pairs)))
+    }
+
+    fn with_preset(
+        preset: &str,
+        profile: &Profile,
+        simulated: SimulatedGame,
+        limits: Limits,
+    ) -> Self {
         let colours = profile.colours.pieces().count().min(profile.rules.colours.unwrap_or(5));
         let settings = Settings {
-            preset: Preset::named("fast").unwrap(),
+            preset: Preset::named(preset).unwrap(),
             seed: 1,
             colours,
             weights: None,
@@ -76,7 +87,7 @@ impl Match {
             Steering::new(profile).rules(),
         );
         let planning = (Planner::with(settings, 1), Budget::nodes(15_000));
-        let lockstep = Lockstep::new(Bot::new(profile, Some(pairs)), profile, planning, simulated);
+        let lockstep = Lockstep::new(Bot::new(profile, limits), profile, planning, simulated);
         Self { lockstep, header, turns: Vec::new(), waits: Vec::new(), locked: Vec::new() }
     }
 

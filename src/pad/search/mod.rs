@@ -95,7 +95,7 @@ impl Solver {
         self.solve_by(&SystemClock, board, request, time)
     }
 
-    fn solve_by(
+    pub(crate) fn solve_by(
         &self,
         clock: &dyn Clock,
         board: &Board,

@@ -11,7 +11,8 @@ mod tests;
 use super::budget::{OutOfTime, in_time};
 use super::children::{Children, MAX_BOARDS, MAX_CHILDREN};
 use super::conditions::Conditions;
-use super::eval::features::Features;
+use super::eval::features::{Block, Features};
+use super::eval::network::Network;
 use super::eval::{Evaluator, POINTS_PER_UNIT, Scratch, chunks, form_cost};
 use super::form::Form;
 use super::reward::{Goal, Reward};
@@ -213,6 +214,25 @@ impl Beam {
         }
         described.truncate(self.entries.len());
         described
+    }
+
+    /// Hands `use_block` the features of each block of these boards, with the index of its first board
+    /// and the network's values.
+    pub(super) fn describe_boards<'b>(
+        &mut self,
+        conditions: &Conditions,
+        network: &Network,
+        boards: impl IntoIterator<Item = &'b Board>,
+        mut use_block: impl FnMut(usize, &Block, &[u16]),
+    ) {
+        self.children.len = 0;
+        boards.into_iter().for_each(|board| self.children.push(board));
+        for chunk in chunks(&self.children) {
+            self.scratch.describe(conditions, &self.children, chunk, |at, block| {
+                network.rate(conditions.level, block, &mut self.values);
+                use_block(at, block, &self.values);
+            });
+        }
     }
 
     fn roots_as_children(&mut self) {

@@ -64,6 +64,16 @@ pub(crate) const COUNT: usize = {
     count
 };
 
+/// The place of the first feature of the group with this name.
+pub(crate) const fn index(name: &str) -> usize {
+    let (mut index, mut group) = (0, 0);
+    while !GROUPS[group].0.eq_ignore_ascii_case(name) {
+        index += GROUPS[group].1;
+        group += 1;
+    }
+    index
+}
+
 /// The typical size of each feature.
 pub(crate) fn typical() -> impl Iterator<Item = f32> {
     GROUPS.iter().flat_map(|&FeatureGroup(_, count, size)| std::iter::repeat_n(size, count))

@@ -41,6 +41,8 @@ impl From<&Weights> for Evaluator {
         match weights {
             Weights::Network(layers) => Self::Network(Box::new(Network::new(layers))),
             Weights::Linear(linear) => Self::Linear(linear.clone()),
+            // A win network rates no board by itself.
+            Weights::Win(_) => Self::Network(Box::new(weights::SOLO.clone())),
         }
     }
 }

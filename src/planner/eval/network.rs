@@ -117,7 +117,7 @@ impl Network {
         }
     }
 
-    pub(super) fn rate(&self, level: Level, block: &Block, values: &mut [u16]) {
+    pub(in crate::planner) fn rate(&self, level: Level, block: &Block, values: &mut [u16]) {
         dispatch!(level, simd => self.rate_with(simd, block, values));
     }
 

@@ -1,19 +1,23 @@
 //! The file format of an evaluator's weights.
 
 use super::linear::Linear;
-use super::network::Layers;
+use super::network::{Layer, Layers, Network};
 use crate::files::toml::{self, FormatError};
+use crate::planner::versus::network::WinNetwork;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fmt::Write;
 use std::sync::LazyLock;
 
-const VERSION: i64 = 1;
+/// Version 2 added the win network. Other weights are still written as version 1.
+const VERSION: i64 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Weights {
     Network(Layers),
     Linear(Box<Linear>),
+    Win(WinNetwork),
 }
 
 impl Weights {
@@ -23,58 +27,61 @@ impl Weights {
         struct File {
             network: Option<Layers>,
             linear: Option<Box<Linear>>,
+            win: Option<WinNetwork>,
         }
         match toml::parse_body(source, VERSION)? {
-            File { network: Some(layers), linear: None } => Ok(Self::Network(layers)),
-            File { network: None, linear: Some(linear) } => Ok(Self::Linear(linear)),
+            File { network: Some(layers), linear: None, win: None } => Ok(Self::Network(layers)),
+            File { network: None, linear: Some(linear), win: None } => Ok(Self::Linear(linear)),
+            File { network: None, linear: None, win: Some(network) } => Ok(Self::Win(network)),
             _ => Err(FormatError::new(
-                "it must hold either `network` or [linear]; give a file from `puyo train` or `puyo tune`",
+                "it must hold one of `network`, [linear] and `win`; give a file from `puyo train`, `puyo tune` or `puyo train-versus`",
             )),
         }
     }
 
     /// Training states hold a fingerprint of this text, so it must stay as it is.
     pub(crate) fn to_toml(&self) -> String {
-        let mut text = String::new();
         match self {
-            Self::Network(Layers(layers)) => {
-                text += "# Made by `rensaku puyo train`. Each layer has a row for each input, then its biases.\n";
-                let _ = writeln!(text, "version = {VERSION}\nnetwork = [");
-                for layer in layers {
-                    let row = |row: &Vec<f32>| {
-                        row.iter()
-                            .map(|weight| format!("{weight:.4}"))
-                            .collect::<Vec<_>>()
-                            .join(",")
-                    };
-                    let _ = writeln!(
-                        text,
-                        "[\n[{}],\n],",
-                        layer.iter().map(row).collect::<Vec<_>>().join("],\n[")
-                    );
-                }
-                text += "]\n";
-            }
+            Self::Network(Layers(layers)) => layers_as_toml("train", 1, "network", layers),
+            Self::Win(network) => layers_as_toml("train-versus", 2, "win", &network.clone().into()),
             Self::Linear(linear) => {
-                let _ = writeln!(
-                    text,
-                    "# Made by `rensaku puyo tune`.\nversion = {VERSION}\n\n[linear]"
-                );
-                text.extend(
-                    linear.groups().map(|(name, weights)| format!("{name} = {weights:?}\n")),
-                );
+                let groups =
+                    linear.groups().map(|(name, weights)| format!("{name} = {weights:?}\n"));
+                let groups: String = groups.collect();
+                format!("# Made by `rensaku puyo tune`.\nversion = 1\n\n[linear]\n{groups}")
             }
         }
-        text
     }
+}
+
+fn layers_as_toml(command: &str, version: i64, key: &str, layers: &[Layer; 3]) -> String {
+    let mut text = format!(
+        "# Made by `rensaku puyo {command}`. Each layer has a row for each input, then its biases.\n\
+         version = {version}\n{key} = [\n"
+    );
+    let row = |row: &Vec<f32>| {
+        row.iter().map(|weight| format!("{weight:.4}")).collect::<Vec<_>>().join(",")
+    };
+    for layer in layers {
+        let _ =
+            writeln!(text, "[\n[{}],\n],", layer.iter().map(row).collect::<Vec<_>>().join("],\n["));
+    }
+    text + "]\n"
 }
 
 const NETWORK_FILE: &str = include_str!("../../../config/weights/network.toml");
 const LONG_FILE: &str = include_str!("../../../config/weights/long.toml");
+const WIN_FILE: &str = include_str!("../../../config/weights/win.toml");
 
-pub(crate) static NETWORK: LazyLock<Weights> = LazyLock::new(|| built_in_network(NETWORK_FILE));
+pub(crate) static NETWORK: LazyLock<Weights> =
+    LazyLock::new(|| Weights::Network(built_in_network(NETWORK_FILE)));
 /// The network that was trained for the length of a chain, not its score.
-pub(crate) static LONG: LazyLock<Weights> = LazyLock::new(|| built_in_network(LONG_FILE));
+pub(crate) static LONG: LazyLock<Weights> =
+    LazyLock::new(|| Weights::Network(built_in_network(LONG_FILE)));
+pub(crate) static WIN: LazyLock<WinNetwork> = LazyLock::new(|| built_in_network(WIN_FILE));
+/// The network whose estimates the win network takes as inputs.
+pub(crate) static SOLO: LazyLock<Network> =
+    LazyLock::new(|| Network::new(&built_in_network(NETWORK_FILE)));
 pub(crate) static LINEAR: LazyLock<Weights> =
     LazyLock::new(|| built_in_linear(include_str!("../../../config/weights/linear.toml")));
 pub(crate) static DIGGING: LazyLock<Weights> =
@@ -86,10 +93,10 @@ fn built_in_linear(file: &str) -> Weights {
 
 /// The TOML reader would take longer over a network than a short search does. The array that `to_toml`
 /// writes is JSON apart from its trailing commas, and reading JSON is many times faster.
-fn built_in_network(file: &str) -> Weights {
+fn built_in_network<T: DeserializeOwned>(file: &str) -> T {
     let array = file.find('[').zip(file.rfind(']')).map(|(start, end)| &file[start..=end]);
     let json = array.unwrap_or_default().lines().collect::<String>().replace(",]", "]");
-    Weights::Network(serde_json::from_str(&json).expect("tests use all built-in weights"))
+    serde_json::from_str(&json).expect("tests use all built-in weights")
 }
 
 #[cfg(test)]
@@ -100,6 +107,7 @@ mod tests {
     fn the_built_in_networks_equal_what_the_toml_reader_gives() {
         assert!(*NETWORK == Weights::from_toml(NETWORK_FILE).unwrap());
         assert!(*LONG == Weights::from_toml(LONG_FILE).unwrap());
+        assert!(Weights::Win(WIN.clone()) == Weights::from_toml(WIN_FILE).unwrap());
     }
 
     #[test]

@@ -1,4 +1,5 @@
 mod time_limits;
+mod versus;
 
 use super::*;
 use crate::arena::self_play::{self, GameOptions, play};
@@ -216,19 +217,18 @@ fn another_games_objective_brings_its_reward_network_and_firing_rule() {
 }
 
 #[test]
-fn an_outlooks_reward_is_what_the_objective_values() {
+fn a_moves_worth_is_what_the_objective_values() {
     // Both pairs fire four links. The second pops a fifth piece too, and scores more.
     let ready = ["YR", "YY"].map(|pair| position(".RGB../RGBY../RGBY../RGBY..", &[pair]));
     let moves = [Placement::new(4, 0).unwrap()];
-    let outlooks = |settings: Settings| {
+    let worths = |settings: Settings| {
         let mut planner = Planner::with(settings, 1);
-        ready.each_ref().map(|ready| planner.outlooks(ready, &moves, 1)[0])
+        ready.each_ref().map(|ready| planner.worths(ready, &moves, 0..1)[0][0])
     };
-    let [plain, larger] = outlooks(settings("fast"));
-    assert_eq!([plain.chain, larger.chain], [4.0; 2]);
-    assert!(plain.reward == plain.score && larger.reward > plain.reward);
-    let [plain, larger] = outlooks(settings("fast").with_objective_of(&settings("max")));
-    assert!(larger.score > plain.score && larger.reward == plain.reward);
+    let [plain, larger] = worths(settings("fast"));
+    assert!(plain == 2280.0 && larger > plain);
+    let [plain, larger] = worths(settings("fast").with_objective_of(&settings("max")));
+    assert_eq!(plain, larger);
 }
 
 proptest! {

@@ -55,6 +55,13 @@ fn cut_everywhere(settings: &Settings, position: &Position, rounds: usize) -> us
 }
 
 #[test]
+fn a_cut_in_a_versus_search_is_repeated_from_its_nodes() {
+    let method = "evaluator = 'network'\nnodes = 1\n[versus]\ncandidates = 3\ndepth = 3\n\
+                  opponent_depth = 3\nmargin = 100.0\nhindsight = 0.7";
+    assert_eq!(cut_everywhere(&small(method), &middle_game(), 2), 1);
+}
+
+#[test]
 fn a_cut_at_any_point_is_repeated_from_its_nodes_on_any_number_of_threads() {
     for method in [SMALL_RACE, SMALL_VOTE] {
         for visible in 1..=3 {

@@ -73,18 +73,27 @@ pub(crate) fn is_url(text: &str) -> bool {
         .any(|sign| text.contains(sign))
 }
 
+/// A link without the quotes, escapes and fragment that it may have been pasted with.
+fn cleaned(link: &str) -> String {
+    let link = text::plain(link);
+    let link = link.trim().trim_matches(['<', '>', '"', '\'', '`']).split('#').next();
+    percent_encoding::percent_decode_str(link.unwrap_or_default()).decode_utf8_lossy().into()
+}
+
+/// What follows `sign`, whatever the letter case.
+fn after<'a>(link: &'a str, sign: &str) -> Option<&'a str> {
+    link.to_ascii_lowercase().find(sign).map(|at| &link[at + sign.len()..])
+}
+
+/// The data in a link of ishikawapuyo; `None` for any other link.
+pub(super) fn ishikawa_query(link: &str) -> Option<String> {
+    after(&cleaned(link), "/simu/").map(|page| query(page).into())
+}
+
 impl SharedGame {
     pub(crate) fn from_url(link: &str) -> Result<Self, UrlError> {
-        let link = text::plain(link);
-        let link = link
-            .trim()
-            .trim_matches(['<', '>', '"', '\'', '`'])
-            .split('#')
-            .next()
-            .unwrap_or_default();
-        let link = percent_encoding::percent_decode_str(link).decode_utf8_lossy();
-        let after =
-            |sign: &str| link.to_ascii_lowercase().find(sign).map(|at| &link[at + sign.len()..]);
+        let link = cleaned(link);
+        let after = |sign: &str| after(&link, sign);
         if let Some(rest) = after("puyop.com/s/") {
             Site::Puyop.read(rest.split(['?', '/']).next().unwrap_or_default())
         } else if let Some(page) = after("/simu/") {

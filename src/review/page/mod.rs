@@ -12,8 +12,13 @@ use serde::Serialize;
 use std::path::Path;
 
 /// The scripts that both games' pages hold, each after those that it imports.
-const PLAYER: [&str; 3] =
-    [include_str!("dom.js"), include_str!("plot.js"), include_str!("player.js")];
+const PLAYER: [&str; 5] = [
+    include_str!("components/dom.js"),
+    include_str!("components/plot.js"),
+    include_str!("components/field.js"),
+    include_str!("components/orbs.js"),
+    include_str!("player.js"),
+];
 
 /// What heads a page. It may be anyone's text, and is only ever shown as text.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -61,7 +66,8 @@ fn document(heading: &Heading, script: &str, turns: impl Serialize) -> String {
     // The modules become one, since an inline script can't import another.
     let lines = PLAYER.into_iter().chain([script]).flat_map(str::lines);
     let script: Vec<_> = lines.filter(|line| !line.starts_with("import ")).collect();
-    let (markup, style) = (include_str!("page.html"), include_str!("page.css"));
+    let markup = include_str!("page.html");
+    let style = concat!(include_str!("components/components.css"), include_str!("page.css"));
     format!(
         "{markup}<style>\n{style}</style>\n\
          <script id=\"data\" type=\"application/json\">{data}</script>\n\

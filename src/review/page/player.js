@@ -1,7 +1,7 @@
 // What both games' pages share: the scrubber, the buttons and keys, playing, and the plots.
 
-import { byId, fill } from "./dom.js";
-import { drawPlot } from "./plot.js";
+import { byId, fill } from "./components/dom.js";
+import { drawPlot } from "./components/plot.js";
 
 /**
  * @typedef {{read_ms: number, planned_ms: number, search_ms: number}} Timings
@@ -11,10 +11,10 @@ import { drawPlot } from "./plot.js";
  * @property {number[]} numbers What each turn is called.
  * @property {(index: number) => number} steps
  * @property {(index: number, step: number) => string} showStep Draws the stage; returns its caption.
- * @property {(index: number, seek: Seek) => import("./dom.js").Content[]} details
- * @property {(seek: Seek) => import("./dom.js").Content[]} highlights
+ * @property {(index: number, seek: Seek) => import("./components/dom.js").Content[]} details
+ * @property {(seek: Seek) => import("./components/dom.js").Content[]} highlights
  * @property {(index: number, step: number) => number} pause In milliseconds, while playing.
- * @property {import("./plot.js").Plot[]} plots
+ * @property {import("./components/plot.js").Plot[]} plots
  */
 
 /** @type {{title: string, facts: string[], turns: unknown[]}} */
@@ -22,7 +22,7 @@ export const session = JSON.parse(byId("data").textContent ?? "");
 
 /**
  * @param {(Timings | undefined)[]} timings
- * @returns {import("./plot.js").Plot}
+ * @returns {import("./components/plot.js").Plot}
  */
 export function latency(timings) {
   const series = [

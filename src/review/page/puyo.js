@@ -1,12 +1,12 @@
 // The Puyo page: the field, each chain link by link, and what was seen, planned and graded.
 
-import { button, byId, card, counted, fill, grid, make, number, piece, terms } from "./dom.js";
+import { button, byId, card, counted, fill, make, number, terms } from "./components/dom.js";
+import { VISIBLE, aimed, columnsOf, field, figure, landed, nextPairs, popping, stacksOf } from "./components/field.js";
 import { latency, session, start } from "./player.js";
 
 /**
- * @typedef {{x: number, rot: number}} Placement
- * @typedef {{chain: number, score: number}} Chain
- * @typedef {string[][]} Columns Letters by column, from the floor up.
+ * @typedef {import("./components/field.js").Placement} Placement
+ * @typedef {import("./components/field.js").Chain} Chain
  * @typedef {import("./player.js").Seek} Seek
  *
  * @typedef {object} Logged
@@ -21,13 +21,20 @@ import { latency, session, start } from "./player.js";
  *
  * @typedef {object} Graded
  * @property {string} mark
- * @property {number} loss
- * @property {boolean} measured
+ * @property {number} loss In points, or in a versus game in percent of the chance of winning.
+ * @property {string | null} missed
+ * @property {string | null} fault
+ * @property {string | null} fault_words
  * @property {number | null} rank
  * @property {Placement} best
  * @property {number | null} worst
  * @property {(Placement & {pair: string})[]} line
  * @property {string | null} line_end
+ *
+ * @typedef {object} Contest
+ * @property {string} opponent
+ * @property {number[]} trays The player's garbage, and the opponent's.
+ * @property {number | null} win_chance
  *
  * @typedef {object} Turn
  * @property {number} turn
@@ -39,51 +46,18 @@ import { latency, session, start } from "./player.js";
  * @property {number} score
  * @property {Logged | null} logged
  * @property {Graded | null} graded
+ * @property {Contest | null} versus
  */
 
-const WIDTH = 6;
-const HEIGHT = 13;
-const VISIBLE = 12;
 /** The most buttons in a list of highlights. */
 const MOST_HIGHLIGHTS = 12;
 
 const turns = /** @type {Turn[]} */ (session.turns);
+const isVersus = turns.some(({ versus }) => versus);
 
-/** @param {string} rows Joined by `/`, from the top. */
-function columnsOf(rows) {
-  const upward = rows.split("/").reverse();
-  return Array.from({ length: WIDTH }, (_, x) => upward.map((row) => row[x] ?? "?"));
-}
-
-/** @param {string} rows */
-function stacksOf(rows) {
-  return columnsOf(rows).map((column) => column.filter((cell) => cell !== "."));
-}
-
-/**
- * @param {Turn} turn
- * @param {Placement | null} placement
- */
-function landed({ board, pairs: [[axis, child]] }, placement) {
-  const stacks = stacksOf(board);
-  if (placement?.rot === 2) stacks[placement.x].push(child, axis);
-  else if (placement) {
-    stacks[placement.x].push(axis);
-    stacks[placement.x + [0, 1, 0, -1][placement.rot]].push(child);
-  }
-  return stacks.map((stack) => stack.slice(0, HEIGHT));
-}
-
-/**
- * @param {Columns} columns
- * @param {(x: number, y: number) => string} look
- */
-function field(columns, look = () => "") {
-  const cells = Array.from({ length: WIDTH * HEIGHT }, (_, at) => {
-    const [x, y] = [at % WIDTH, HEIGHT - 1 - Math.floor(at / WIDTH)];
-    return piece(columns[x][y] ?? ".", look(x, y));
-  });
-  return grid("field whole", WIDTH, HEIGHT, ...cells);
+/** @param {number} loss */
+function cost(loss) {
+  return isVersus ? `${number(loss)}% of the chance of winning` : `${number(loss)} points`;
 }
 
 /**
@@ -91,8 +65,12 @@ function field(columns, look = () => "") {
  * @param {HTMLElement} shown
  */
 function stage(turn, shown) {
-  const next = turn.pairs.slice(1).map(([axis, child]) => grid("field", 1, 2, piece(child), piece(axis)));
-  fill(byId("stage"), shown, make("div", "next", make("span", "scale", "Next"), ...next));
+  const queue = nextPairs("Next", turn.pairs.slice(1));
+  if (!turn.versus) return fill(byId("stage"), shown, queue);
+  const { opponent, trays } = turn.versus;
+  const side = (/** @type {string} */ name, /** @type {HTMLElement} */ drawn, /** @type {number} */ tray) =>
+    make("figure", "", make("figcaption", tray ? "alarm" : "", `${name}, tray ${number(tray)}`), drawn);
+  fill(byId("stage"), side("Player", shown, trays[0]), queue, side("Opponent", field(stacksOf(opponent)), trays[1]));
 }
 
 /** @param {Placement} placement */
@@ -111,9 +89,7 @@ function worth({ chain, score }) {
  * @param {Placement | null} placement
  */
 function aim(turn, placement) {
-  const before = stacksOf(turn.board);
-  const after = landed(turn, placement);
-  stage(turn, field(after, (x, y) => (after[x][y] && !before[x][y] ? "ghost" : "")));
+  stage(turn, aimed(turn.board, turn.pairs[0], placement));
   return placement ? `${turn.pairs[0]} to ${words(placement)}` : `${turn.pairs[0]}; its move was not seen`;
 }
 
@@ -125,12 +101,11 @@ function aim(turn, placement) {
 function showStep(index, step) {
   const turn = turns[index];
   if (step === 0) return aim(turn, turn.played);
-  let stacks = landed(turn, turn.played);
+  let stacks = landed(turn.board, turn.pairs[0], turn.played);
   for (const gone of turn.pops.slice(0, step - 1)) {
     stacks = stacks.map((stack, x) => stack.filter((_, y) => !((gone[x] >> y) & 1)));
   }
-  const popping = turn.pops[step - 1] ?? [];
-  stage(turn, field(stacks, (x, y) => ((popping[x] >> y) & 1 ? "popping" : "")));
+  stage(turn, popping(stacks, turn.pops[step - 1] ?? []));
   const links = turn.pops.length;
   return step > links ? `a ${links}-chain for ${number(turn.score)} points` : `link ${step} of ${links}`;
 }
@@ -144,20 +119,13 @@ function showStep(index, step) {
  */
 function trial(index, seek, label, placement) {
   const turn = turns[index];
-  const isPlayed = String(landed(turn, placement)) === String(landed(turn, turn.played));
+  const [tried, played] = [placement, turn.played].map((move) => String(landed(turn.board, turn.pairs[0], move)));
+  const isPlayed = tried === played;
   return button(`${label} ${words(placement)}${isPlayed ? " (played)" : ""}`, () => {
     seek(index);
     byId("status").textContent = `Turn ${turn.turn}: trying ${aim(turn, placement)}`;
     byId("stage").scrollIntoView({ block: "nearest" });
   });
-}
-
-/**
- * @param {string} caption
- * @param {HTMLElement} shown
- */
-function figure(caption, shown) {
-  return make("figure", "", shown, make("figcaption", "", caption));
 }
 
 /** @param {Logged} logged */
@@ -190,10 +158,12 @@ function candidates({ planned, ranking, expected, nodes, timings }, index, seek)
  * @param {number} index
  * @param {Seek} seek
  */
-function verdict({ mark, loss, measured, rank, best, line, line_end }, index, seek) {
+function verdict({ mark, loss, missed, fault_words, rank, best, line, line_end }, index, seek) {
   const facts = terms({
     Grade: make("strong", mark, mark),
-    Loss: loss > 0 && `${measured ? "" : "about "}${number(loss)} points`,
+    Loss: loss > 0 && cost(loss),
+    Why: fault_words,
+    Missed: missed && `a ${missed}`,
     Rank: rank !== null && `${rank} in the planner's order`,
   });
   const moves = line.map((move) => make("p", "", `${move.pair} to ${words(move)}`));
@@ -221,6 +191,11 @@ function highlight(title, seek, weight, label) {
   return shown.length > 0 && card(title + count, make("div", "choices", ...shown.map(jump)));
 }
 
+/** @param {number | null | undefined} chance */
+function percent(chance) {
+  return typeof chance === "number" ? Math.round(100 * chance) : undefined;
+}
+
 start({
   numbers: turns.map(({ turn }) => turn),
   steps: (index) => (turns[index].pops.length ? turns[index].pops.length + 2 : 1),
@@ -232,13 +207,21 @@ start({
   },
   highlights: (seek) => [
     highlight("Costliest moves", seek, ({ graded }) => (graded?.worst ? 1 / graded.worst : 0), ({ graded }) =>
-      `${number(graded?.loss ?? 0)} points`),
+      cost(graded?.loss ?? 0)),
+    highlight("Missed chances", seek, ({ graded }) => (graded?.missed ? graded.loss : 0), ({ graded }) =>
+      `a ${graded?.missed}`),
     highlight("Best chains", seek, ({ pops, score }) => (pops.length > 1 ? score : 0), ({ pops, score }) =>
       worth({ chain: pops.length, score })),
     highlight("Resyncs", seek, ({ logged }) => Number((logged?.resync ?? "joined") !== "joined"), ({ logged }) =>
       `${logged?.resync}`),
   ],
   plots: [
+    {
+      title: "Chance of winning",
+      unit: "%",
+      top: 100,
+      series: [{ name: "to win", values: turns.map(({ versus }) => percent(versus?.win_chance)) }],
+    },
     {
       title: "Chain potential",
       unit: "links",
@@ -250,7 +233,7 @@ start({
     },
     {
       title: "Cost of each move",
-      unit: "points",
+      unit: isVersus ? "%" : "points",
       series: [{ name: "loss", values: turns.map(({ graded }) => graded?.loss), bars: true }],
     },
     latency(turns.map(({ logged }) => logged?.timings)),

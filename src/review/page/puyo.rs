@@ -4,7 +4,9 @@ use super::Heading;
 use crate::planner::placements_simulated;
 use crate::puyo::url::{ListedMove, SharedGame};
 use crate::puyo::{CellSet, Chain, Pair, Placement};
-use crate::review::{Mark, Played, Review, potential};
+use crate::review::fault::Fault;
+use crate::review::versus_grade::Missed;
+use crate::review::{Mark, Played, Review};
 use crate::session::{Timings, TurnRecord};
 use crate::tracker::Resync;
 use serde::Serialize;
@@ -22,6 +24,16 @@ struct Turn<'a> {
     score: u32,
     logged: Option<Logged<'a>>,
     graded: Option<Graded<'a>>,
+    versus: Option<Contest>,
+}
+
+#[derive(Serialize)]
+struct Contest {
+    opponent: String,
+    /// The garbage over the player's field, and over the opponent's.
+    trays: [u32; 2],
+    /// After the move. A review's figure replaces the log's.
+    win_chance: Option<f32>,
 }
 
 #[derive(Serialize)]
@@ -39,8 +51,12 @@ struct Logged<'a> {
 #[derive(Serialize)]
 struct Graded<'a> {
     mark: Mark,
-    loss: u32,
-    measured: bool,
+    /// In points, or in a versus game in percent of the chance of winning.
+    loss: f32,
+    missed: Option<Missed>,
+    fault: Option<Fault>,
+    /// The fault in English.
+    fault_words: Option<&'static str>,
     rank: Option<usize>,
     best: Placement,
     /// Its place among the costliest moves, from 1.
@@ -57,11 +73,20 @@ pub(crate) fn page(
     records: &[TurnRecord],
     review: Option<&Review>,
 ) -> String {
+    super::document(heading, include_str!("puyo.js"), turns(game, records, review))
+}
+
+/// What the page shows of each turn. The app shows the same.
+pub(crate) fn turns<'a>(
+    game: &'a [Played],
+    records: &'a [TurnRecord],
+    review: Option<&'a Review>,
+) -> impl Serialize + 'a {
     let turns = game.iter().enumerate().map(|(index, played)| Turn {
         turn: played.turn,
         board: played.position.board.to_string(),
         pairs: &played.position.pairs,
-        potential: potential(&played.position.board, &played.position.rules),
+        potential: played.position.board.potential(&played.position.rules).links,
         played: played.placement,
         pops: played
             .outcome()
@@ -72,8 +97,14 @@ pub(crate) fn page(
         score: played.chain().score,
         logged: records.get(index).map(logged),
         graded: review.and_then(|review| graded(review, index, played)),
+        versus: played.position.versus.as_ref().map(|situation| Contest {
+            opponent: situation.opponent.board.to_string(),
+            trays: [situation.tray().total(), situation.opponent.tray],
+            win_chance: (review.and_then(|review| Some(review.grades[index]?.chances?.played)))
+                .or(records.get(index).and_then(|record| record.search.win_chance)),
+        }),
     });
-    super::document(heading, include_str!("puyo.js"), turns.collect::<Vec<_>>())
+    turns.collect::<Vec<_>>()
 }
 
 fn logged(record: &TurnRecord) -> Logged<'_> {
@@ -93,9 +124,11 @@ fn graded<'a>(review: &'a Review, index: usize, played: &Played) -> Option<Grade
     let (grade, costly_move) = (review.grades[index]?, review.costly_move(index));
     let end = |line: &SharedGame| line.last_landing(played.position.rules).to_string();
     Some(Graded {
-        mark: grade.mark(),
-        loss: grade.loss,
-        measured: grade.measured,
+        mark: grade.mark,
+        loss: grade.chances.map_or(grade.loss as f32, |it| (1000.0 * it.loss()).round() / 10.0),
+        missed: grade.chances.and_then(|chances| chances.missed),
+        fault: grade.fault,
+        fault_words: grade.fault.map(Fault::words),
         rank: grade.rank,
         best: grade.best,
         worst: costly_move.map(|(place, _)| place),

@@ -3,7 +3,7 @@
 use super::deals::Arrival;
 use super::history::Landed;
 use super::hypothesis::wrong_pieces;
-use crate::puyo::{Pair, Placement, WIDTH};
+use crate::puyo::{Pair, Placement, VISIBLE, WIDTH};
 use std::time::Duration;
 
 /// A pair may appear this long before the field is taken to be at rest.
@@ -43,12 +43,18 @@ impl<'a> AxisFinder<'a> {
     fn first_seen(&self, landed: &Landed) -> impl Iterator<Item = &Arrival> {
         let first = self.arrivals.partition_point(|piece| piece.at + EARLY < landed.began);
         let during = self.arrivals[first..].iter().take_while(|piece| piece.at <= landed.at);
+        // Before this turn, only a piece at the spawn cell can be this pair's and not the last one's.
         let pieces = during.filter(|piece| {
             landed.pair.colours().contains(&piece.colour)
+                && (piece.at > landed.began || self.is_at_spawn(piece))
                 && usize::from(piece.y) >= landed.before.height(piece.x.into())
         });
         let at = pieces.clone().next().map(|piece| piece.at);
         pieces.take_while(move |piece| Some(piece.at) == at)
+    }
+
+    fn is_at_spawn(&self, piece: &Arrival) -> bool {
+        Some(piece.x.into()) == self.spawn && usize::from(piece.y) == VISIBLE - 1
     }
 
     pub(super) fn was_announced(&self, landed: &Landed) -> bool {
@@ -71,7 +77,15 @@ impl<'a> AxisFinder<'a> {
         let by_sight = self.first_seen(landed).min_by_key(from_spawn).map(|piece| piece.colour);
         let is_told = self.trusts_next && (landed.dealt.is_some() || !is_first);
         let by_next = announced(landed).filter(|_| is_told).map(|pair| pair.axis);
-        let axis = by_next.or(by_sight).or(pair.is_double().then_some(pair.axis))?;
+        // A piece that comes in alone is surer than NEXT, which may be a deal behind.
+        let is_plain = self.first_seen(landed).all(|piece| {
+            self.is_at_spawn(piece) && usize::from(piece.y) > landed.before.height(piece.x.into())
+        });
+        let axis = by_sight
+            .filter(|_| is_plain)
+            .or(by_next)
+            .or(by_sight)
+            .or(pair.is_double().then_some(pair.axis))?;
         Some(if axis == pair.axis {
             (pair, placement)
         } else {

@@ -80,8 +80,11 @@ impl Followed {
             let field = found.layout.field;
             let apart = self.finds.iter().map(|other| distance(field, other.layout.field));
             let agreeing = apart.clone().filter(|&pixels| pixels <= field.w / 4).count();
-            let has_next = !found.layout.next.is_empty();
-            (found.edition.is_some(), agreeing, has_next, Reverse(apart.sum::<u32>()))
+            let boxes = self.finds.iter().filter_map(|other| {
+                Some(distance(*found.layout.next.first()?, *other.layout.next.first()?))
+            });
+            let same_next = boxes.filter(|&pixels| pixels <= field.w / 10).count();
+            (found.edition.is_some(), agreeing, same_next, Reverse(apart.sum::<u32>()))
         };
         self.best = self.finds.iter().max_by_key(merit).expect("one was just added").clone();
     }

@@ -14,6 +14,7 @@ mod moves;
 mod profiled;
 mod proposals;
 mod search;
+mod situations;
 #[cfg(test)]
 mod tests;
 mod transcriber;

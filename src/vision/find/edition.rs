@@ -1,5 +1,6 @@
 //! Recognises an edition by its layout: where its NEXT boxes and the other player's field are.
 
+use super::next_boxes::{self, SURE};
 use super::{Player, rectangles};
 use crate::puyo::{VISIBLE, WIDTH};
 use crate::vision::Frame;
@@ -8,6 +9,8 @@ use crate::vision::network::{Area, Map};
 
 /// A piece of NEXT may be this many cells from where a layout has it.
 const SLACK: f32 = 0.23;
+/// The probability from which a piece counts as being there.
+const LIKELY: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -122,8 +125,9 @@ impl KnownLayout {
     /// The players, if `field` is on this side of this layout, and how many things bear that out.
     fn fit(&self, frame: &Frame, field: Area, side: u8) -> Option<(usize, Vec<Player>)> {
         let own = self.player(field, side);
-        let shows =
-            |player: &Player, which: usize| shows_pair(frame, player.next[which], cell_of(field));
+        let shows = |player: &Player, which: usize| {
+            shows_pair(frame, player.next[which], cell_of(field), LIKELY)
+        };
         // These fields are so far apart that they alone tell the layout, even while NEXT slides.
         let is_distinct = self.edition == Edition::Champions;
         if !is_distinct && !shows(&own, 0) {
@@ -139,13 +143,24 @@ impl KnownLayout {
 }
 
 /// Whether both halves of a box hold a piece, each at the middle of its half.
-fn shows_pair(frame: &Frame, area: Area, [across, down]: [f32; 2]) -> bool {
+fn shows_pair(frame: &Frame, area: Area, [across, down]: [f32; 2], least: f32) -> bool {
     [area.y, area.y + area.h / 2.0].into_iter().all(|y| {
         let half = Area { y, h: area.h / 2.0, ..area };
         let (probability, piece) = piece_near(frame, half);
         let off = |axis: usize| (piece.middle()[axis] - half.middle()[axis]).abs();
-        probability > 0.6 && off(0) < SLACK * across && off(1) < SLACK * down
+        probability > least && off(0) < SLACK * across && off(1) < SLACK * down
     })
+}
+
+/// Whether both players have their coming pair somewhere else. One alone may have it sliding.
+fn is_another_game(frame: &Frame, players: &[Player]) -> bool {
+    let fields: Vec<_> = players.iter().map(|player| player.field).collect();
+    let is_there = |it: &Player| shows_pair(frame, it.next[0], cell_of(it.field), SURE);
+    let is_elsewhere = |it: &Player| {
+        let found = next_boxes::beside(frame, it.field, &fields);
+        found.first().is_some_and(|first| it.next.iter().all(|known| known.overlap(*first) < 0.6))
+    };
+    players.len() == 2 && !players.iter().any(is_there) && players.iter().all(is_elsewhere)
 }
 
 /// The players of the known layout that fits best, if any does. The likeliest field comes first.
@@ -164,6 +179,7 @@ pub(super) fn recognise(frame: &Frame, fields: &[Area]) -> Vec<Player> {
         }
     }
     match players.first().and_then(|player| player.edition) {
+        Some(_) if is_another_game(frame, &players) => players.clear(),
         Some(Edition::Champions) => {
             let edition = players.iter().find_map(|player| by_score(frame, player));
             players.iter_mut().for_each(|player| player.edition = edition);

@@ -14,6 +14,8 @@ const STEP: f32 = 0.5;
 const SIZES: [f32; 2] = [1.0, 0.72];
 /// The coming pair is at most this many cells from its field.
 const FURTHEST_FIRST: f32 = 2.0;
+/// Letters and scenery seldom reach this probability.
+pub(super) const SURE: f32 = 0.985;
 
 /// The coming pair's box, and then the one after it. `fields` are all those in the picture.
 pub(super) fn beside(frame: &Frame, field: Area, fields: &[Area]) -> Vec<Area> {
@@ -22,14 +24,18 @@ pub(super) fn beside(frame: &Frame, field: Area, fields: &[Area]) -> Vec<Area> {
         ((area.middle()[0] - field.middle()[0]).abs() - (area.w + field.w) / 2.0) / cell[0]
     };
     let mut pieces = pieces(frame, field, cell);
-    pieces.retain(|&piece| {
+    pieces.retain(|&(_, piece)| {
         fields.iter().all(|&other| {
             other.overlap(piece) < 0.3 && gap(piece, field) <= gap(piece, other) + 0.1
         })
     });
-    pieces.sort_by(|a, b| (a.y + a.x / 8.0).total_cmp(&(b.y + b.x / 8.0)));
-    let mut pairs = take_pairs(&mut pieces, 1);
-    pairs.extend(take_pairs(&mut pieces, 0));
+    pieces.sort_by(|(_, a), (_, b)| (a.y + a.x / 8.0).total_cmp(&(b.y + b.x / 8.0)));
+    // The word NEXT may pass for a piece, and would then be paired with the true piece under it.
+    let [all, sure] = [0.0, SURE].map(|least| {
+        let mut pieces = pieces.iter().filter(|it| it.0 > least).map(|it| it.1).collect();
+        [take_pairs(&mut pieces, 1), take_pairs(&mut pieces, 0)].concat()
+    });
+    let mut pairs = if sure.len() >= all.len().min(2) { sure } else { all };
     let remoteness = |pair: &Area| gap(*pair, field) + (pair.y - field.y) / cell[1] / 2.0;
     pairs.sort_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
     let Some(&first) = pairs.first().filter(|&&first| gap(first, field) < FURTHEST_FIRST) else {
@@ -40,8 +46,8 @@ pub(super) fn beside(frame: &Frame, field: Area, fields: &[Area]) -> Vec<Area> {
     pairs
 }
 
-/// Every piece on both sides of the field.
-fn pieces(frame: &Frame, field: Area, cell: [f32; 2]) -> Vec<Area> {
+/// Every piece on both sides of the field, with its probability.
+fn pieces(frame: &Frame, field: Area, cell: [f32; 2]) -> Vec<(f32, Area)> {
     let steps = |from: f32, to: f32| {
         (0..=((to - from) / STEP) as usize).map(move |step| from + step as f32 * STEP)
     };
@@ -49,17 +55,19 @@ fn pieces(frame: &Frame, field: Area, cell: [f32; 2]) -> Vec<Area> {
         .flat_map(|gap| [field.x - gap * cell[0], field.x + field.w + gap * cell[0]]);
     let middles =
         columns.flat_map(|x| steps(0.0, LOWEST_ROW).map(move |row| [x, field.y + row * cell[1]]));
-    let mut pieces: Vec<Area> = Vec::new();
+    let mut pieces: Vec<(f32, Area)> = Vec::new();
     for (middle, size) in middles.flat_map(|middle| SIZES.map(|size| (middle, size))) {
         let window = Area::around(middle, cell.map(|side| side * size));
-        let is_new = |area: Area| pieces.iter().all(|piece| piece.overlap(area) < 0.45);
+        let is_new = |area: Area| pieces.iter().all(|piece| piece.1.overlap(area) < 0.45);
         // Each look moves the window closer, and must find the piece again.
-        let look = |area: Area, least: f32| {
+        let look = |(_, area): (f32, Area), least: f32| {
             let (probability, piece) = is_new(area).then(|| piece_near(frame, area))?;
-            (probability > least && (0.5..1.3).contains(&(piece.h / cell[1]))).then_some(piece)
+            (probability > least && (0.5..1.3).contains(&(piece.h / cell[1])))
+                .then_some((probability, piece))
         };
-        let piece = [0.5, 0.8, 0.9].into_iter().try_fold(window, look);
-        pieces.extend(piece.filter(|&piece| is_new(piece)));
+        let piece = [0.5, 0.8, 0.9].into_iter().try_fold((0.0, window), look);
+        let piece = piece.filter(|piece| is_new(piece.1));
+        pieces.extend(piece.map(|(_, piece)| (piece_near(frame, piece).0, piece)));
     }
     pieces
 }

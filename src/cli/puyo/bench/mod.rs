@@ -2,13 +2,14 @@
 
 mod report;
 
+use super::series::SeriesFlags;
 use crate::arena::bench::statistics::{Comparison, Summary};
-use crate::arena::bench::{Baseline, Bench, ResultsError, dealt_queues};
+use crate::arena::bench::{Baseline, Bench, dealt_queues};
 use crate::arena::self_play::GameOptions;
-use crate::cli::failure::{self, Failure, Outcome, input, say};
+use crate::cli::failure::{Outcome, input, say};
 use crate::cli::planning::Planning;
 use crate::cli::show;
-use crate::files::{self, SaveError};
+use crate::files;
 use crate::puyo::queue::Queue;
 use clap::builder::RangedU64ValueParser as Ranged;
 use serde_json::json;
@@ -40,45 +41,10 @@ pub(in crate::cli) struct Args {
     /// Compare queue by queue with another preset, or with a file of results (.jsonl)
     #[arg(long, alias = "compare", value_name = "PRESET|FILE")]
     against: Option<String>,
-    /// Add each game to this file as it ends, and skip the games already there. Several runs may share the file
-    #[arg(long, alias = "resume", value_name = "FILE")]
-    results: Option<PathBuf>,
-    /// Play only the Kth of N equal shares of the games, counting from 1
-    #[arg(long, value_name = "K/N", value_parser = shard)]
-    shard: Option<(usize, usize)>,
+    #[command(flatten)]
+    series: SeriesFlags,
     #[command(flatten)]
     planning: Planning,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("write K/N with K from 1 to N, such as 2/4")]
-struct NotAShard;
-
-fn shard(text: &str) -> Result<(usize, usize), NotAShard> {
-    let numbers = text
-        .split_once('/')
-        .and_then(|(k, n)| Some((k.trim().parse().ok()?, n.trim().parse().ok()?)));
-    numbers.filter(|&(k, n)| (1..=n).contains(&k)).ok_or(NotAShard)
-}
-
-impl From<ResultsError> for Failure {
-    fn from(error: ResultsError) -> Self {
-        match error {
-            ResultsError::File(error) => error.into(),
-            // The usual advice names --overwrite, which this command doesn't have.
-            ResultsError::Save(SaveError::DanglingLink(_)) => {
-                input(format!("{error}; name a new file"))
-            }
-            ResultsError::Save(error) => error.into(),
-            ResultsError::OtherBench(_) => {
-                input(format!("{error}, from other flags; repeat those flags, or name a new file"))
-            }
-            ResultsError::OtherQueues(_) => {
-                input(format!("{error}; give the same --queues and --colours"))
-            }
-            ResultsError::Append { .. } => failure::run(error),
-        }
-    }
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
@@ -90,7 +56,7 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
 
     let runs = if let Some(Baseline::Preset(_)) = baseline { 2 } else { 1 };
     let bar = show::progress(runs * queues.len(), 0);
-    let games = bench.run(&queues, args.results.as_deref(), threads, |game| {
+    let games = bench.run(&queues, args.series.results.as_deref(), threads, |game| {
         bar.inc(1);
         if json { bar.suspend(|| say(json!(game))) } else { Ok(()) }
     })?;
@@ -126,6 +92,5 @@ fn queues(args: &Args, colours: usize) -> Outcome<Vec<Queue>> {
             "--games is {wanted}, but the file has {present} queues; lower it or add queues"
         )));
     }
-    let (share, shares) = args.shard.unwrap_or((1, 1));
-    Ok(queues.into_iter().take(wanted).skip(share - 1).step_by(shares).collect())
+    Ok(args.series.share(queues.into_iter().take(wanted)).collect())
 }

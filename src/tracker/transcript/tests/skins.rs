@@ -83,8 +83,8 @@ fn measure_moves_in_skins() {
             "skin-{number}: {same} of {}, {listed} listed, {unexplained} unexplained",
             truths.len()
         );
-        let mut both = transcript.moves.iter().zip(&truths);
-        if let Some((found, truth)) = both.find(|(found, truth)| !is_same(found, truth)) {
+        let both = transcript.moves.iter().zip(&truths);
+        for (found, truth) in both.filter(|(found, truth)| !is_same(found, truth)).take(4) {
             let Move { at, turn, guess, next, .. } = found;
             let (pair, placement, before) = (turn.pair, turn.placement, turn.before);
             println!(

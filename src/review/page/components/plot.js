@@ -4,7 +4,7 @@ import { card, make, number, shape } from "./dom.js";
 
 /**
  * @typedef {{name: string, values: (number | undefined)[], bars?: boolean}} Series
- * @typedef {{title: string, unit: string, series: Series[]}} Plot
+ * @typedef {{title: string, unit: string, top?: number, series: Series[]}} Plot
  */
 
 /** However long the game, a plot has no more points than this. Each is the peak of its turns. */
@@ -27,17 +27,17 @@ function peaks(values) {
  * @param {Plot} plot
  * @param {(index: number) => void} seek
  */
-export function drawPlot({ title, unit, series: all }, seek) {
+export function drawPlot({ title, unit, top: least = 1, series: all }, seek) {
   const series = all.map((one) => ({ ...one, points: peaks(one.values) })).filter((one) => one.points.length);
   if (!series.length) return null;
   const turns = series[0].values.length;
-  const top = Math.max(1, ...series.flatMap(({ points }) => points.map(([, value]) => value)));
+  const top = Math.max(least, ...series.flatMap(({ points }) => points.map(([, value]) => value)));
   const picture = shape("svg", {
     class: "plot",
     viewBox: "0 -0.05 1 1.1",
     preserveAspectRatio: "none",
     role: "img",
-    "aria-label": `${title}, by turn`,
+    "aria-label": title,
   });
   series.forEach(({ points, bars }, index) => {
     const strokes = points.map(([x, value], at) =>
@@ -54,7 +54,7 @@ export function drawPlot({ title, unit, series: all }, seek) {
   picture.addEventListener("pointermove", follow);
 
   const labels = series.map((_, index) => make("span", `series-${index}`));
-  const scale = make("div", "scale", ...labels, make("span", "", `0 to ${number(top)} ${unit}`));
+  const scale = make("div", "scale", ...labels, make("span", "", `0–${number(top)} ${unit}`));
   const mark = (/** @type {number} */ index) => {
     cursor.setAttribute("d", `M${(index + 0.5) / turns} -1V2`);
     series.forEach(({ name, values }, at) => {

@@ -1,13 +1,13 @@
-//! Files of results: one game a line, as `puyo bench --json` prints them.
+//! Files of results: one game a line, as `puyo bench --json` and `puyo versus --json` print them.
 //!
 //! Several processes may add to one file. Each locks the file itself for every change, so no lock file
 //! is left behind.
 
-use super::{Bench, GameResult};
 use crate::base::random;
 use crate::files::{self, FileError, Output, Overwrite, SaveError, shown, text};
 use crate::puyo::queue::Queue;
 use same_file::Handle;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::fs::{self, File};
@@ -33,33 +33,41 @@ pub(crate) enum ResultsError {
 
 #[derive(Debug, thiserror::Error)]
 enum LineError {
-    #[error("line {0}: {1}; give what `puyo bench` prints as JSON")]
+    #[error("line {0}: {1}; give what this command prints as JSON")]
     NotAGame(usize, serde_json::Error),
     #[error("line {0}: it is from a later rensaku; update rensaku")]
     TooNew(usize),
 }
 
+/// How a game went.
+pub(crate) trait GameLine: Clone + Send + Serialize + DeserializeOwned {
+    fn id(&self) -> u64;
+}
+
+/// A game that is to be played: its id, and its pairs.
+pub(super) type Scheduled<'a> = (u64, &'a Queue);
+
 /// One line of a file.
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct Entry<G> {
     #[serde(flatten)]
-    game: GameResult,
+    game: G,
     version: Option<u64>,
-    /// A fingerprint of the [`Bench`].
+    /// A fingerprint of all else that decides how the game goes.
     #[serde(rename = "player")]
     bench: Option<String>,
     /// A fingerprint of the queue's pairs.
     dealt: Option<String>,
 }
 
-impl Entry {
-    fn may_be_on(&self, queue: &Queue) -> bool {
-        self.game.id == queue.id && self.dealt.as_ref().is_none_or(|pairs| *pairs == dealt(queue))
+impl<G: GameLine> Entry<G> {
+    fn may_be(&self, (id, queue): Scheduled) -> bool {
+        self.game.id() == id && self.dealt.as_ref().is_none_or(|pairs| *pairs == dealt(queue))
     }
 }
 
 /// The games after the first `skip` lines, and whether the last line was cut short.
-fn parse(text: &str, skip: usize) -> Result<(Vec<Entry>, bool), LineError> {
+fn parse<G: GameLine>(text: &str, skip: usize) -> Result<(Vec<Entry<G>>, bool), LineError> {
     let mut entries = Vec::new();
     let lines =
         (1..).zip(text.lines()).skip(skip).map(|(number, line)| (number, text::plain(line)));
@@ -83,10 +91,10 @@ fn parse(text: &str, skip: usize) -> Result<(Vec<Entry>, bool), LineError> {
 }
 
 /// The games on these queues. A game that is known to have had other pairs under the same id is left out.
-pub(super) fn read(path: &Path, queues: &[Queue]) -> Result<Vec<GameResult>, ResultsError> {
+pub(super) fn read<G: GameLine>(path: &Path, queues: &[Queue]) -> Result<Vec<G>, ResultsError> {
     let (entries, _) = files::load(WHAT, path, files::LARGE, |text| parse(text, 0))?;
-    let wanted = |entry: &&Entry| queues.iter().any(|queue| entry.may_be_on(queue));
-    let games: Vec<_> = entries.iter().filter(wanted).map(|entry| entry.game).collect();
+    let wanted = |entry: &Entry<G>| queues.iter().any(|queue| entry.may_be((queue.id, queue)));
+    let games: Vec<_> = entries.into_iter().filter(wanted).map(|entry| entry.game).collect();
     if games.is_empty() { Err(ResultsError::OtherQueues(path.into())) } else { Ok(games) }
 }
 
@@ -118,21 +126,22 @@ fn lock(path: &Path) -> io::Result<File> {
     }
 }
 
-/// The results of one bench, which grow as games end. The files of shards may be joined into one.
-pub(super) struct ResultsFile {
+/// The results of one series of games, which grow as games end. The files of shards may be joined into one.
+pub(super) struct ResultsFile<G> {
     output: Output,
     /// The fingerprint that every entry has.
     bench: String,
     /// What the file held when it was last locked, and the entries in that text.
     text: String,
-    entries: Vec<Entry>,
+    entries: Vec<Entry<G>>,
 }
 
-impl ResultsFile {
-    pub(super) fn open(path: &Path, bench: &Bench) -> Result<Self, ResultsError> {
+impl<G: GameLine> ResultsFile<G> {
+    /// `settings` hold everything, besides its id and its queue, that decides how a game goes.
+    pub(super) fn open(path: &Path, settings: &Value) -> Result<Self, ResultsError> {
         let mut file = Self {
             output: Output::updating(path, Overwrite::OursOnly)?,
-            bench: fingerprint(&json!([bench.settings, bench.budget, bench.options])),
+            bench: fingerprint(settings),
             text: String::new(),
             entries: Vec::new(),
         };
@@ -140,16 +149,16 @@ impl ResultsFile {
         Ok(file)
     }
 
-    pub(super) fn find(&self, queue: &Queue) -> Option<GameResult> {
-        self.entries.iter().find(|entry| entry.may_be_on(queue)).map(|entry| entry.game)
+    pub(super) fn find(&self, game: Scheduled) -> Option<G> {
+        self.entries.iter().find(|entry| entry.may_be(game)).map(|entry| entry.game.clone())
     }
 
-    /// Adds the game, unless another process has added a game on the same queue.
-    pub(super) fn add(&mut self, game: &GameResult, queue: &Queue) -> Result<(), ResultsError> {
+    /// Adds the game, unless another process has added it.
+    pub(super) fn add(&mut self, game: &G, queue: &Queue) -> Result<(), ResultsError> {
         let mut file = self.lock_and_catch_up()?;
-        if self.find(queue).is_none() {
+        if self.find((game.id(), queue)).is_none() {
             let (bench, dealt) = (Some(self.bench.clone()), Some(dealt(queue)));
-            let entry = Entry { game: *game, version: Some(VERSION), bench, dealt };
+            let entry = Entry { game: game.clone(), version: Some(VERSION), bench, dealt };
             let line = format!("{}\n", json!(entry));
             file.write_all(line.as_bytes())
                 .map_err(|cause| ResultsError::Append { path: self.output.path().into(), cause })?;
@@ -208,15 +217,15 @@ impl ResultsFile {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arena::bench::tests::quick_bench;
+    use crate::arena::bench::GameResult;
 
-    fn add(file: &mut ResultsFile, id: u16) -> Result<(), ResultsError> {
+    fn add(file: &mut ResultsFile<GameResult>, id: u16) -> Result<(), ResultsError> {
         let game = serde_json::from_value(json!({ "id": id, "chain": 1, "score": 40 })).unwrap();
         file.add(&game, &Queue::dealt(id, 4))
     }
 
     fn ids(path: &Path) -> Vec<u64> {
-        let (entries, cut) = parse(&fs::read_to_string(path).unwrap(), 0).unwrap();
+        let (entries, cut) = parse::<GameResult>(&fs::read_to_string(path).unwrap(), 0).unwrap();
         assert!(!cut);
         entries.iter().map(|entry| entry.game.id).collect()
     }
@@ -225,7 +234,7 @@ mod tests {
     fn two_writers_lose_no_game_and_repeat_none_even_when_the_file_is_replaced() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("new/results.jsonl");
-        let open = || ResultsFile::open(&path, &quick_bench(1)).unwrap();
+        let open = || ResultsFile::open(&path, &json!(1)).unwrap();
         let cut_a_line = || lock(&path).unwrap().write_all(b"{\"id\":9,\"cha").unwrap();
         let mut first = open();
         add(&mut first, 1).unwrap();
@@ -253,7 +262,7 @@ mod tests {
             0..4,
             || (),
             |(), writer| {
-                let mut file = ResultsFile::open(path, &quick_bench(1)).unwrap();
+                let mut file = ResultsFile::open(path, &json!(1)).unwrap();
                 for id in (writer..40).step_by(4) {
                     // A blank line makes the next writer replace the file.
                     lock(path).unwrap().write_all(b"\n").unwrap();
@@ -271,7 +280,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("results.jsonl");
         let [mut first, mut second] =
-            [1, 2].map(|pairs| ResultsFile::open(&path, &quick_bench(pairs)).unwrap());
+            [1, 2].map(|pairs| ResultsFile::open(&path, &json!(pairs)).unwrap());
         add(&mut first, 1).unwrap();
         assert!(matches!(add(&mut second, 2), Err(ResultsError::OtherBench(_))));
         assert_eq!(ids(&path), [1]);
