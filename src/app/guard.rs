@@ -95,7 +95,10 @@ fn refusal(app: &App, headers: &HeaderMap, path: &str) -> Option<Refusal> {
 pub(super) async fn check(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
     let mut response = match refusal(&app, request.headers(), request.uri().path()) {
         Some(refusal) => refusal.into_response(),
-        None => next.run(request).await,
+        None => {
+            app.used.notify_one();
+            next.run(request).await
+        }
     };
     for (name, value) in HEADERS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));

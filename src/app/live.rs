@@ -118,7 +118,7 @@ fn shrunk(frame: &Frame, side: u32) -> Answer {
 fn windows(call: &Call) -> Answer {
     let listed = |window: &Listed| {
         let thumbnail = capture(window, call).and_then(|frame| shrunk(&frame, THUMBNAIL));
-        json!({ "title": window.title, "thumbnail": thumbnail.ok() })
+        json!({ "title": window.steady_title(), "thumbnail": thumbnail.ok() })
     };
     let windows: Value = desktop::list()?.iter().take(MOST_WINDOWS).map(listed).collect();
     Ok(json!({ "windows": windows, "profiles": profiles() }))
@@ -136,7 +136,7 @@ fn target(call: &Call) -> Result<(Listed, Option<String>), Refusal> {
         return Err(Refusal::input("there is no such profile; choose one from the list"));
     }
     // A part of a title might match another window, which would then get the keys.
-    let found = desktop::list()?.into_iter().find(|listed| listed.title == window);
+    let found = desktop::find_again(&window)?;
     Ok((
         found.ok_or_else(|| {
             Refusal::input("that window is no longer open; choose one from the list")
@@ -192,7 +192,9 @@ fn start(call: &Call) -> Answer {
             profile.map(|it| format!("--profile={it}")).or(side.map(|it| format!("--side={it}"))),
         );
     }
-    command.arg(format!("--window={}", window.title)).args(["--json", "--stop-with-stdin"]);
+    command
+        .arg(format!("--window={}", window.steady_title()))
+        .args(["--json", "--stop-with-stdin"]);
     let mut session = call.app.live.lock();
     if session.running.is_some() {
         return Err(Refusal::input("a session is running; stop it first"));

@@ -22,8 +22,9 @@ use guard::Tokens;
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
+use std::time::Duration;
 use store::Store;
-use tokio::sync::Semaphore;
+use tokio::sync::{Notify, Semaphore};
 
 /// The searches that may run at once, whichever pages ask for them.
 const MOST_SEARCHES: usize = 4;
@@ -46,6 +47,8 @@ struct App {
     tokens: Tokens,
     store: Store,
     searches: Arc<Semaphore>,
+    /// It is told of each request that is let in.
+    used: Notify,
     #[cfg(feature = "desktop")]
     live: live::Live,
 }
@@ -116,6 +119,7 @@ impl Server {
             tokens: Tokens::new(&store)?,
             store,
             searches: Arc::new(Semaphore::new(MOST_SEARCHES)),
+            used: Notify::new(),
             #[cfg(feature = "desktop")]
             live: Default::default(),
         };
@@ -132,8 +136,13 @@ impl Server {
         Ok(format!("http://127.0.0.1:{}/?launch={}", self.app.port, self.app.tokens.new_launch()?))
     }
 
-    /// Answers until the process ends.
-    pub(crate) fn serve(self) -> Result<(), AppError> {
+    /// Answers until the process ends, or until no request has come for as long as `unused`.
+    pub(crate) fn serve(self, unused: Option<Duration>) -> Result<(), AppError> {
+        let app = self.app.clone();
+        let is_over = async move {
+            let limit = unused.unwrap_or(Duration::MAX);
+            while tokio::time::timeout(limit, app.used.notified()).await.is_ok() {}
+        };
         let router = Router::new()
             .route("/api/{name}", post(call::answer))
             .fallback(get(assets::serve))
@@ -141,8 +150,10 @@ impl Server {
             .with_state(self.app);
         self.listener.set_nonblocking(true)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let serve =
-            async { axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router).await };
+        let serve = async {
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            axum::serve(listener, router).with_graceful_shutdown(is_over).await
+        };
         Ok(runtime.block_on(serve)?)
     }
 }

@@ -64,6 +64,22 @@ fn probing_learns_the_practice_game_in_both_looks() {
 }
 
 #[test]
+fn probing_drops_a_turn_key_that_does_nothing_and_finds_a_spare() {
+    use crate::devices::keys::Key;
+    let cases =
+        [("cw=x,ccw=q", "cw=x", 1), ("cw=q,ccw=x", "cw=x", 1), ("cw=q,ccw=z", "cw=x,ccw=z", 0)];
+    for (seed, (given, expected, warnings)) in (1..).zip(cases) {
+        let game = PracticeGame::new(Options::plain(seed));
+        let mut game = SimulatedGame::new(game, &Skin::of(Look::Clean), seed);
+        let mut prober = probe::Prober::playing(&mut game, given.parse().unwrap(), |_| {});
+        prober.spare_turn_keys = vec![Key::Char('x')];
+        let (profile, gaps) =
+            probe::play(&mut prober, Some(&layout()), given.parse().unwrap()).unwrap();
+        assert_eq!((profile.keys, gaps.len()), (expected.parse().unwrap(), warnings), "{gaps:?}");
+    }
+}
+
+#[test]
 fn a_profile_from_one_picture_reads_another_at_any_scale() {
     let first = picture(&"RGBYP./GBYPRR/#YPRGB".parse().unwrap());
     let profile = learn(&layout(), &seen(&first)).unwrap();

@@ -3,9 +3,13 @@
 use super::failure::{self, Outcome, input, note, say};
 use crate::app::{AppError, Server};
 use serde_json::json;
+use std::io::IsTerminal;
+use std::time::Duration;
 
 /// Bookmarks and OBS's address keep working while the port stays the same.
 const USUAL_PORT: u16 = 7613;
+/// An open page asks something every minute, so this long with no request means that none is open.
+const UNUSED: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -15,6 +19,14 @@ pub(super) struct Args {
     /// Print the address, and don't open the browser
     #[arg(long)]
     no_open: bool,
+    /// Used after a double click, when there may be no terminal to stop the app in
+    #[arg(long, hide = true)]
+    stop_when_unused: bool,
+}
+
+pub(super) fn has_terminal() -> bool {
+    use std::io::{stderr, stdin, stdout};
+    stdin().is_terminal() || stdout().is_terminal() || stderr().is_terminal()
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
@@ -41,5 +53,5 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
     {
         note(format!("warning: the browser can't be started ({cause}); open the address yourself"));
     }
-    server.serve().map_err(failure::run)
+    server.serve((args.stop_when_unused && !has_terminal()).then_some(UNUSED)).map_err(failure::run)
 }

@@ -180,6 +180,8 @@ mod window {
         NoDisplay,
         #[error("no window manager answers on the display")]
         NoWindowManager,
+        #[error(transparent)]
+        NoPermission(DeviceError),
         #[error("the practice game can't start ({0})")]
         NotStarted(#[from] std::io::Error),
         #[error("the practice game's window didn't open")]
@@ -200,7 +202,10 @@ mod window {
         if !desktop::has_display() {
             return Err(OpenError::NoDisplay);
         }
-        let before = desktop::list().map_err(|_| OpenError::NoWindowManager)?;
+        let before = desktop::list().map_err(|error| match error {
+            DeviceError::NoPermission(_) => OpenError::NoPermission(error),
+            _ => OpenError::NoWindowManager,
+        })?;
         let spawned = std::env::current_exe().and_then(|program| {
             Command::new(program).arg("practice").args(flags).stderr(Stdio::null()).spawn()
         });

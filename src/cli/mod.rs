@@ -99,9 +99,20 @@ enum Command {
     ReleaseKeys,
 }
 
+/// Whether the program was started with no arguments, and not from a shell in a terminal.
+fn is_double_click() -> bool {
+    #[cfg(feature = "desktop")]
+    let is_own_terminal = crate::desktop::terminal_is_from_a_click;
+    #[cfg(not(feature = "desktop"))]
+    let is_own_terminal = || false;
+    std::env::args_os().len() <= 1 && (!app::has_terminal() || is_own_terminal())
+}
+
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let Cli { command, json, verbose, stop_with_stdin } = Cli::parse();
+    let clicked = || Cli::parse_from(["rensaku", "app", "--stop-when-unused"]);
+    let Cli { command, json, verbose, stop_with_stdin } =
+        if is_double_click() { clicked() } else { Cli::parse() };
     let level = [tracing::Level::WARN, tracing::Level::DEBUG, tracing::Level::TRACE];
     tracing_subscriber::fmt()
         .with_max_level(level[usize::from(verbose).min(2)])
@@ -140,6 +151,8 @@ pub fn main() -> ExitCode {
             Ok(())
         }
     };
+    #[cfg(feature = "desktop")]
+    crate::desktop::wait_until_stop_key_is_up();
     let (status, cause) = match outcome {
         Ok(()) | Err(Failure::Closed) => return ExitCode::SUCCESS,
         Err(Failure::Run(cause)) => (1, cause),

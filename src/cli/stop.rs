@@ -97,6 +97,8 @@ pub(super) fn exit_if_stopped() {
     let message = EXIT_MESSAGE.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(message) = message.filter(|_| STOP.load(Ordering::SeqCst)) {
         failure::note(format!("\nerror: {message}"));
+        #[cfg(feature = "desktop")]
+        crate::desktop::wait_until_stop_key_is_up();
         std::process::exit(1);
     }
 }
@@ -122,7 +124,7 @@ impl StopKey {
     /// Starts to watch for the key, if there is a desktop.
     #[cfg(feature = "desktop")]
     pub(super) fn arm(self) -> &'static AtomicBool {
-        let watch = || crate::desktop::on_key(self.key, request_stop);
+        let watch = || crate::desktop::on_stop_key(self.key, request_stop);
         if let Some(Err(cause)) = crate::desktop::has_display().then(watch) {
             tracing::warn!("only Ctrl-C will stop rensaku: {}", super::source::with_advice(&cause));
         }

@@ -1,8 +1,7 @@
 //! Carries out those of the practice game's faults that affect its window.
 
-use super::system::System;
+use super::system::{Native, System};
 use super::{PracticeWindow, viewer};
-#[cfg(target_os = "linux")]
 use crate::devices::DeviceError;
 use crate::practice::Fault;
 use crate::render::canvas::Canvas;
@@ -57,7 +56,8 @@ impl FaultyWindow {
                 // Percentages: larger, of another shape, smaller, and back.
                 let scale = [[112, 112], [130, 95], [80, 80], [100, 100]][self.resizes % 4];
                 self.resizes += 1;
-                self.resize([0, 1].map(|axis| self.size[axis] * scale[axis] / 100))?;
+                let size = [0, 1].map(|axis| self.size[axis] * scale[axis] / 100);
+                Native::open()?.resize(window, size);
             }
             Fault::Cover | Fault::Focus => {
                 let covers = fault == Fault::Cover;
@@ -70,29 +70,10 @@ impl FaultyWindow {
                 );
                 self.other_window = Some(other_window);
             }
-            #[cfg(target_os = "linux")]
-            Fault::Minimise => System::open()?.minimise(window.get_window_handle() as u32),
-            #[cfg(not(target_os = "linux"))]
-            Fault::Minimise => self.game = None,
+            Fault::Minimise => Native::open()?.minimise(window),
             Fault::Close => self.game = None,
             _ => {}
         }
-        Ok(())
-    }
-
-    #[cfg(target_os = "linux")]
-    fn resize(&mut self, size: [usize; 2]) -> Result<(), DeviceError> {
-        let system = System::open()?;
-        self.game
-            .iter()
-            .for_each(|game| system.resize(game.window.get_window_handle() as u32, size));
-        Ok(())
-    }
-
-    /// minifb can't resize a window, so it opens anew.
-    #[cfg(not(target_os = "linux"))]
-    fn resize(&mut self, size: [usize; 2]) -> Result<(), DeviceError> {
-        self.game = Some(PracticeWindow::open(size)?);
         Ok(())
     }
 
@@ -100,10 +81,7 @@ impl FaultyWindow {
         self.other_window = None;
         match &self.game {
             None => self.game = Some(PracticeWindow::open(self.size)?),
-            #[cfg(target_os = "linux")]
-            Some(game) => System::open()?.focus(game.window.get_window_handle() as u32),
-            #[cfg(not(target_os = "linux"))]
-            Some(_) => {}
+            Some(game) => Native::open()?.restore(&game.window),
         }
         Ok(())
     }

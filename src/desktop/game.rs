@@ -7,9 +7,8 @@ use super::window::Followed;
 use crate::base::clock::{Clock, SystemClock};
 use crate::devices::keys::Key;
 use crate::devices::{
-    DeviceError, Keyboard, Mouse, Screen, TimedFrame, Timer, Wanted, whole_frame,
+    DeviceError, Keyboard, Mouse, Region, Screen, TimedFrame, Timer, VideoMode, Wanted, whole_frame,
 };
-use crate::vision::Rect;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -21,9 +20,18 @@ const FRAME: Duration = Duration::from_millis(16);
 pub(crate) enum Source {
     Window(Followed),
     /// A part of the desktop, and the window that shows there, if any.
-    Region(Rect, Option<Followed>),
-    /// A capture card, by its name.
-    Device(String),
+    Region(Region, Option<Followed>),
+    Device(Card),
+}
+
+/// A capture card, or something that stands in for one.
+#[derive(Clone)]
+pub(crate) struct Card {
+    pub name: String,
+    /// The mode that the user asked for.
+    pub mode: Option<VideoMode>,
+    /// The size of the pictures that the profile was made for.
+    pub size: Option<[u32; 2]>,
 }
 
 impl Source {
@@ -40,6 +48,8 @@ impl Source {
 enum Frames {
     Desktop(Box<ScreenCapture>),
     Card(CaptureCard),
+    #[cfg(target_os = "linux")]
+    ScreenCast(crate::vision::Frame),
 }
 
 pub(crate) struct DesktopGame<'a> {
@@ -69,7 +79,13 @@ impl<'a> DesktopGame<'a> {
         let frames = match source {
             Source::Window(_) => desktop(None)?,
             Source::Region(region, _) => desktop(Some(*region))?,
-            Source::Device(name) => Frames::Card(CaptureCard::open(name)?),
+            #[cfg(target_os = "linux")]
+            Source::Device(card) if card.name.eq_ignore_ascii_case(super::wayland::DEVICE) => {
+                Frames::ScreenCast(Default::default())
+            }
+            Source::Device(Card { name, mode, size }) => {
+                Frames::Card(CaptureCard::open(name, *mode, *size)?)
+            }
         };
         Ok(Self { frames, input, opened_at: SystemClock.now(), captured_at: Duration::ZERO, stop })
     }
@@ -98,6 +114,10 @@ impl Screen for DesktopGame<'_> {
         let frame = match &mut self.frames {
             Frames::Desktop(screen) => screen.capture(wanted)?,
             Frames::Card(card) => card.newest_frame()?,
+            #[cfg(target_os = "linux")]
+            Frames::ScreenCast(frame) => {
+                super::wayland::capture(wanted, frame).map(|()| &*frame)?
+            }
         };
         Ok((self.captured_at, frame))
     }

@@ -1,52 +1,45 @@
-//! Sends keys and the mouse to the desktop, through enigo.
+//! Sends keys and the mouse to the desktop, and never leaves one held.
 
-use super::key_codes;
 use super::key_releaser::{KeyReleaser, MOUSE_BUTTON};
+use super::system::{Input, NativeInput};
 use crate::devices::DeviceError;
 use crate::devices::keys::Key;
-use enigo::{Button, Coordinate, Direction, Enigo, Mouse};
 
-/// When this is dropped, whatever is still held is released: keys by enigo, the mouse by `drop`.
+/// When this is dropped, whatever is still held is released.
 pub(super) struct InputSender {
-    enigo: Enigo,
+    input: NativeInput,
     releaser: KeyReleaser,
+    keys_down: Vec<Key>,
     mouse_down: bool,
-}
-
-fn connect() -> Result<Enigo, DeviceError> {
-    Enigo::new(&enigo::Settings::default())
-        .map_err(|error| DeviceError::InputUnavailable(error.into()))
 }
 
 /// Checks that input can be sent at all.
 pub(crate) fn check_input() -> Result<(), DeviceError> {
-    connect().map(drop)
-}
-
-fn direction(down: bool) -> Direction {
-    if down { Direction::Press } else { Direction::Release }
+    NativeInput::open().map(drop)
 }
 
 impl InputSender {
     pub(super) fn open() -> Result<Self, DeviceError> {
-        Ok(Self { enigo: connect()?, releaser: KeyReleaser::start(), mouse_down: false })
+        let input = NativeInput::open()?;
+        Ok(Self { input, releaser: KeyReleaser::start(), keys_down: Vec::new(), mouse_down: false })
     }
 
     pub(super) fn set_key(&mut self, key: Key, down: bool) -> Result<(), DeviceError> {
+        self.keys_down.retain(|&held| held != key);
         if down {
+            self.keys_down.push(key);
             self.releaser.now_held(&key.to_string());
         }
-        let sent = key_codes::send(&mut self.enigo, key, direction(down));
+        let sent = self.input.set_key(key, down);
         if !down {
             self.releaser.now_held("");
         }
-        sent.map_err(|error| DeviceError::KeyNotSent { key, cause: error.into() })
+        sent.map_err(|cause| DeviceError::KeyNotSent { key, cause })
     }
 
-    /// `x` and `y` are in the desktop's coordinates.
-    pub(super) fn move_pointer(&mut self, [x, y]: [i32; 2]) -> Result<(), DeviceError> {
-        let moved = self.enigo.move_mouse(x, y, Coordinate::Abs);
-        moved.map_err(|error| DeviceError::MouseNotDriven(error.into()))
+    /// The point is in the desktop's coordinates.
+    pub(super) fn move_pointer(&mut self, to: [i32; 2]) -> Result<(), DeviceError> {
+        self.input.move_pointer(to).map_err(DeviceError::MouseNotDriven)
     }
 
     pub(super) fn set_mouse_button(&mut self, down: bool) -> Result<(), DeviceError> {
@@ -54,13 +47,15 @@ impl InputSender {
             return Ok(());
         }
         self.releaser.now_held(if down { MOUSE_BUTTON } else { "" });
-        let sent = self.enigo.button(Button::Left, direction(down));
-        sent.map_err(|error| DeviceError::MouseNotDriven(error.into()))
+        self.input.set_mouse_button(down).map_err(DeviceError::MouseNotDriven)
     }
 }
 
 impl Drop for InputSender {
     fn drop(&mut self) {
+        while let Some(key) = self.keys_down.pop() {
+            drop(self.set_key(key, false));
+        }
         drop(self.set_mouse_button(false));
     }
 }

@@ -1,21 +1,46 @@
-//! Sends one key through enigo, by the code that each system's games listen for.
+//! Each system's numbers for the keys. They are all compiled everywhere, so that they are tested.
+#![allow(dead_code, reason = "each system uses only its own")]
 
 use crate::devices::keys::Key;
-use enigo::{Direction, Enigo, InputResult, Keyboard};
 
-#[cfg(target_os = "linux")]
-pub(super) fn send(enigo: &mut Enigo, key: Key, direction: Direction) -> InputResult<()> {
-    enigo.key(enigo::Key::Other(keysym(key)), direction)
+/// The place of a key on a PC's keyboard, with characters where a US keyboard has them. 0xE000 marks
+/// an extended key. `None` for a character that needs Shift there.
+pub(super) fn scancode(key: Key) -> Option<u16> {
+    /// Each row of characters, and the scancode of its first.
+    const ROWS: [(&str, u16); 4] =
+        [("1234567890-=", 2), ("qwertyuiop[]", 16), ("asdfghjkl;'`", 30), ("\\zxcvbnm,./", 43)];
+    const KEYPAD: [u16; 10] = [0x52, 0x4F, 0x50, 0x51, 0x4B, 0x4C, 0x4D, 0x47, 0x48, 0x49];
+    Some(match key {
+        Key::Char(letter) | Key::Place(letter) => {
+            ROWS.iter().find_map(|(row, first)| Some(first + row.find(letter)? as u16))?
+        }
+        Key::Keypad(digit) => KEYPAD[usize::from(digit)],
+        Key::Function(number @ ..=10) => 0x3A + u16::from(number),
+        Key::Function(number) => 0x4C + u16::from(number),
+        Key::Escape => 0x01,
+        Key::Left => 0xE04B,
+        Key::Up => 0xE048,
+        Key::Right => 0xE04D,
+        Key::Down => 0xE050,
+        Key::Space => 0x39,
+        Key::Return => 0x1C,
+        Key::Tab => 0x0F,
+        Key::Backspace => 0x0E,
+        Key::LeftShift => 0x2A,
+        Key::RightShift => 0x36,
+        Key::LeftControl => 0x1D,
+        Key::RightControl => 0xE01D,
+        Key::Alt => 0x38,
+    })
 }
 
-/// enigo looks only at a key's unshifted symbol. Asked for `KP_3`, it would bind a spare keycode
-/// that emulators don't know, so the keypad's keys go by their other names: `KP_Next` and so on.
-#[cfg(target_os = "linux")]
+/// X11's symbol for a key. enigo looks only at unshifted symbols. Asked for `KP_3`, it would bind a
+/// spare keycode that emulators don't know, so the keypad goes by its other names: `KP_Next` and so on.
 pub(super) fn keysym(key: Key) -> u32 {
     const KEYPAD: [u32; 10] = [0x9E, 0x9C, 0x99, 0x9B, 0x96, 0x9D, 0x98, 0x95, 0x97, 0x9A];
     0xFF00
         | match key {
-            Key::Char(letter) => return letter.into(),
+            Key::Char(letter) | Key::Place(letter) => return letter.into(),
             Key::Space => return 0x20,
             Key::Keypad(digit) => KEYPAD[usize::from(digit)],
             Key::Function(number) => 0xBD + u32::from(number),
@@ -35,50 +60,15 @@ pub(super) fn keysym(key: Key) -> u32 {
         }
 }
 
-/// Emulators that read DirectInput or raw input hear only scancodes. Letters go by the layout, as
-/// the user named them, and the keypad by name, since enigo takes its scancodes for the arrows'.
-#[cfg(windows)]
-pub(super) fn send(enigo: &mut Enigo, key: Key, direction: Direction) -> InputResult<()> {
-    const NUMPAD_0: u32 = 0x60;
-    let scancode = match key {
-        Key::Char(letter) => return enigo.key(enigo::Key::Unicode(letter), direction),
-        Key::Keypad(digit) => {
-            return enigo.key(enigo::Key::Other(NUMPAD_0 + u32::from(digit)), direction);
-        }
-        Key::Function(number @ ..=10) => 0x3A + u16::from(number),
-        Key::Function(number) => 0x4C + u16::from(number),
-        Key::Escape => 0x01,
-        Key::Left => 0x4B,
-        Key::Up => 0x48,
-        Key::Right => 0x4D,
-        Key::Down => 0x50,
-        Key::Space => 0x39,
-        Key::Return => 0x1C,
-        Key::Tab => 0x0F,
-        Key::Backspace => 0x0E,
-        Key::LeftShift => 0x2A,
-        Key::RightShift => 0x36,
-        Key::LeftControl => 0x1D,
-        Key::RightControl => 0xE01D,
-        Key::Alt => 0x38,
-    };
-    enigo.raw(scancode, direction)
-}
-
-/// Asking the layout for a letter crashes off the main thread, so letters go by their places on a US
-/// keyboard.
-#[cfg(target_os = "macos")]
-pub(super) fn send(enigo: &mut Enigo, key: Key, direction: Direction) -> InputResult<()> {
+/// The place of a key on a Mac's keyboard, with characters where a US keyboard has them.
+pub(super) fn mac_code(key: Key) -> Option<u16> {
     /// In order of their codes.
     const PLACES: &str = "asdfhgzxcv bqweryt123465=97-80]ou[ip lj'k;\\,/nm.  `";
-    let code = match key {
-        Key::Char(letter) => {
-            PLACES.find(letter).ok_or(enigo::InputError::InvalidInput("it needs Shift"))? as u16
-        }
+    const FUNCTION: [u16; 12] = [122, 120, 99, 118, 96, 97, 98, 100, 101, 109, 103, 111];
+    Some(match key {
+        Key::Char(letter) | Key::Place(letter) => PLACES.find(letter)? as u16,
         Key::Keypad(digit) => 0x52 + u16::from(digit) + u16::from(digit >= 8),
-        Key::Function(number) => {
-            [122, 120, 99, 118, 96, 97, 98, 100, 101, 109, 103, 111][usize::from(number) - 1]
-        }
+        Key::Function(number) => FUNCTION[usize::from(number) - 1],
         Key::Escape => 0x35,
         Key::Left => 0x7B,
         Key::Right => 0x7C,
@@ -93,6 +83,52 @@ pub(super) fn send(enigo: &mut Enigo, key: Key, direction: Direction) -> InputRe
         Key::LeftControl => 0x3B,
         Key::RightControl => 0x3E,
         Key::Alt => 0x3A,
-    };
-    enigo.raw(code, direction)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::collections::HashSet;
+
+    fn key(name: &str) -> Key {
+        name.parse().unwrap()
+    }
+
+    /// The numbers are those of Microsoft's table of scancodes, X11's keysymdef.h and Apple's Events.h.
+    #[test]
+    fn keys_have_their_published_numbers() {
+        let published = [
+            ("KeyA", 0x1E, 0x61, 0x00),
+            ("z", 0x2C, 0x7A, 0x06),
+            ("l", 0x26, 0x6C, 0x25),
+            ("0", 0x0B, 0x30, 0x1D),
+            ("/", 0x35, 0x2F, 0x2C),
+            ("`", 0x29, 0x60, 0x32),
+            ("KP_3", 0x51, 0xFF9B, 0x55),
+            ("KP_8", 0x48, 0xFF97, 0x5B),
+            ("Up", 0xE048, 0xFF52, 0x7E),
+            ("F9", 0x43, 0xFFC6, 0x65),
+            ("F12", 0x58, 0xFFC9, 0x6F),
+        ];
+        for (name, pc, x11, mac) in published {
+            let key = key(name);
+            assert_eq!((scancode(key), keysym(key), mac_code(key)), (Some(pc), x11, Some(mac)));
+        }
+        assert_eq!((scancode(key("!")), mac_code(key("!"))), (None, None));
+    }
+
+    #[test]
+    fn no_two_keys_share_a_number() {
+        let named =
+            "Left Right Up Down Space Return Escape Tab BackSpace Shift_L Shift_R Ctrl RCtrl Alt";
+        let keys: Vec<_> = (named.split(' ').map(key))
+            .chain(('a'..='z').chain('0'..='9').chain("-=[];'`\\,./".chars()).map(Key::Char))
+            .chain((0..10).map(Key::Keypad).chain((1..=12).map(Key::Function)))
+            .collect();
+        for code in [scancode, mac_code] {
+            let codes: HashSet<_> = keys.iter().map(|&key| code(key).unwrap()).collect();
+            assert_eq!(codes.len(), keys.len());
+        }
+    }
 }

@@ -2,8 +2,7 @@
 //!
 //! A second process is told what is held, a line at a time. When its input ends, it releases that.
 
-use super::key_codes::send;
-use enigo::{Direction, Enigo, Mouse};
+use super::system::{Input, NativeInput};
 use std::io::{BufRead, Write};
 use std::process::{Child, Command, Stdio};
 
@@ -25,6 +24,12 @@ impl KeyReleaser {
             // A signal to this process's whole group must not end the second process too.
             #[cfg(unix)]
             std::os::unix::process::CommandExt::process_group(&mut command, 0);
+            // On Windows it gets a hidden console of its own, and so outlasts this one's.
+            #[cfg(windows)]
+            std::os::windows::process::CommandExt::creation_flags(
+                &mut command,
+                windows::Win32::System::Threading::CREATE_NO_WINDOW.0,
+            );
             command.spawn()
         };
         Self(std::env::current_exe().and_then(spawn).ok())
@@ -48,11 +53,10 @@ impl Drop for KeyReleaser {
 /// The whole job of the second process.
 pub(crate) fn release_keys_if_abandoned() {
     let held = std::io::stdin().lock().lines().map_while(Result::ok).last().unwrap_or_default();
-    match (held.parse(), (!held.is_empty()).then(|| Enigo::new(&enigo::Settings::default()))) {
-        (Ok(key), Some(Ok(mut enigo))) => drop(send(&mut enigo, key, Direction::Release)),
-        (_, Some(Ok(mut enigo))) if held == MOUSE_BUTTON => {
-            drop(enigo.button(enigo::Button::Left, Direction::Release))
-        }
-        _ => {}
+    let Some(Ok(mut input)) = (!held.is_empty()).then(NativeInput::open) else { return };
+    match held.parse() {
+        Ok(key) => drop(input.set_key(key, false)),
+        Err(_) if held == MOUSE_BUTTON => drop(input.set_mouse_button(false)),
+        Err(_) => {}
     }
 }

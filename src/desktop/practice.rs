@@ -13,6 +13,8 @@ use std::rc::Rc;
 pub(crate) struct PracticeWindow {
     pub(super) window: Window,
     held: Held,
+    /// What minifb last said of the focus.
+    was_active: bool,
 }
 
 /// The keys that are down. minifb's own list keeps a key that is let go in another window.
@@ -39,17 +41,22 @@ impl PracticeWindow {
             scale_mode: ScaleMode::AspectRatioStretch,
             ..WindowOptions::default()
         };
-        let mut window = viewer::open(TITLE, size, options)?;
+        let monitor = super::monitors().unwrap_or_default().first().copied();
+        let mut window = viewer::open(TITLE, viewer::size_on(monitor, size), options)?;
         let held = Held::default();
         window.set_input_callback(Box::new(held.clone()));
-        Ok(Self { window, held })
+        Ok(Self { window, held, was_active: false })
     }
 
     /// The keys that are down now, or `None` once the player has left.
     pub(crate) fn poll(&mut self) -> Option<Buttons> {
         self.window.update();
         let mut held = self.held.0.borrow_mut();
-        if !self.window.is_active() {
+        // minifb has this the wrong way round on macOS, so there any change counts as a loss.
+        let is_active = self.window.is_active();
+        let changed = std::mem::replace(&mut self.was_active, is_active) != is_active;
+        let is_unfocused = if cfg!(target_os = "macos") { changed } else { !is_active };
+        if is_unfocused {
             held.clear();
         }
         let down = |key| held.contains(&key);

@@ -1,7 +1,8 @@
 //! Small windows of our own: hints on top of the game, and a picture to click on.
 
 use super::Followed;
-use super::system::System;
+use super::geometry::{self, Monitor};
+use super::system::{Native, System};
 use crate::devices::DeviceError;
 use crate::render::canvas::Canvas;
 use crate::vision::{Frame, Rect};
@@ -16,11 +17,19 @@ pub(super) fn open(
     [width, height]: [usize; 2],
     options: WindowOptions,
 ) -> Result<Window, DeviceError> {
+    // On Windows, this also makes the process aware of scaled monitors before it has a window.
+    drop(Native::open());
     let mut window = Window::new(title, width, height, options)
         .map_err(|error| DeviceError::WindowNotOpened(format!("{error:?}").into()))?;
     // The caller keeps the time.
     window.set_target_fps(0);
     Ok(window)
+}
+
+/// The size to give one of our windows on a monitor, so that it looks as large as other windows.
+pub(super) fn size_on(monitor: Option<Monitor>, size: [usize; 2]) -> [usize; 2] {
+    let monitor = monitor.filter(|_| !Native::SCALES_WINDOWS);
+    monitor.map_or(size, |monitor| geometry::scaled_to(size, monitor))
 }
 
 pub(super) fn show(window: &mut Window, canvas: &Canvas) -> Result<(), DeviceError> {
@@ -36,29 +45,19 @@ pub(crate) struct HintWindow {
 impl HintWindow {
     /// Opens beside the game's window, if there is one, and leaves the focus where it was.
     pub(crate) fn open(canvas: &Canvas, beside: Option<&Followed>) -> Result<Self, DeviceError> {
-        let system = System::open()?;
-        #[cfg(target_os = "linux")]
-        let focused = system.focused();
-        let options = WindowOptions { topmost: true, ..WindowOptions::default() };
-        let mut window = open(HINT_TITLE, [canvas.width, canvas.height], options)?;
-        if let Some((game, [left, top])) =
-            beside.and_then(|game| Some((game, system.origin(game.id())?)))
-        {
-            let room = left - canvas.width as i32 - 12;
-            let left = if room >= 0 { room } else { left + game.first.size[0] as i32 + 12 };
-            window.set_position(left as isize, top as isize);
-        }
-        #[cfg(target_os = "linux")]
-        {
-            let id = window.get_window_handle() as u32;
-            // The window manager takes requests only once it has shown the window.
-            for _ in (0..40).take_while(|_| !system.is_focused(id)) {
-                window.update();
-                std::thread::sleep(std::time::Duration::from_millis(10));
+        let system = Native::open()?;
+        let (monitors, game) = (system.monitors(), beside.and_then(|game| system.place(game.id())));
+        let monitor = game.and_then(|game| geometry::monitor_of(game, &monitors));
+        let size = size_on(monitor.or(monitors.first().copied()), [canvas.width, canvas.height]);
+        let window = system.open_unfocused(|| {
+            let options = WindowOptions { topmost: true, ..WindowOptions::default() };
+            let mut window = open(HINT_TITLE, size, options)?;
+            if let Some(game) = game {
+                let [x, y] = geometry::beside(game, size.map(|side| side as u32), &monitors);
+                window.set_position(x as isize, y as isize);
             }
-            system.keep_on_top(id);
-            focused.inspect(|&before| system.focus(before));
-        }
+            Ok(window)
+        })?;
         Ok(Self { window, canvas: canvas.clone() })
     }
 

@@ -1,82 +1,70 @@
-//! Finding a game's window, through xcap.
+//! Finding a game's window.
 
-use super::system::System;
+use super::system::{Listed, Native, System, WindowId};
+use super::title::steady;
 use crate::devices::DeviceError;
 use crate::files::text;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
-/// A window that was open when it was listed.
-#[derive(Clone, Debug)]
-pub(crate) struct Listed {
-    pub(super) id: u32,
-    pub title: String,
-    /// The name of the window's program, if the system gives it.
-    pub program: String,
-    pub size: [u32; 2],
-    pub process: Option<u32>,
-    focused: bool,
-    pub minimised: bool,
-}
-
 impl Listed {
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         self.id == other.id
     }
-}
 
-fn all() -> Result<Vec<xcap::Window>, DeviceError> {
-    if !super::has_display() {
-        return Err(DeviceError::NoDisplay);
+    /// The title without a frame rate or the like, so that it finds the window another day too.
+    pub(crate) fn steady_title(&self) -> String {
+        steady(&self.title)
     }
-    xcap::Window::all().map_err(|error| DeviceError::WindowsNotListed(error.to_string().into()))
 }
 
 /// Every window with a title, the front one first.
 pub(crate) fn list() -> Result<Vec<Listed>, DeviceError> {
-    let title = |window: &xcap::Window| {
-        let title = window.title().ok().filter(|title| !title.is_empty());
-        #[cfg(target_os = "linux")]
-        let title = title.or_else(|| System::open().ok()?.plain_title(window.id().ok()?));
-        title.filter(|title| !title.trim().is_empty())
-    };
-    let listed = |window: &xcap::Window| {
-        Some(Listed {
-            id: window.id().ok()?,
-            title: title(window)?,
-            size: [window.width().ok()?, window.height().ok()?],
-            program: window.app_name().unwrap_or_default(),
-            minimised: window.is_minimized().unwrap_or(false),
-            process: window.pid().ok(),
-            focused: window.is_focused().unwrap_or(false),
-        })
-    };
-    Ok(all()?.iter().filter_map(listed).collect())
+    if !super::has_display() {
+        return Err(DeviceError::NoDisplay);
+    }
+    let mut windows = Native::open()?.windows()?;
+    windows.retain(|window| !window.title.trim().is_empty());
+    Ok(windows)
+}
+
+/// The window that was listed under this whole title, whose frame rate may have changed since.
+pub(crate) fn find_again(title: &str) -> Result<Option<Listed>, DeviceError> {
+    Ok(list()?.into_iter().find(|window| window.steady_title() == steady(title)))
 }
 
 /// The window with this title, or else with this in its title. A terminal or an editor often has
 /// the game's name in its title too, so a window of the expected size is preferred.
 pub(crate) fn find(title: &str, size: Option<[u32; 2]>) -> Result<Listed, DeviceError> {
-    choose(list()?, title, size)
+    choose(list()?, title, size, Native::open()?.focused())
+}
+
+/// As [`find`], with time for a window that is just opening to show.
+pub(crate) fn find_soon(title: &str, size: Option<[u32; 2]>) -> Result<Listed, DeviceError> {
+    retry(Duration::from_secs(2), || find(title, size))
 }
 
 fn choose(
     windows: Vec<Listed>,
     title: &str,
     size: Option<[u32; 2]>,
+    focused: Option<WindowId>,
 ) -> Result<Listed, DeviceError> {
-    let wanted = title.to_lowercase();
+    let forms = |title: &str| [title.to_lowercase(), steady(title).to_lowercase()];
+    let wanted = forms(title);
+    // Terminals show the command that runs in them.
     let own_command = |name: &str| {
-        ["rensaku play", "rensaku setup", "rensaku doctor"]
-            .iter()
-            .any(|command| name.contains(command))
+        let name = name.replace(".exe\"", "").replace(".exe", "").replace("  ", " ");
+        ["rensaku play", "rensaku setup", "rensaku doctor"].iter().any(|it| name.contains(it))
     };
     let matching = windows.iter().rev().filter(|window| {
-        window.title.to_lowercase().contains(&wanted) && !own_command(&window.title)
+        let mut both = forms(&window.title).into_iter().zip(&wanted);
+        both.any(|(title, wanted)| title.contains(wanted)) && !own_command(&window.title)
     });
     let best = matching.max_by_key(|window| {
-        (window.title.to_lowercase() == wanted, Some(window.size) == size, window.focused)
+        let is_whole = forms(&window.title)[1] == wanted[1];
+        (is_whole, Some(window.size) == size, Some(window.id) == focused)
     });
     best.cloned().ok_or_else(|| {
         let open = windows.iter().map(|window| text::excerpt(&window.title)).collect();
@@ -92,6 +80,8 @@ pub(crate) fn retry<T>(
     let end = Instant::now() + limit;
     loop {
         match search() {
+            // Asking again would only bring up the system's dialog again.
+            Err(error @ DeviceError::NoPermission(_)) => return Err(error),
             Err(_) if Instant::now() < end && super::has_display() => {
                 std::thread::sleep(Duration::from_millis(30))
             }
@@ -101,14 +91,10 @@ pub(crate) fn retry<T>(
 }
 
 /// The front window at a point of the desktop.
-pub(crate) fn window_at([x, y]: [i32; 2]) -> Result<Option<Listed>, DeviceError> {
-    let system = System::open()?;
+pub(crate) fn window_at(point: [i32; 2]) -> Result<Option<Listed>, DeviceError> {
+    let system = Native::open()?;
     let holds = |window: &Listed| {
-        let inside = |[left, top]: [i32; 2]| {
-            (0..window.size[0] as i32).contains(&(x - left))
-                && (0..window.size[1] as i32).contains(&(y - top))
-        };
-        !window.minimised && system.origin(window.id).is_some_and(inside)
+        !window.minimised && system.place(window.id).is_some_and(|place| place.holds(point))
     };
     Ok(list()?.into_iter().find(holds))
 }
@@ -120,7 +106,7 @@ pub(crate) struct Followed {
     id: Arc<AtomicU32>,
     pub first: Listed,
     /// The windows that were open at the start. Any of them that looks alike is another game.
-    others: Vec<u32>,
+    others: Vec<WindowId>,
     /// How long a closed window is waited for.
     pub(super) reopen_limit: Duration,
 }
@@ -131,7 +117,7 @@ impl Followed {
         Self { id: Arc::new(first.id.into()), first, others, reopen_limit }
     }
 
-    pub(super) fn id(&self) -> u32 {
+    pub(super) fn id(&self) -> WindowId {
         self.id.load(Ordering::Relaxed)
     }
 
@@ -139,9 +125,9 @@ impl Followed {
     pub(super) fn reopen(&self) -> bool {
         let Listed { title, program, .. } = &self.first;
         let succeeds = |window: &Listed| {
-            // An emulator's title may carry its frame rate.
+            // An emulator's title may name the game that it has loaded.
             let same_program = !program.is_empty() && window.program == *program;
-            let like = window.title == *title
+            let like = window.steady_title() == steady(title)
                 || (same_program && window.title.split(' ').next() == title.split(' ').next());
             like && !self.others.contains(&window.id)
         };
@@ -154,6 +140,26 @@ impl Followed {
 mod tests {
     use super::*;
 
+    fn choose(
+        open: Vec<Listed>,
+        title: &str,
+        size: Option<[u32; 2]>,
+    ) -> Result<Listed, DeviceError> {
+        super::choose(open, title, size, Some(0))
+    }
+
+    #[test]
+    fn a_window_is_found_whatever_frame_rate_it_shows() {
+        let open = windows(&[
+            "Command Prompt - rensaku.exe  play --window mGBA",
+            "mGBA - Puyo Pop (60.1 fps) - 0.10.3",
+        ]);
+        for saved in ["mGBA - Puyo Pop (59.7 fps) - 0.10.3", &open[1].steady_title(), "mgba"] {
+            assert_eq!(choose(open.clone(), saved, None).unwrap().id, 1, "{saved}");
+        }
+        assert!(choose(open, "mGBA - Tetris (60.1 fps) - 0.10.3", None).is_err());
+    }
+
     fn windows(titles: &[&str]) -> Vec<Listed> {
         let listed = |(id, title): (u32, &&str)| Listed {
             id,
@@ -162,7 +168,6 @@ mod tests {
             program: String::new(),
             minimised: false,
             process: None,
-            focused: id == 0,
         };
         (0..).zip(titles).map(listed).collect()
     }

@@ -1,11 +1,11 @@
 //! Why a frame can't be had, or input can't be sent. Each message is a cause, a semicolon and a fix.
 
 use super::keys::Key;
-use crate::vision::Rect;
+use super::region::Region;
 use std::time::Duration;
 
 /// What the system, or a library that calls it, reported.
-type Cause = Box<dyn std::error::Error + Send + Sync>;
+pub(crate) type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 /// Something that hides the game for now. Waiting may be enough.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -14,7 +14,6 @@ pub(crate) enum Obstacle {
     Closed { title: String },
     #[error("the game's window is minimised; restore it")]
     Minimised,
-    #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only X11 hides such pixels"))]
     #[error("another window covers the game's window; move it away")]
     Covered,
     #[error("the game's window can't be captured; move all of it onto the screen")]
@@ -23,6 +22,9 @@ pub(crate) enum Obstacle {
     Unfocused,
     #[error("the capture card sends no picture; turn the console on")]
     NoSignal,
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Wayland asks"))]
+    #[error("nothing is shared yet; choose the game in the desktop's dialog")]
+    NotShared,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -44,19 +46,24 @@ pub(crate) enum DeviceError {
     #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only X11 needs a connection"))]
     #[error("the display doesn't answer: {0}; check DISPLAY, or run `rensaku doctor`")]
     DisplayUnreachable(Cause),
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only X11 may lack one"))]
     #[error(
-        "the windows can't be listed: {0}; check that DISPLAY is right and a window manager is running"
+        "the windows can't be listed; check that DISPLAY is right and a window manager is running"
     )]
-    WindowsNotListed(Cause),
+    NoWindowManager,
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Wayland has the portal"))]
+    #[error(
+        "the screen cast gives no picture ({0}); share the game when the desktop asks, and check that xdg-desktop-portal and PipeWire run"
+    )]
+    ScreenCastEnded(String),
     #[error("no window has `{title}` in its title ({}); start the game", listed(open))]
     NoSuchWindow { title: String, open: Vec<String> },
-    #[error("the region {0} is not all on one screen; give a region that is")]
-    RegionOffScreen(Rect),
+    #[error("the region {0} is not all on the screen; give a region that is")]
+    RegionOffScreen(Region),
     #[error("no window there can take input")]
     NoWindowForInput,
-    #[error(
-        "input can't be sent: {0}; X11 needs its XTEST extension, and macOS the Accessibility permission"
-    )]
+    #[cfg_attr(windows, allow(dead_code, reason = "Windows always takes input"))]
+    #[error("input can't be sent: {0}; X11 needs its XTEST extension")]
     InputUnavailable(Cause),
     #[error("the key {key} can't be sent: {cause}; choose another key in the profile")]
     KeyNotSent { key: Key, cause: Cause },
@@ -64,9 +71,11 @@ pub(crate) enum DeviceError {
     MouseNotDriven(Cause),
     #[error("the key {0} can't be watched on this keyboard")]
     KeyNotWatched(Key),
-    #[cfg_attr(target_os = "linux", allow(dead_code, reason = "X11 has no such permission"))]
-    #[error("keys can't be watched; on macOS, give this terminal the Accessibility permission")]
-    NoPermissionToWatchKeys,
+    #[cfg_attr(windows, allow(dead_code, reason = "Windows has no such permissions"))]
+    #[error(
+        "the {0} permission is missing; in System Settings, Privacy & Security, {0}, allow the terminal that runs rensaku, and then start that terminal again"
+    )]
+    NoPermission(&'static str),
     #[error("no window can be opened: {0}; run this on a desktop with X11 or XWayland")]
     WindowNotOpened(Cause),
     #[error("the window can't be drawn: {0}")]
@@ -119,6 +128,8 @@ pub(crate) enum VideoFault {
     Damaged { at: Duration, complaint: String },
     #[error("was read only up to {:.1} s, where ffmpeg failed ({complaint}); try again", at.as_secs_f64())]
     DecoderFailed { at: Duration, complaint: String },
+    #[error("has no such mode; choose one of {offered}")]
+    NoSuchMode { offered: String },
     #[error("has stopped; check its cable")]
     Disconnected,
 }

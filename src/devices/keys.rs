@@ -24,6 +24,8 @@ typed_by_name!(Button, "button");
 pub(crate) enum Key {
     /// A lower-case letter, a digit or a punctuation mark.
     Char(char),
+    /// The key that is where a US keyboard has this lower-case letter, whatever the layout.
+    Place(char),
     Keypad(u8),
     /// F1 to F12.
     Function(u8),
@@ -69,7 +71,7 @@ const NAMES: [(Key, &[&str]); 15] = [
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum KeyError {
     #[error(
-        "unknown key `{typed}`; use a letter, a digit, KP_0 to KP_9, F1 to F12, or one of {}",
+        "unknown key `{typed}`; use a letter, a digit, KeyA to KeyZ, KP_0 to KP_9, F1 to F12, or one of {}",
         NAMES.map(|(_, names)| names[0]).join(", ")
     )]
     UnknownKey { typed: String },
@@ -97,6 +99,9 @@ impl FromStr for Key {
         if let Some(Ok(number @ 1..=12)) = name.strip_prefix('f').map(str::parse) {
             return Ok(Self::Function(number));
         }
+        if let [b'k', b'e', b'y', letter @ b'a'..=b'z'] = name.as_bytes() {
+            return Ok(Self::Place((*letter).into()));
+        }
         match (plain.as_bytes(), digit, known) {
             (&[one], ..) if one.is_ascii_graphic() => Ok(Self::Char(one.into())),
             (_, Some(digit @ 0..=9), _) => Ok(Self::Keypad(digit)),
@@ -110,6 +115,7 @@ impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Char(letter) => write!(f, "{letter}"),
+            Self::Place(letter) => write!(f, "Key{}", letter.to_ascii_uppercase()),
             Self::Keypad(digit) => write!(f, "KP_{digit}"),
             Self::Function(number) => write!(f, "F{number}"),
             key => f.write_str(
@@ -154,14 +160,16 @@ impl Keys {
         if self.cw.is_some() { Button::Clockwise } else { Button::Anticlockwise }
     }
 
+    pub(crate) fn all(&self) -> impl Iterator<Item = Key> {
+        [self.left, self.right, self.down].into_iter().chain(self.cw).chain(self.ccw)
+    }
+
     pub(crate) fn uses(&self, key: Key) -> bool {
-        [self.left, self.right, self.down].contains(&key)
-            || [self.cw, self.ccw].contains(&Some(key))
+        self.all().any(|used| used == key)
     }
 
     pub(crate) fn check(&self) -> Result<(), KeyError> {
-        let all: Vec<_> =
-            [self.left, self.right, self.down].into_iter().chain(self.cw).chain(self.ccw).collect();
+        let all: Vec<_> = self.all().collect();
         if let Some(twice) =
             all.iter().find(|key| all.iter().filter(|other| other == key).count() > 1)
         {
@@ -207,8 +215,8 @@ mod tests {
     #[test]
     fn keys_read_under_their_usual_names() {
         let keys: Keys =
-            "Left=A, right = ｄ,down=ArrowDown,cw=numpad3,CCW=right ctrl,".parse().unwrap();
-        assert_eq!(keys.to_string(), "left=a,right=d,down=Down,cw=KP_3,ccw=Control_R");
+            "Left=keya, right = ｄ,down=ArrowDown,cw=numpad3,CCW=right ctrl,".parse().unwrap();
+        assert_eq!(keys.to_string(), "left=KeyA,right=d,down=Down,cw=KP_3,ccw=Control_R");
         assert_eq!(keys.to_string().parse(), Ok(keys));
     }
 

@@ -5,7 +5,11 @@
 
 mod error;
 pub(crate) mod keys;
+mod region;
 mod traits;
+mod video_mode;
 
-pub(crate) use error::{DeviceError, Obstacle, VideoError, VideoFault};
+pub(crate) use error::{Cause, DeviceError, Obstacle, VideoError, VideoFault};
+pub(crate) use region::Region;
 pub(crate) use traits::{Keyboard, Mouse, Screen, TimedFrame, Timer, Wanted, whole_frame};
+pub(crate) use video_mode::VideoMode;

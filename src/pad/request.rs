@@ -80,7 +80,7 @@ impl Default for Request {
             priority: BTreeMap::new(),
             min_match: 3,
             unmatchable: Vec::new(),
-            bombs: false,
+            bombs: true,
             diagonals: false,
             start: None,
             blocked: Vec::new(),

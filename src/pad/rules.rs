@@ -19,7 +19,7 @@ pub struct Rules {
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { min_match: 3, unmatchable: Vec::new(), bombs: false }
+        Self { min_match: 3, unmatchable: Vec::new(), bombs: true }
     }
 }
 

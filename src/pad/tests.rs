@@ -75,10 +75,10 @@ fn a_minimum_match_counts_the_cells_of_the_whole_group() {
 }
 
 #[test]
-fn an_unmatched_bomb_blasts_its_row_and_column_only_if_asked() {
-    let (rows, bombs) = (board("RBGL/DXHR/BGLD"), Rules { bombs: true, ..Rules::default() });
-    assert_eq!(rows.resolve(&Rules::default()).after, rows);
-    assert_eq!(rows.resolve(&bombs).after, board("..../R.GL/B.LD"));
+fn an_unmatched_bomb_blasts_its_row_and_column_unless_that_is_turned_off() {
+    let rows = board("RBGL/DXHR/BGLD");
+    assert_eq!(rows.resolve(&Rules::default()).after, board("..../R.GL/B.LD"));
+    assert_eq!(rows.resolve(&Rules { bombs: false, ..Rules::default() }).after, rows);
 }
 
 #[test]

@@ -10,10 +10,11 @@ const HEADING: &str = "# A rensaku profile, made by `rensaku setup`. Edit it fre
                        # your comments, and any value that you changed.\n";
 
 /// The comment above each key.
-const COMMENTS: [(&str, &str); 40] = [
+const COMMENTS: [(&str, &str); 41] = [
     ("window", "The title of the game's window, or a part of it."),
     ("region", "The part of the desktop that shows the game, as x,y,w,h."),
     ("device", "The capture card that shows the game."),
+    ("device_mode", "The size and the frames a second that the capture card is asked for."),
     ("restart", "The keys that start the next game once one is lost, pressed a second apart."),
     ("ghost", "Whether a see-through copy of the pair marks where it will land."),
     ("backdrop", "The picture behind the field: each cell's samples when it is empty."),
@@ -81,6 +82,7 @@ const COMMENTS: [(&str, &str); 40] = [
 ];
 
 fn document(profile: &Profile) -> DocumentMut {
+    let profile = &profile.clone().with_lowest_version();
     let mut document = toml_edit::ser::to_document(profile).expect("a profile is plain data");
     for (_, item) in document.iter_mut() {
         *item = std::mem::take(item).into_table().map_or_else(|value| value, Item::Table);

@@ -1,31 +1,61 @@
 //! What is known of a program before it is watched: its default keys, and any built-in rules.
 
 use super::puyo::{BUILT_IN, Variant};
-use crate::devices::keys::Keys;
+use crate::devices::keys::{Key, Keys};
 use crate::profile::Profile;
+use serde::Deserialize;
 
-/// A word of a program's name, and its default keys for the first player.
-const DEFAULT_KEYS: [(&str, &str); 12] = [
-    ("mednafen", "left=a,right=d,down=s,cw=KP_3,ccw=KP_2"),
-    ("retroarch", "cw=x,ccw=z"),
-    ("amoebax", "cw=Up,ccw=Control_R"),
-    ("mgba", "cw=x,ccw=z"),
-    ("bizhawk", "cw=x,ccw=z"),
-    ("emuhawk", "cw=x,ccw=z"),
-    ("desmume", "cw=x,ccw=z"),
-    ("fceux", "cw=f,ccw=d"),
-    ("snes9x", "cw=v,ccw=c"),
-    ("fusion", "cw=s,ccw=a"),
-    ("duckstation", "cw=l,ccw=k"),
-    ("mame", "cw=Control_L"),
-];
+const EMULATORS: &str = include_str!("../../config/emulators.toml");
 
-/// The keys of the program that a window's title or its program's name shows it to be.
-pub(crate) fn default_keys(names: &str) -> Option<(&'static str, Keys)> {
-    let names = names.to_lowercase();
-    let named = |name: &str| names.split(|c: char| !c.is_alphanumeric()).any(|word| word == name);
-    let (name, keys) = DEFAULT_KEYS.into_iter().find(|program| named(program.0))?;
-    Some((name, keys.parse().expect("a test parses them all")))
+/// An entry of `config/emulators.toml`, which explains the fields.
+#[derive(Deserialize)]
+pub(crate) struct Emulator {
+    name: String,
+    programs: Vec<String>,
+    #[serde(default)]
+    titles: Vec<String>,
+    keys: Option<String>,
+    keys_on_windows: Option<String>,
+    #[serde(default)]
+    pub spare_turn_keys: Vec<Key>,
+    #[serde(default)]
+    advice: String,
+}
+
+fn emulators() -> Vec<Emulator> {
+    #[derive(Deserialize)]
+    struct Table {
+        emulator: Vec<Emulator>,
+    }
+    toml_edit::de::from_str::<Table>(EMULATORS).expect("a test parses it").emulator
+}
+
+impl Emulator {
+    /// The program's name counts first, since a title may hold any game's name.
+    pub(crate) fn of_window(title: &str, program: &str) -> Option<Self> {
+        let title = title.to_lowercase();
+        [program.to_lowercase(), title.clone()].iter().find_map(|name| {
+            emulators().into_iter().find(|it| {
+                let mut words = name.split(|c: char| !c.is_alphanumeric());
+                words.any(|word| it.programs.iter().any(|program| program == word))
+                    && (it.titles.is_empty() || it.titles.iter().any(|part| title.contains(part)))
+            })
+        })
+    }
+
+    pub(crate) fn keys(&self) -> Option<Keys> {
+        let keys = self.keys_on_windows.as_ref().filter(|_| cfg!(windows)).or(self.keys.as_ref());
+        keys.map(|keys| keys.parse().expect("a test parses them all"))
+    }
+
+    /// What to tell a user who has named no keys.
+    pub(crate) fn introduction(&self) -> String {
+        let keys = match self.keys() {
+            Some(keys) => format!("whose usual keys are {keys}"),
+            None => "whose keys rensaku doesn't know; give them with --keys".into(),
+        };
+        format!("This looks like {}, {keys}. {}", self.name, self.advice).trim_end().into()
+    }
 }
 
 /// Takes from the built-in profile of the same window the rules that a minute's play can't show.
@@ -47,9 +77,31 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_program_is_known_by_a_whole_word() {
-        assert!(DEFAULT_KEYS.iter().all(|(name, _)| default_keys(name).is_some()));
-        assert_eq!(default_keys("RetroArch Nestopia 1.52").unwrap().1, Keys::default());
-        assert_eq!(default_keys("Confusion"), None);
+    fn every_entry_can_be_found_and_has_sound_keys() {
+        for emulator in emulators() {
+            let title = emulator.titles.first().map_or("", String::as_str);
+            let found = Emulator::of_window(title, &emulator.programs[0]).unwrap();
+            assert_eq!(found.name, emulator.name);
+            for keys in [emulator.keys, emulator.keys_on_windows].into_iter().flatten() {
+                keys.parse::<Keys>().unwrap();
+            }
+        }
+    }
+
+    #[test]
+    fn a_program_is_known_by_a_whole_word_and_a_console_by_the_title() {
+        let windows = [
+            ("RetroArch Nestopia 1.52", "", Some("RetroArch")),
+            ("Confusion", "", None),
+            ("Ecco the Dolphin", "Mednafen", Some("mednafen")),
+            ("Puyo Pop Fever", "pcsx2-qt", Some("PCSX2")),
+            ("Puyo Puyo CD [TurboGrafx - 16(CD)] - BizHawk", "", Some("BizHawk's PC Engine")),
+            ("Puyo Puyo Sun 64 [Nintendo 64] - BizHawk", "EmuHawk", Some("BizHawk's Nintendo 64")),
+            ("Super Puyo Puyo [SNES] - BizHawk", "EmuHawk", Some("BizHawk")),
+            ("ぷよぷよeスポーツ", "PuyoPuyoChampions", Some("Puyo Puyo Champions")),
+        ];
+        for (title, program, name) in windows {
+            assert_eq!(Emulator::of_window(title, program).map(|it| it.name).as_deref(), name);
+        }
     }
 }

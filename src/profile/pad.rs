@@ -4,6 +4,7 @@
 use super::document::{editable, replace};
 use super::puyo::GameName;
 use crate::base::clock::ms;
+use crate::devices::{Region, VideoMode};
 use crate::files::toml::{self, FormatError, require, within};
 use crate::pad::{MAX_MOVES, Route, Size};
 use crate::vision::Rect;
@@ -11,7 +12,8 @@ use crate::vision::orbs::Grid;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
-const VERSION: u32 = 1;
+/// A profile is written with the lowest version that can hold it.
+const VERSION: u32 = 2;
 /// A new profile is this one with its own values.
 pub(crate) const BUILT_IN: (&str, &str) =
     ("practice-pad", include_str!("../../calibration/practice-pad.toml"));
@@ -24,8 +26,10 @@ pub(crate) struct PadProfile {
     version: u32,
     game: GameName,
     pub window: Option<String>,
-    pub region: Option<Rect>,
+    pub region: Option<Region>,
     pub device: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub device_mode: Option<VideoMode>,
     pub screen: Option<Place>,
     #[serde(default)]
     pub timing: DragTiming,
@@ -75,11 +79,12 @@ impl Default for PadProfile {
     fn default() -> Self {
         let timing = DragTiming::default();
         Self {
-            version: VERSION,
+            version: 1,
             game: GameName::Pad,
             window: None,
             region: None,
             device: None,
+            device_mode: None,
             screen: None,
             timing,
         }
@@ -134,9 +139,13 @@ impl PadProfile {
 
     /// As TOML: the text of the profile that was there, or a new one, with this one's values.
     pub(crate) fn render(&self, existing: Option<&str>) -> String {
-        let fresh = toml_edit::ser::to_document(self).expect("a profile is plain data");
+        let needs_2 = self.device_mode.is_some() || self.region.is_some_and(Region::is_negative);
+        let profile = Self { version: if needs_2 { VERSION } else { 1 }, ..self.clone() };
+        let fresh = toml_edit::ser::to_document(&profile).expect("a profile is plain data");
         let mut target = editable(existing.unwrap_or(BUILT_IN.1), &fresh);
-        for key in ["window", "region", "device"].into_iter().filter(|key| !fresh.contains_key(key))
+        for key in ["window", "region", "device", "device_mode"]
+            .into_iter()
+            .filter(|key| !fresh.contains_key(key))
         {
             target.remove(key);
         }

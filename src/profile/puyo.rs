@@ -3,16 +3,17 @@
 use super::versus::VersusScreen;
 use crate::base::clock::ms;
 use crate::devices::keys::{Key, Keys};
+use crate::devices::{Region, VideoMode};
 use crate::files::text::typed_by_name;
 use crate::files::toml::{self, FormatError, require, within};
 use crate::puyo::steer::{Kicks, Pose};
 use crate::vision::colour::Palette;
 use crate::vision::turn::{Signal, TurnDetector};
 use crate::vision::vote::Voting;
-use crate::vision::{FrameReader, GameReader, Layout, Rect};
+use crate::vision::{FrameReader, GameReader, Layout};
 use serde::{Deserialize, Serialize};
 
-/// Version 2 added the `[versus]` table. A profile without it is still written as version 1.
+/// A profile is written with the lowest version that can hold it.
 const VERSION: u32 = 2;
 
 pub(crate) const BUILT_IN: [(&str, &str); 4] = [
@@ -53,10 +54,12 @@ pub(crate) struct Profile {
     pub window: Option<String>,
     /// A part of the desktop, in place of a window.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub region: Option<Rect>,
+    pub region: Option<Region>,
     /// A capture card, in place of a window.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub device: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub device_mode: Option<VideoMode>,
     pub fire_chain: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub restart: Vec<Key>,
@@ -168,6 +171,7 @@ impl Profile {
             window: None,
             region: None,
             device: None,
+            device_mode: None,
             fire_chain: None,
             restart: Vec::new(),
             learned: String::new(),
@@ -274,7 +278,15 @@ impl Profile {
 
     /// With `None`, the profile is for a solo game.
     pub(crate) fn with_versus(self, versus: Option<VersusScreen>) -> Self {
-        Self { version: if versus.is_some() { VERSION } else { 1 }, versus, ..self }
+        Self { versus, ..self }.with_lowest_version()
+    }
+
+    pub(super) fn with_lowest_version(self) -> Self {
+        let needs_2 = self.versus.is_some()
+            || self.device_mode.is_some()
+            || self.region.is_some_and(Region::is_negative)
+            || self.keys.all().chain(self.restart.clone()).any(|key| matches!(key, Key::Place(_)));
+        Self { version: if needs_2 { VERSION } else { 1 }, ..self }
     }
 
     /// The profile as a versus session uses it, with the layout and the keys of `[versus]`.

@@ -19,7 +19,7 @@ pub(crate) mod orbs;
 pub(crate) mod patch;
 mod reader;
 mod reading;
-mod rect;
+pub(crate) mod rect;
 mod sample_counts;
 mod second_stage;
 mod tone;

@@ -60,6 +60,12 @@ pub(crate) struct NotARectangle {
     typed: String,
 }
 
+impl NotARectangle {
+    pub(crate) fn new(typed: &str) -> Self {
+        Self { typed: text::excerpt(typed) }
+    }
+}
+
 impl FromStr for Rect {
     type Err = NotARectangle;
 
@@ -70,7 +76,7 @@ impl FromStr for Rect {
             Ok(&[x, y, w, h]) if w > 0 && h > 0 => {
                 Ok(Self::new(x.into(), y.into(), w.into(), h.into()))
             }
-            _ => Err(NotARectangle { typed: text::excerpt(typed) }),
+            _ => Err(NotARectangle::new(typed)),
         }
     }
 }
@@ -89,18 +95,29 @@ impl Serialize for Rect {
 
 impl<'de> Deserialize<'de> for Rect {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(Deserialize)]
-        #[serde(untagged, expecting = "write a rectangle as \"x,y,w,h\"")]
-        enum Written {
-            Text(String),
-            Numbers([i64; 4]),
-        }
-        match Written::deserialize(deserializer)? {
-            Written::Text(text) => text.parse(),
-            Written::Numbers([x, y, w, h]) => format!("{x},{y},{w},{h}").parse(),
-        }
-        .map_err(de::Error::custom)
+        deserialize_text_or_list(deserializer)
     }
+}
+
+/// Reads a rectangle that is written as `"x,y,w,h"`, or as a list of those numbers.
+pub(crate) fn deserialize_text_or_list<
+    'de,
+    D: Deserializer<'de>,
+    T: FromStr<Err = NotARectangle>,
+>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "write a rectangle as \"x,y,w,h\"")]
+    enum Written {
+        Text(String),
+        Numbers([i64; 4]),
+    }
+    match Written::deserialize(deserializer)? {
+        Written::Text(text) => text.parse(),
+        Written::Numbers([x, y, w, h]) => format!("{x},{y},{w},{h}").parse(),
+    }
+    .map_err(de::Error::custom)
 }
 
 #[cfg(test)]

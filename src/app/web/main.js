@@ -97,3 +97,5 @@ for (const name of ["dragover", "drop"]) {
   });
 }
 route().catch(report);
+// An app that was started by a double click ends some minutes after its last request.
+setInterval(() => ask("about").catch(() => {}), 60_000);

@@ -10,6 +10,7 @@ mod motion;
 mod next;
 mod prober;
 mod survey;
+mod turn_keys;
 
 use super::LearnError;
 use crate::base::clock::ms;

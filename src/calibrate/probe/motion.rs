@@ -1,9 +1,10 @@
 //! Learns how a pair moves: where it appears, how fast it falls, and how it turns.
 
 use super::survey::{SLIDE_LIMIT, Survey};
+use super::turn_keys::TurnKeys;
 use super::{ProbeError, Prober};
 use crate::base::clock::ms;
-use crate::devices::keys::Button;
+use crate::devices::keys::{Button, Key};
 use crate::profile::Profile;
 use crate::puyo::steer::Pose;
 use crate::puyo::{Cell, Pair, VISIBLE, WIDTH};
@@ -30,25 +31,19 @@ const HOLD_MARGIN: Duration = Duration::from_millis(17);
 /// What one press of a turning key did.
 #[derive(Clone, Copy)]
 struct Turning {
-    /// The pair turned the opposite way to the key's name.
-    crossed: bool,
+    /// `None` if the pair had room to turn, and didn't.
+    clockwise: Option<bool>,
     /// Whether the piece that was taken for the child stayed put. Unknown beside a stack.
     about_child: Option<bool>,
 }
 
-impl Turning {
-    fn apply(self, profile: &mut Profile) {
-        if self.crossed {
-            std::mem::swap(&mut profile.keys.cw, &mut profile.keys.ccw);
-        }
-        if self.about_child == Some(true) {
-            let rules = &mut profile.rules;
-            let (x, y) = rules.spawn().child();
-            (rules.spawn_column, rules.spawn_row) = (x as u8, (y + 1).clamp(10, 15) as u8);
-            rules.spawn_rot = (rules.spawn_rot + 2) % 4;
-            profile.screen.axis_above = !profile.screen.axis_above;
-        }
-    }
+/// For a game whose pairs turn about the piece that was taken for the child.
+fn swap_axis_and_child(profile: &mut Profile) {
+    let rules = &mut profile.rules;
+    let (x, y) = rules.spawn().child();
+    (rules.spawn_column, rules.spawn_row) = (x as u8, (y + 1).clamp(10, 15) as u8);
+    rules.spawn_rot = (rules.spawn_rot + 2) % 4;
+    profile.screen.axis_above = !profile.screen.axis_above;
 }
 
 struct MotionProbe<'a, 'g> {
@@ -78,6 +73,7 @@ pub(super) fn learn(
     hold: Duration,
 ) -> Result<Vec<String>, ProbeError> {
     let (reader, detector) = (profile.frame_reader(), profile.turn_detector());
+    let mut keys = TurnKeys::new(&profile.keys, &prober.spare_turn_keys);
     let mut probe = MotionProbe {
         prober,
         survey,
@@ -92,8 +88,7 @@ pub(super) fn learn(
         top_row: [false; WIDTH],
         stacks: None,
     };
-    let (button, mut fell, mut turning, mut quick) =
-        (profile.keys.rotation_button(), false, None::<Turning>, None);
+    let (mut fell, mut about_child, mut quick) = (false, None, None);
     probe.wait(Duration::from_millis(400))?;
     for attempt in 1..=ATTEMPTS {
         let Some((began, pair)) = probe.next_pair()? else { continue };
@@ -103,23 +98,32 @@ pub(super) fn learn(
         }
         let Some(track) = probe.track(if fell { 1 } else { 3 })? else { continue };
         fell = fell || fall(profile, began, pair, &track, &probe.topped);
-        let sure =
-            |turning: Option<Turning>| turning.is_some_and(|turning| turning.about_child.is_some());
-        if !sure(turning) {
-            turning = probe.turning(button, pair)?.or(turning);
+        // A key that is known to work is pressed again until the axis has shown.
+        while let Some(key) = keys.untried().or(keys.working().filter(|_| about_child.is_none())) {
+            let Some(turning) = probe.turning(key, pair)? else { break };
+            let was_new = keys.untried().is_some();
+            keys.record(key, turning.clockwise);
+            about_child = about_child.or(turning.about_child);
+            if turning.clockwise.is_some() && quick.is_none() {
+                quick = probe.turns_quickly(key, pair)?;
+            }
+            if !was_new {
+                break;
+            }
         }
-        if turning.is_some() && quick.is_none() {
-            quick = probe.turns_quickly(button, pair)?;
+        if let (Some(key), None) = (keys.working(), quick) {
+            quick = probe.turns_quickly(key, pair)?;
         }
         // Each further pair leaves less room.
-        if fell
-            && turning.is_some()
-            && ((sure(turning) && quick.is_some()) || attempt >= ATTEMPTS / 2)
-        {
+        let is_sure = about_child.is_some() && quick.is_some() && keys.untried().is_none();
+        if fell && keys.working().is_some() && (is_sure || attempt >= ATTEMPTS / 2) {
             break;
         }
     }
-    turning.inspect(|turning| turning.apply(profile));
+    let key_warning = keys.conclude(&mut profile.keys);
+    if about_child == Some(true) {
+        swap_axis_and_child(profile);
+    }
     profile.timing.turn_gap_ms = if quick == Some(true) { 0 } else { TURN_TIME.as_millis() as u32 };
     if fell && profile.timing.row_ms < FAST_ROW_MS {
         profile.timing.lock_ms = probe.lock_delay(profile)?;
@@ -128,11 +132,8 @@ pub(super) fn learn(
     let usual = profile.timing;
     profile.timing.hold_ms = usual.hold_ms.max(shortest.as_millis() as u32);
     profile.timing.gap_ms = usual.gap_ms + profile.timing.hold_ms - usual.hold_ms;
-    let gaps = [
-        (fell, "no pair was seen to fall, so check `spawn_column` and `row_ms` in the profile"),
-        (turning.is_some(), "no pair was seen to turn, so check the keys `cw` and `ccw`"),
-    ];
-    Ok(gaps.into_iter().filter(|gap| !gap.0).map(|gap| gap.1.into()).collect())
+    let unseen = "no pair was seen to fall, so check `spawn_column` and `row_ms` in the profile";
+    Ok((!fell).then(|| unseen.into()).into_iter().chain(key_warning).collect())
 }
 
 /// From the times at which an untouched pair came into each row. Returns whether they sufficed.
@@ -337,9 +338,10 @@ impl MotionProbe<'_, '_> {
     }
 
     /// Whether two quick presses both turn the pair, if that can be seen.
-    fn turns_quickly(&mut self, button: Button, pair: Pair) -> Result<Option<bool>, ProbeError> {
-        let Some(before) = self.after(button, 0, pair)? else { return Ok(None) };
-        let after = self.after(button, 2, pair)?;
+    fn turns_quickly(&mut self, key: Key, pair: Pair) -> Result<Option<bool>, ProbeError> {
+        self.prober.turn_with(key);
+        let Some(before) = self.after(Button::Clockwise, 0, pair)? else { return Ok(None) };
+        let after = self.after(Button::Clockwise, 2, pair)?;
         Ok(after
             .map(|after| after.rot == (before.rot + 2) % 4)
             .filter(|&quick| quick || self.has_room(after)))
@@ -356,16 +358,23 @@ impl MotionProbe<'_, '_> {
         })
     }
 
-    fn turning(&mut self, button: Button, pair: Pair) -> Result<Option<Turning>, ProbeError> {
-        let Some(before) = self.after(button, 0, pair)? else { return Ok(None) };
+    /// `None` if what the key does could not be seen.
+    fn turning(&mut self, key: Key, pair: Pair) -> Result<Option<Turning>, ProbeError> {
+        self.prober.turn_with(key);
+        let Some(before) = self.after(Button::Clockwise, 0, pair)? else { return Ok(None) };
         let free = self.has_room(Some(before));
         self.stacks = Some(self.heights);
-        let Some(once) = self.after(button, 1, pair)? else { return Ok(None) };
-        tracing::debug!(?before, ?once, free, "turned");
-        let quarters = (once.rot + 4 - before.rot) % 4;
-        Ok((quarters % 2 == 1).then(|| Turning {
-            crossed: (quarters == 1) != (button == Button::Clockwise),
-            about_child: free.then(|| once.x != before.x && once.child().0 == before.child().0),
-        }))
+        let Some(once) = self.after(Button::Clockwise, 1, pair)? else { return Ok(None) };
+        tracing::debug!(%key, ?before, ?once, free, "turned");
+        Ok(match (once.rot + 4 - before.rot) % 4 {
+            quarters @ (1 | 3) => Some(Turning {
+                clockwise: Some(quarters == 1),
+                about_child: free.then(|| once.x != before.x && once.child().0 == before.child().0),
+            }),
+            0 if free && self.has_room(Some(once)) => {
+                Some(Turning { clockwise: None, about_child: None })
+            }
+            _ => None,
+        })
     }
 }

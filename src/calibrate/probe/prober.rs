@@ -1,7 +1,7 @@
 //! The game as setup reaches it: frame by frame, waiting while the game is hidden, and by buttons.
 
 use super::ProbeError;
-use crate::devices::keys::{Button, Keys};
+use crate::devices::keys::{Button, Key, Keys};
 use crate::devices::{DeviceError, Keyboard, Obstacle, Screen};
 use crate::vision::Frame;
 use std::time::Duration;
@@ -18,6 +18,8 @@ enum Access<'a> {
 pub(crate) struct Prober<'a> {
     access: Access<'a>,
     held: Option<Button>,
+    /// Keys that may turn the pair, if those that were named don't.
+    pub spare_turn_keys: Vec<Key>,
     /// Tells the user how setup is going.
     progress: fn(&str),
     /// A key that could not be sent, to be reported with the next frame.
@@ -37,7 +39,14 @@ impl<'a> Prober<'a> {
     }
 
     fn new(access: Access<'a>, progress: fn(&str)) -> Self {
-        Self { access, held: None, progress, key_error: None, recording_error: None }
+        Self {
+            access,
+            held: None,
+            spare_turn_keys: Vec::new(),
+            progress,
+            key_error: None,
+            recording_error: None,
+        }
     }
 
     fn screen(&mut self) -> &mut dyn Screen {
@@ -90,6 +99,13 @@ impl<'a> Prober<'a> {
         if let Some(key) = keys.get(button).filter(|_| wanted) {
             self.held = down.then_some(button);
             self.key_error = game.set_key(key, down).err().or(self.key_error.take());
+        }
+    }
+
+    /// From now on the clockwise button presses this key, whichever way it turns the pair.
+    pub(super) fn turn_with(&mut self, key: Key) {
+        if let Access::Play(_, keys) = &mut self.access {
+            keys.cw = Some(key);
         }
     }
 

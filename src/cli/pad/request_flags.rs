@@ -14,7 +14,7 @@ pub(super) struct RuleFlags {
     /// Colours that move but never clear, such as H or RB
     #[arg(long, value_name = "COLOURS", value_delimiter = ',')]
     unmatchable: Vec<String>,
-    /// Let an unmatched bomb blast its row and column
+    /// Let an unmatched bomb blast its row and column, even if the preset says `bombs = false`
     #[arg(long)]
     bombs: bool,
     /// Allow diagonal steps

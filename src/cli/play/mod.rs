@@ -112,11 +112,11 @@ fn pad(args: &Args, profile: PadProfile, json: bool) -> Outcome {
             "--video, --record-frames and --versus are for Puyo; for a picture of a board, use `rensaku pad solve`",
         ));
     }
-    let PadProfile { window, region, device, screen, .. } = profile.clone();
+    let PadProfile { window, region, device, device_mode, screen, .. } = profile.clone();
     let plan = args.pad.plan(profile, &args.planning, args.hint)?;
     let source = source(
         args,
-        ProfileSource { window, region, device, size: screen.map(|place| place.size) },
+        ProfileSource { window, region, device, device_mode, size: screen.map(|place| place.size) },
     )?;
     let (threads, boards) = (args.planning.threads(), args.pad.boards.or(args.pairs));
     PadSession { plan, threads, boards, log: args.log.as_deref(), json }.play(&source, args.stop)
@@ -142,9 +142,10 @@ fn puyo(args: &Args, profile: Option<Profile>, json: bool) -> Outcome {
         };
         return session(args, &with_flags(args, profile), json)?.follow(video);
     }
-    let usual = profile.clone().map(|Profile { window, region, device, screen, .. }| {
-        ProfileSource { window, region, device, size: Some(screen.size) }
-    });
+    let usual =
+        profile.clone().map(|Profile { window, region, device, device_mode, screen, .. }| {
+            ProfileSource { window, region, device, device_mode, size: Some(screen.size) }
+        });
     let source = source(args, usual.unwrap_or_default())?;
     let profile = match profile {
         Some(profile) if is_whole(&profile) => profile,
@@ -170,7 +171,7 @@ fn searched(
     }
     let (found, profile) = no_setup::find(game, args.side, args.versus, limit)?;
     match steered {
-        Some(source) => no_setup::steerable(&found, profile, source),
+        Some(source) => no_setup::steerable(&found, profile, source, args.keys.is_some()),
         None => Ok(profile),
     }
 }

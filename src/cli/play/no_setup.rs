@@ -5,7 +5,8 @@ use crate::cli::failure::{self, Outcome, input, note};
 use crate::desktop::Source;
 use crate::devices::keys::Keys;
 use crate::devices::{DeviceError, Screen};
-use crate::profile::{Profile, VersusScreen, known};
+use crate::profile::known::Emulator;
+use crate::profile::{Profile, VersusScreen};
 use crate::vision::{Edition, FoundField, Frame, find_fields};
 use std::time::Duration;
 
@@ -89,21 +90,24 @@ pub(super) fn with_opponent(
     })
 }
 
-/// The profile for a game that the bot is to steer, with the usual keys of the window's emulator.
+/// The profile for a game that the bot is to steer, with the usual keys of the window's emulator
+/// unless the user `has_keys` of their own.
 pub(super) fn steerable(
     found: &FoundField,
     mut profile: Profile,
     source: &Source,
+    has_keys: bool,
 ) -> Outcome<Profile> {
     if found.edition.is_none() {
         return Err(input(
             "the game is no edition that rensaku knows, so it can't tell how pairs move there; make a profile with `rensaku setup`, or add --hint",
         ));
     }
-    let names =
-        source.window().map(|window| format!("{} {}", window.first.title, window.first.program));
-    if let Some((_, keys)) = names.as_deref().and_then(known::default_keys) {
-        use_keys(&mut profile, keys);
+    let window = source.window().map(|window| &window.first).filter(|_| !has_keys);
+    if let Some(emulator) = window.and_then(|it| Emulator::of_window(&it.title, &it.program)) {
+        // A guess at the keys could press anything in the game.
+        use_keys(&mut profile, emulator.keys().ok_or_else(|| input(emulator.introduction()))?);
+        note(emulator.introduction());
     }
     Ok(profile)
 }

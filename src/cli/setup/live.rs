@@ -12,7 +12,7 @@ use crate::devices::keys::Keys;
 use crate::files;
 use crate::files::text;
 use crate::profile::Profile;
-use crate::profile::known;
+use crate::profile::known::{self, Emulator};
 use crate::vision::{Frame, Layout};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -41,7 +41,7 @@ pub(super) fn from_game(args: &Args, asker: &Asker) -> Outcome<(Destination, Lea
     }
     let source = source(args, asker)?;
     let window = source.window().map(|window| &window.first);
-    let title = args.source.window.clone().or(window.map(|window| window.title.clone()));
+    let title = args.source.window.clone().or(window.map(Listed::steady_title));
     let name = title.as_deref().or(args.source.device.as_deref()).unwrap_or("region");
     let destination = destination::open(args, name, Profile::from_toml)?;
     let keys = window
@@ -53,6 +53,11 @@ pub(super) fn from_game(args: &Args, asker: &Asker) -> Outcome<(Destination, Lea
         Some(keys) => Prober::playing(&mut game, keys, progress),
         None => Prober::watching(&mut game, progress),
     };
+    // Keys that the user chose may have other jobs, so only an emulator's usual keys have spares.
+    let emulator = window.and_then(|window| Emulator::of_window(&window.title, &window.program));
+    if let Some(emulator) = emulator.filter(|emulator| emulator.keys() == keys) {
+        prober.spare_turn_keys = emulator.spare_turn_keys;
+    }
     let first = prober.next_frame()?.1;
     let mut probed = match keys {
         Some(keys) => play(args, asker, prober, &first, keys),
@@ -68,6 +73,7 @@ pub(super) fn from_game(args: &Args, asker: &Asker) -> Outcome<(Destination, Lea
     let profile = &mut probed.0;
     (profile.window, profile.region, profile.device) =
         (title, args.source.region, args.source.device.clone());
+    profile.device_mode = args.source.device_mode;
     Ok((destination, with_sample(probed, prober, first)))
 }
 
@@ -84,9 +90,9 @@ fn keys(args: &Args, asker: &Asker, window: &Listed, destination: &Destination) 
         return Ok(keys);
     }
     let emulator = || {
-        let (name, keys) = known::default_keys(&format!("{} {}", window.title, window.program))?;
-        note(format!("This looks like {name}, whose usual keys are {keys}."));
-        Some(keys)
+        let emulator = Emulator::of_window(&window.title, &window.program)?;
+        note(emulator.introduction());
+        emulator.keys()
     };
     let usual =
         destination.profile().map(|profile| profile.keys).or_else(emulator).unwrap_or_default();

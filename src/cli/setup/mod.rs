@@ -158,6 +158,7 @@ fn given(args: &Args) -> Vec<String> {
         (args.source.window.is_some(), "window"),
         (args.source.region.is_some(), "region"),
         (args.source.device.is_some(), "device"),
+        (args.source.device_mode.is_some(), "device_mode"),
         (!args.restart.is_empty(), "restart"),
         (args.field.is_some(), "screen.field"),
         (args.field.is_some(), "screen.size"),

@@ -38,6 +38,7 @@ pub(super) fn run(args: &Args, asker: &Asker, json: bool) -> Outcome {
         if window.is_some() || args.image.is_empty() {
             (profile.window, profile.region, profile.device) =
                 (window.clone(), args.source.region, args.source.device.clone());
+            profile.device_mode = args.source.device_mode;
         }
         profile.screen = Some(Place { size, field: grid.rect, board: grid.size });
         args.set.iter().try_for_each(|setting| profile.set(setting)).map_err(input)?;
@@ -64,7 +65,7 @@ fn snapshot(args: &Args, asker: &Asker) -> Outcome<(Frame, Option<String>)> {
     use crate::cli::failure::note;
     let source = super::live::source(args, asker)?;
     let title =
-        args.source.window.clone().or(source.window().map(|window| window.first.title.clone()));
+        args.source.window.clone().or(source.window().map(|window| window.first.steady_title()));
     let mut game = crate::desktop::DesktopGame::open(&source, false, crate::cli::stop::flag())?;
     let mut prober = Prober::watching(&mut game, |progress| note(progress));
     loop {

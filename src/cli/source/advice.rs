@@ -4,9 +4,19 @@ use crate::cli::failure::{self, Failure, input};
 use crate::devices::{DeviceError, VideoError, VideoFault};
 use crate::live::recording::RecordingError;
 
+fn is_wayland() -> bool {
+    #[cfg(feature = "desktop")]
+    return crate::desktop::is_wayland();
+    #[cfg(not(feature = "desktop"))]
+    false
+}
+
 /// The error's message, with any flag that would help.
 pub(in crate::cli) fn with_advice(error: &DeviceError) -> String {
     let advice = match error {
+        DeviceError::NoDisplay | DeviceError::NoSuchWindow { .. } if is_wayland() => {
+            ". On Wayland, only windows under XWayland are listed and take keys; for hints on any other, use --hint --device screen-cast"
+        }
         DeviceError::NoDisplay | DeviceError::WindowNotOpened(_) => {
             ", or try `rensaku demo --headless`"
         }
@@ -27,7 +37,10 @@ impl From<DeviceError> for Failure {
             DeviceError::Video(VideoError { fault: VideoFault::DecoderFailed { .. }, .. }) => {
                 failure::run(error)
             }
-            DeviceError::Video(VideoError { what: "video", .. })
+            DeviceError::Video(
+                VideoError { what: "video", .. }
+                | VideoError { fault: VideoFault::NoSuchMode { .. }, .. },
+            )
             | DeviceError::NoWindowForInput => input(with_advice(&error)),
             _ => failure::run(with_advice(&error)),
         }

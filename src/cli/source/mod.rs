@@ -4,7 +4,7 @@ mod advice;
 
 pub(super) use advice::with_advice;
 
-use crate::vision::Rect;
+use crate::devices::{Region, VideoMode};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -15,11 +15,14 @@ pub(super) struct SourceFlags {
     #[arg(long, value_name = "TITLE")]
     pub window: Option<String>,
     /// A part of the desktop, for a window that captures as black
-    #[arg(long, value_name = "X,Y,W,H")]
-    pub region: Option<Rect>,
-    /// A capture card, such as /dev/video0. It needs ffmpeg, and takes no input
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true)]
+    pub region: Option<Region>,
+    /// A capture card, such as /dev/video0, which needs ffmpeg; or `screen-cast` on Wayland. It takes no input
     #[arg(long, value_name = "NAME", conflicts_with_all = ["window", "region"])]
     pub device: Option<String>,
+    /// The capture card's size and rate, such as 1280x720@60 [default: one with 60 frames a second]
+    #[arg(long, value_name = "WxH@FPS", conflicts_with_all = ["window", "region", "video"])]
+    pub device_mode: Option<VideoMode>,
     /// A recording. It needs ffmpeg
     #[arg(long, value_name = "FILE", conflicts_with_all = ["window", "region", "device"])]
     pub video: Option<PathBuf>,
@@ -49,11 +52,9 @@ mod live {
     use super::*;
     use crate::cli::failure::{Outcome, input};
     use crate::cli::stop;
-    use crate::desktop::{self, Followed, Source, video::Video};
+    use crate::desktop::{self, Card, Followed, Source, video::Video};
     use std::io::IsTerminal;
 
-    /// A window that is just opening gets this long to show.
-    const OPENING: Duration = Duration::from_secs(2);
     /// With nobody at the terminal, a closed window gets this long to open again.
     const REOPENING: Duration = Duration::from_secs(8);
 
@@ -61,8 +62,9 @@ mod live {
     #[derive(Default)]
     pub(in crate::cli) struct ProfileSource {
         pub window: Option<String>,
-        pub region: Option<Rect>,
+        pub region: Option<Region>,
         pub device: Option<String>,
+        pub device_mode: Option<VideoMode>,
         pub size: Option<[u32; 2]>,
     }
 
@@ -81,16 +83,16 @@ mod live {
             } else {
                 (usual.window, usual.region, usual.device)
             };
-            if let Some(device) = device {
-                return Ok(Some(Source::Device(device)));
+            if let Some(name) = device {
+                let mode = self.device_mode.or(usual.device_mode.filter(|_| !named));
+                return Ok(Some(Source::Device(Card { name, mode, size: usual.size })));
+            }
+            if self.device_mode.is_some() {
+                return Err(input("--device-mode is for a capture card; name one with --device"));
             }
             let window = match (window, region) {
-                (Some(title), _) => {
-                    desktop::retry(OPENING, || desktop::find(&title, usual.size)).map(Some)
-                }
-                (None, Some(Rect { x, y, w, h })) => {
-                    desktop::window_at([x + w / 2, y + h / 2].map(|at| at as i32))
-                }
+                (Some(title), _) => desktop::find_soon(&title, usual.size).map(Some),
+                (None, Some(region)) => desktop::window_at(region.centre()),
                 (None, None) => Ok(None),
             };
             let reopen_limit =

@@ -1,8 +1,8 @@
 //! A capture card, or a file or a pipe that stands in for one. Only its newest frame is kept.
 
 use super::ffmpeg::{self, Decoded, Detail, Event, Process};
-use super::is_character_device;
-use crate::devices::{DeviceError, Obstacle, VideoError, VideoFault};
+use super::{is_character_device, modes};
+use crate::devices::{DeviceError, Obstacle, VideoError, VideoFault, VideoMode};
 use crate::files::text;
 use crate::vision::Frame;
 use crossbeam_channel::{Receiver, RecvTimeoutError, TrySendError, bounded};
@@ -19,26 +19,46 @@ pub(in crate::desktop) struct CaptureCard {
     frame: Frame,
 }
 
-/// ffmpeg's options for a device, its name for the device, and what to do if that can't be read.
-pub(super) fn input_of(name: &str) -> (Vec<&'static str>, String, &'static str) {
+/// How ffmpeg is to open a device.
+pub(super) struct Input {
+    pub options: Vec<String>,
+    /// ffmpeg's name for the device.
+    pub name: String,
+    /// What to do if the device can't be read.
+    pub fix: &'static str,
+}
+
+/// `mode` is the one that the user named, and `size` that of the profile's pictures.
+pub(super) fn input_of(
+    name: &str,
+    mode: Option<VideoMode>,
+    size: Option<[u32; 2]>,
+) -> Result<Input, VideoFault> {
+    if Path::new(name).metadata().is_ok_and(|file| !is_character_device(&file)) {
+        let fix = "give a capture card, or a pipe with video in it";
+        return Ok(Input { options: vec!["-re".into()], name: format!("file:{name}"), fix });
+    }
+    let (format, name, offers, fix) = if cfg!(windows) {
+        let name = format!("video={name}");
+        let log = ffmpeg::log_of(&["-f", "dshow", "-list_options", "true", "-i", &name]);
+        let fix = "`ffmpeg -list_devices true -f dshow -i none` lists the names";
+        ("dshow", name, modes::of_directshow(&log), fix)
+    } else if cfg!(target_os = "macos") {
+        // The modes are listed only in answer to a rate that no card has.
+        let log = ffmpeg::log_of(&["-f", "avfoundation", "-framerate", "997", "-i", name]);
+        let fix = "`ffmpeg -list_devices true -f avfoundation -i none` lists the names";
+        ("avfoundation", name.into(), modes::of_avfoundation(&log), fix)
+    } else {
+        let fix = "give a device such as /dev/video0; `rensaku doctor` lists them";
+        ("v4l2", name.into(), modes::of_v4l2(name), fix)
+    };
+    let offer = modes::choose(offers, mode, size)?;
+    tracing::debug!(?offer, "the capture card's mode");
     // `nobuffer` drops the frames that ffmpeg reads while it probes. For a card that cuts the delay,
     // but a file would lose its first keyframe, and every frame up to the next one.
-    let card = |format| vec!["-fflags", "nobuffer", "-f", format];
-    if Path::new(name).metadata().is_ok_and(|file| !is_character_device(&file)) {
-        (vec!["-re"], format!("file:{name}"), "give a capture card, or a pipe with video in it")
-    } else if cfg!(windows) {
-        let fix = "`ffmpeg -list_devices true -f dshow -i none` lists the names";
-        (card("dshow"), format!("video={name}"), fix)
-    } else if cfg!(target_os = "macos") {
-        let fix = "`ffmpeg -list_devices true -f avfoundation -i none` lists the names";
-        (card("avfoundation"), name.into(), fix)
-    } else {
-        (
-            card("v4l2"),
-            name.into(),
-            "give a device such as /dev/video0; `rensaku doctor` lists them",
-        )
-    }
+    let options = ["-fflags", "nobuffer", "-f", format].map(String::from).into_iter();
+    let options = options.chain(offer.iter().flat_map(modes::Offer::options)).collect();
+    Ok(Input { options, name, fix })
 }
 
 fn error(name: &str, fault: VideoFault) -> DeviceError {
@@ -46,8 +66,13 @@ fn error(name: &str, fault: VideoFault) -> DeviceError {
 }
 
 impl CaptureCard {
-    pub(in crate::desktop) fn open(name: &str) -> Result<Self, DeviceError> {
-        let (options, input, fix) = input_of(name);
+    pub(in crate::desktop) fn open(
+        name: &str,
+        mode: Option<VideoMode>,
+        size: Option<[u32; 2]>,
+    ) -> Result<Self, DeviceError> {
+        let Input { options, name: input, fix } =
+            input_of(name, mode, size).map_err(|fault| error(name, fault))?;
         let (_process, decoded) =
             ffmpeg::start(&options, input.as_ref(), Duration::ZERO, Detail::Full)
                 .map_err(|fault| error(name, fault))?;

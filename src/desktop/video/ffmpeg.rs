@@ -1,4 +1,4 @@
-//! Runs ffmpeg, with options that version 4.4 has too. Pixels come on its stdout. Its log gives each
+//! Runs ffmpeg, of any version from 4.4 on. Pixels come on its stdout. Its log gives each
 //! frame's own time, in order with any complaints, so a variable frame rate loses nothing.
 
 use crate::devices::VideoFault;
@@ -22,12 +22,30 @@ const HARMLESS: [&str; 4] = [
     "Last message repeated",
 ];
 
-pub(crate) const INSTALL: &str =
-    "install ffmpeg (apt install ffmpeg, winget install ffmpeg or brew install ffmpeg)";
+pub(crate) const INSTALL: &str = if cfg!(windows) {
+    "install ffmpeg with `winget install ffmpeg`, and then start rensaku again"
+} else if cfg!(target_os = "macos") {
+    "install ffmpeg with `brew install ffmpeg`"
+} else {
+    "install ffmpeg, as with `sudo apt install ffmpeg`"
+};
 
 /// ffmpeg's version, if it is installed.
 pub(crate) fn version() -> Option<String> {
     ffmpeg_sidecar::version::ffmpeg_version().ok()
+}
+
+/// What ffmpeg logs when it is run with these arguments. It is empty if ffmpeg can't start.
+pub(super) fn log_of(arguments: &[&str]) -> String {
+    let output = FfmpegCommand::new().as_inner_mut().arg("-nostdin").args(arguments).output();
+    output.map(|output| text::decode(&output.stderr)).unwrap_or_default()
+}
+
+/// Whether the first line of the log is that of a version before 5.1.
+fn lacks_fps_mode(banner: &str) -> bool {
+    let version =
+        banner.split_once("ffmpeg version ").map_or("", |it| it.1.trim_start_matches('n'));
+    ["2.", "3.", "4.", "5.0"].iter().any(|old| version.starts_with(old))
 }
 
 /// How much of a video is wanted.
@@ -131,7 +149,7 @@ pub(super) struct Decoded {
 
 /// Starts to decode `input`, which `options` describe. Frames before `from` send no pixels.
 pub(super) fn start(
-    options: &[&str],
+    options: &[String],
     input: &OsStr,
     from: Duration,
     detail: Detail,
@@ -145,27 +163,37 @@ pub(super) fn start(
     let limit = format!("select='not(eq(floor({rate}*t),floor({rate}*prev_selected_t)))'");
     let convert = if detail == Detail::Reduced { ",scale=flags=fast_bilinear" } else { "" };
     let filters = format!("settb=1/1000000,{limit},showinfo=checksum=0{skip}{convert}");
-    let mut ffmpeg = FfmpegCommand::new();
-    let command = ffmpeg.as_inner_mut();
-    // The whitelist keeps a playlist from sending ffmpeg to the network.
-    command.args(["-nostdin", "-nostats", "-protocol_whitelist", "file"]).args(options);
-    command.arg("-i").arg(input).args(["-map", "0:v:0", "-vf", &filters]);
-    command.args(["-vsync", "passthrough", "-f", "rawvideo", "-pix_fmt", "rgba", "-"]);
-    // The input may be /dev/stdin, and colours in the log would hide its levels.
-    command.stdin(Stdio::inherit()).env("AV_LOG_FORCE_NOCOLOR", "1");
-    // Ctrl-C is for rensaku to handle. If ffmpeg got it too, that would look like a broken video.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    let mut child =
-        command.spawn().map_err(|cause| VideoFault::NoFfmpeg { cause, fix: INSTALL })?;
-    let (pixels, log) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");
+    let spawn = |rate_option: &str| {
+        let mut ffmpeg = FfmpegCommand::new();
+        let command = ffmpeg.as_inner_mut();
+        // The whitelist keeps a playlist from sending ffmpeg to the network.
+        command.args(["-nostdin", "-nostats", "-protocol_whitelist", "file"]).args(options);
+        command.arg("-i").arg(input).args(["-map", "0:v:0", "-vf", &filters]);
+        command.args([rate_option, "passthrough", "-f", "rawvideo", "-pix_fmt", "rgba", "-"]);
+        // The input may be /dev/stdin, and colours in the log would hide its levels.
+        command.stdin(Stdio::inherit()).env("AV_LOG_FORCE_NOCOLOR", "1");
+        // Ctrl-C is for rensaku to handle. If ffmpeg got it too, that would look like a broken video.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(command, 0);
+        let mut child =
+            command.spawn().map_err(|cause| VideoFault::NoFfmpeg { cause, fix: INSTALL })?;
+        let (pixels, log) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");
+        let lines = BufReader::new(log).split(b'\n').map_while(Result::ok);
+        let lines = lines.map(|line| String::from_utf8_lossy(&line).trim_end().to_string());
+        Ok((Process(child), pixels, lines.peekable()))
+    };
+    // This option was renamed in 5.1, and its old name is gone from 9. An old ffmpeg gives its version
+    // and stops before it reads any input.
+    let (mut process, mut pixels, mut lines) = spawn("-fps_mode")?;
+    if lines.peek().is_some_and(|banner| lacks_fps_mode(banner)) {
+        (process, pixels, lines) = spawn("-vsync")?;
+    }
     let (sender, events) = unbounded();
     std::thread::spawn(move || {
-        let lines = BufReader::new(log).split(b'\n').map_while(Result::ok);
-        let mut events = lines.filter_map(|line| Event::parse(&String::from_utf8_lossy(&line)));
+        let mut events = lines.filter_map(|line| Event::parse(&line));
         drop(events.try_for_each(|event| sender.send(event)));
     });
-    Ok((Process(child), Decoded { events, pixels, size: None }))
+    Ok((process, Decoded { events, pixels, size: None }))
 }
 
 impl Decoded {
@@ -188,5 +216,20 @@ impl Decoded {
             *frame = Frame::new(width, height);
         }
         Ok(self.pixels.read_exact(frame).is_ok())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_versions_before_5_1_get_the_old_option() {
+        let is_old =
+            |version: &str| lacks_fps_mode(&format!("[info] ffmpeg version {version} Copy"));
+        assert!(["4.4.2-0ubuntu0.22.04.1", "n4.4", "5.0.1"].into_iter().all(is_old));
+        assert!(
+            !["5.1.6", "n7.0", "9.0.2", "N-117000-g1", "2025-01-05-git"].into_iter().any(is_old)
+        );
     }
 }

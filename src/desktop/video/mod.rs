@@ -3,6 +3,7 @@
 mod capture_card;
 mod ffmpeg;
 mod file;
+mod modes;
 #[cfg(test)]
 mod tests;
 

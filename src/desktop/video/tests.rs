@@ -135,7 +135,8 @@ fn a_stop_is_not_taken_for_the_end_or_for_damage() {
 fn an_mp4_in_place_of_a_capture_card_gives_every_frame() {
     let folder = tempfile::tempdir().unwrap();
     let path = make(&folder, "-f lavfi -i testsrc=s=64x48:r=30:d=0.6", "a.mp4");
-    let (options, input, fix) = capture_card::input_of(path.to_str().unwrap());
+    let capture_card::Input { options, name: input, fix } =
+        capture_card::input_of(path.to_str().unwrap(), None, None).unwrap();
     let (_process, decoded) =
         ffmpeg::start(&options, input.as_ref(), Duration::ZERO, ffmpeg::Detail::Full).unwrap();
     let mut count = 0;

@@ -68,7 +68,7 @@ impl BoardWatcher {
             Some(advised) if advised == board => return None,
             Some(advised) if counts(advised) == counts(board) => DRAGGING,
             _ if reading.dimmed && !self.hint => 4 * LASTING,
-            _ if reading.dimmed || !board.resolve(&Rules::default()).waves.is_empty() => LASTING,
+            _ if reading.dimmed || board.wave(&Rules::default(), false).is_some() => LASTING,
             _ => Duration::ZERO,
         };
         if at < since + wait.max(self.settle) {

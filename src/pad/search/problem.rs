@@ -94,7 +94,10 @@ impl<'a> Problem<'a> {
         deadline: Deadline<'a>,
     ) -> Result<Self, Error> {
         request.check().map_err(RequestError::Setting)?;
-        let (size, rules) = (board.size(), request.rules());
+        let (size, mut rules) = (board.size(), request.rules());
+        // The plain search is faster, and knows nothing of bombs.
+        rules.bombs &= board.count(Orb::Bomb) > 0;
+        let plain_rules = Rules { bombs: false, ..Rules::default() };
         request.blocked.iter().try_for_each(|&cell| size.require("a blocked cell", cell))?;
         request.start.iter().try_for_each(|&cell| size.require("the start", cell))?;
         let is_open = |cell| size.holds(cell) && !request.blocked.contains(&cell);
@@ -118,7 +121,7 @@ impl<'a> Problem<'a> {
             level,
             deadline,
             upper_bound: upper_bound::score(&counts, &goals, request),
-            is_plain: goals.is_empty() && weights == [1; 12] && rules == Rules::default(),
+            is_plain: goals.is_empty() && weights == [1; 12] && rules == plain_rules,
             rules,
             counts,
             goals,

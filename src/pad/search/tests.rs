@@ -60,7 +60,7 @@ fn any_case(random: &mut Random) -> (Board, Request) {
             5 => request.blocked = (0..3).map(|_| any_cell(size, random)).collect(),
             6 => request.turn_cost = 1 + random.below(3),
             7 => request.unmatchable = vec![random.pick(kinds)],
-            8 => request.bombs = true,
+            8 => request.bombs = false,
             _ => request.skyfall = 2,
         }
     }
