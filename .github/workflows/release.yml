@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 builds the binaries and drafts a release of them. A manual run only builds.
+# A tag such as v0.1.0 builds the archives and installers, and drafts a release of them. A manual run only builds.
 name: Release
 
 on:
@@ -24,37 +24,27 @@ jobs:
           - { os: macos-15, target: aarch64-apple-darwin }
           - { os: macos-15-intel, target: x86_64-apple-darwin }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
-    env:
-      NAME: rensaku-${{ matrix.target }}
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
       - if: runner.os == 'Linux'
         run: bash scripts/prepare
-      - run: cargo install --locked --path . --root dist
+      - run: cargo install --locked cargo-dist --version 0.34.0
+      - run: scripts/package ${{ matrix.target }} "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - name: Check that the tag is the crate's version
         if: github.ref_type == 'tag'
-        run: test "$(dist/bin/rensaku --version)" = "rensaku ${GITHUB_REF_NAME#v}"
+        run: test "$(target/${{ matrix.target }}/dist/rensaku --version)" = "rensaku ${GITHUB_REF_NAME#v}"
       - name: Play in an empty folder
-        run: cd "$(mktemp -d)" && "$GITHUB_WORKSPACE/dist/bin/rensaku" demo --headless --pairs 10 --log demo.jsonl
-      - name: Pack
-        run: |
-          mkdir -p "$NAME/completions" archives
-          cp -R dist/bin/* README*.md CHANGELOG.md LICENSE docs "$NAME"
-          dist/bin/rensaku man "$NAME/man"
-          for script in bash:rensaku.bash zsh:_rensaku fish:rensaku.fish powershell:rensaku.ps1; do
-            dist/bin/rensaku completions "${script%:*}" > "$NAME/completions/${script#*:}"
-          done
-          if [ "$RUNNER_OS" = Windows ]; then
-            7z a "archives/$NAME.zip" "$NAME"
-          else
-            tar czf "archives/$NAME.tar.gz" "$NAME"
-          fi
+        run: cd "$(mktemp -d)" && "$GITHUB_WORKSPACE/target/${{ matrix.target }}/dist/rensaku" demo --headless --pairs 10
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ env.NAME }}
-          path: archives/*
+          name: ${{ matrix.target }}
+          path: |
+            target/distrib/*.tar.gz
+            target/distrib/*.zip
+            target/distrib/*.msi
+            target/distrib/*-installer.*
           if-no-files-found: error
 
   draft:

@@ -63,7 +63,7 @@ enum Command {
     Setup(setup::Args),
     /// Play a game in its window
     #[cfg(feature = "desktop")]
-    Play(play::Args),
+    Play(Box<play::Args>),
     /// Open the practice game, for you or the bot to play
     #[cfg(feature = "desktop")]
     Practice(practice::Args),

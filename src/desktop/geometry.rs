@@ -82,7 +82,7 @@ mod tests {
     fn the_pointer_reaches_every_pixel_of_every_monitor() {
         let desktop = Region::new(-2560, -360, 4480, 1440);
         for x in -2560..1920 {
-            let point = [x, x.rem_euclid(1440) - 360];
+            let point = [x, i32::rem_euclid(x, 1440) - 360];
             let sent = normalised(point, desktop);
             let taken = |axis: usize| {
                 desktop.origin[axis] + ((sent[axis] as u32 * desktop.size[axis]) >> 16) as i32

@@ -237,6 +237,15 @@ mod tests {
     }
 
     #[test]
+    fn a_version_2_profile_keeps_its_mode_and_its_keys_by_place() {
+        let stored = include_str!("../../tests/fixtures/profile-card-v2.toml");
+        let written = render(&Profile::from_toml(stored).unwrap());
+        for line in ["version = 2", r#"device_mode = "1280x720@59.94""#, r#"left = "KeyA""#] {
+            assert!(written.contains(line), "{line}: {written}");
+        }
+    }
+
+    #[test]
     fn a_section_that_is_written_as_a_list_is_updated_too() {
         let practice = Profile::built_in("practice");
         let keys: toml_edit::Array = ["a", "d", "s", "x", "z"].into_iter().collect();

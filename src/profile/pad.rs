@@ -181,6 +181,14 @@ mod tests {
     }
 
     #[test]
+    fn a_version_2_profile_keeps_its_place_on_a_monitor_to_the_left() {
+        let stored = include_str!("../../tests/fixtures/pad-profile-v2.toml");
+        let profile = PadProfile::from_toml(stored).unwrap();
+        assert_eq!(profile.region, Some(Region::new(-1920, -40, 460, 520)));
+        assert!(profile.render(None).contains("version = 2"));
+    }
+
+    #[test]
     fn a_section_that_is_written_as_a_list_is_written_again() {
         let mine = "version = 1\ngame = 'pad'\ntiming = [3000, 60, 100]";
         let profile = PadProfile::from_toml(mine).unwrap();

@@ -3,6 +3,7 @@
 use serde_json::Value;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -112,7 +113,10 @@ impl Desktop {
 
     fn command(&self, program: &str, line: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(line.split(' ')).current_dir(self.home.path()).env("DISPLAY", &self.display);
+        command
+            .args(line.split_terminator(' '))
+            .current_dir(self.home.path())
+            .env("DISPLAY", &self.display);
         command
             .env("HOME", self.home.path())
             .env_remove("XDG_CONFIG_HOME")
@@ -132,6 +136,14 @@ impl Desktop {
     /// rensaku with a pipe on its stdin, for `Program::feed`.
     pub fn on_pipe(&self, line: &str) -> Program {
         self.spawn(self.command(env!("CARGO_BIN_EXE_rensaku"), line).stdin(Stdio::piped()))
+    }
+
+    /// rensaku with no arguments and no terminal. The browser only writes its address to `opened`.
+    pub fn double_click(&self) -> Program {
+        fs::write(self.path("xdg-open"), "#!/bin/sh\necho \"$1\" >opened\n").unwrap();
+        fs::set_permissions(self.path("xdg-open"), fs::Permissions::from_mode(0o755)).unwrap();
+        let mut command = self.command(env!("CARGO_BIN_EXE_rensaku"), "");
+        self.spawn(command.env("PATH", self.home.path()).stdin(Stdio::null()))
     }
 
     /// rensaku on a terminal of its own.

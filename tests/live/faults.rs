@@ -56,21 +56,17 @@ fn the_stop_key_ends_it_from_any_window_and_resyncs_leave_pictures() {
 }
 
 #[test]
-fn the_doctor_passes_a_game_and_names_a_black_window() {
+fn the_game_never_hears_the_stop_key() {
     let desktop = Desktop::new();
-    let _game = desktop.practice("--seed 1");
-    desktop.wait_until_drawn("rensaku practice");
-    let checks = desktop.rensaku("doctor --window practice --json").finish(0);
-    let status =
-        |name: &str| checks.iter().find(|check| check["check"] == name).unwrap()["status"].clone();
-    assert_eq!([status("input"), status("ffmpeg"), status("wayland")], ["ok", "ok", "warning"]);
-
-    let _black = desktop.black_window("drawn-by-the-gpu");
-    let checks = desktop.rensaku("doctor --window drawn-by --json").finish(1);
-    assert!(
-        checks
-            .iter()
-            .any(|check| check["fix"].to_string().contains("--region") && check["ok"] == false),
-        "{checks:?}"
-    );
+    // Escape would end the game.
+    let mut game = desktop.practice("--seed 6 --truth game.truth");
+    let mut bot = desktop.rensaku("play --profile practice --preset fast --stop-key Escape");
+    wait_for("two pairs", || desktop.lines("game.truth").get(1).cloned());
+    // It is held long enough to repeat.
+    desktop.xdotool("keydown Escape sleep 1 keyup Escape");
+    bot.finish(0);
+    let so_far = desktop.lines("game.truth").len();
+    wait_for("the game to go on", || desktop.lines("game.truth").get(so_far).cloned());
+    desktop.xdotool("keydown Escape sleep 0.2 keyup Escape");
+    game.finish(0);
 }

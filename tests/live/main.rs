@@ -7,6 +7,7 @@
 #![cfg(all(target_os = "linux", feature = "desktop"))]
 
 mod desktop;
+mod doctor;
 mod faults;
 mod pad;
 mod questions;
@@ -68,6 +69,16 @@ fn the_demo_opens_its_own_game_and_closes_it() {
     wait_for("the window to close", || {
         desktop.xdotool("search --name rensaku").is_none().then_some(())
     });
+}
+
+#[test]
+fn with_no_arguments_it_opens_the_app_unless_it_is_at_a_terminal() {
+    let desktop = Desktop::new();
+    let _app = desktop.double_click();
+    let address =
+        wait_for("the browser", || Some(desktop.read("opened")).filter(|it| it.contains('\n')));
+    assert!(address.starts_with("http://127.0.0.1:") && address.contains("launch="), "{address}");
+    desktop.at_terminal("").finish(2);
 }
 
 #[test]
