@@ -35,6 +35,8 @@ mod watch;
 use clap::{Parser, Subcommand};
 use failure::{Failure, note};
 use std::process::ExitCode;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 /// Plays Puyo Puyo and Puzzle & Dragons by looking at the screen and using the keys and the mouse.
 #[derive(Parser)]
@@ -114,13 +116,17 @@ pub fn main() -> ExitCode {
     let Cli { command, json, verbose, stop_with_stdin } =
         if is_double_click() { clicked() } else { Cli::parse() };
     let level = [tracing::Level::WARN, tracing::Level::DEBUG, tracing::Level::TRACE];
+    let level = level[usize::from(verbose).min(2)];
     tracing_subscriber::fmt()
-        .with_max_level(level[usize::from(verbose).min(2)])
+        .with_max_level(level)
         .with_writer(std::io::stderr)
         .with_ansi(console::colors_enabled_stderr())
         .with_timer(tracing_subscriber::fmt::time::uptime())
         .with_target(false)
         .with_thread_names(verbose > 0)
+        .finish()
+        // What the libraries trace would mean nothing to a player.
+        .with(Targets::new().with_target("rensaku", level))
         .init();
     if stop_with_stdin {
         stop::at_end_of_stdin();

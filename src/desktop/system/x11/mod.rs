@@ -12,7 +12,7 @@ use minifb::Window;
 use std::time::{Duration, Instant};
 use x11rb::connection::Connection;
 use x11rb::errors::ReplyError;
-use x11rb::properties::{WmClass, WmHints};
+use x11rb::properties::{WmClass, WmHints, WmSizeHints, WmSizeHintsSpecification};
 use x11rb::protocol::randr::ConnectionExt as _;
 use x11rb::protocol::xproto::{self, AtomEnum, ConnectionExt, EventMask, GetPropertyReply};
 use x11rb::rust_connection::RustConnection;
@@ -144,15 +144,28 @@ impl System for X11 {
     ) -> Result<Window, DeviceError> {
         let (before, mut window) = (self.focused(), open()?);
         let id = id_of(&window);
-        // The window manager takes requests only once it has shown the window.
-        for _ in (0..40).take_while(|_| self.focused() != Some(id)) {
-            window.update();
-            std::thread::sleep(Duration::from_millis(10));
-        }
-        self.request(id, self.atoms._NET_WM_STATE, [1, self.atoms._NET_WM_STATE_ABOVE, 0, 1, 0]);
-        // With this, a click that drags the window leaves the focus alone too.
+        // minifb has shown the window already, and a window manager reads these hints only as it shows
+        // one. Some never hand the focus back on request, but all do when a window goes.
+        let mut wait_until_managed = |managed: bool| {
+            let stack = || self.numbers(self.root, self.atoms._NET_CLIENT_LIST_STACKING);
+            for _ in (0..40).take_while(|_| stack().is_some_and(|it| it.contains(&id) != managed)) {
+                window.update();
+                std::thread::sleep(Duration::from_millis(10));
+            }
+        };
+        wait_until_managed(true);
+        drop(self.connection.unmap_window(id).map(|sent| sent.check()));
+        wait_until_managed(false);
         let takes_no_keys = WmHints { input: Some(false), ..WmHints::default() };
         drop(takes_no_keys.set(&self.connection, id).map(|sent| sent.check()));
+        // With this flag the window comes back where it was. The two numbers are not used.
+        let place = WmSizeHints::get_normal_hints(&self.connection, id).ok();
+        let mut place = place.and_then(|it| it.reply().ok()?).unwrap_or_default();
+        place.position = Some((WmSizeHintsSpecification::UserSpecified, 0, 0));
+        drop(place.set_normal_hints(&self.connection, id).map(|sent| sent.check()));
+        drop(self.connection.map_window(id).map(|sent| sent.check()));
+        wait_until_managed(true);
+        self.request(id, self.atoms._NET_WM_STATE, [1, self.atoms._NET_WM_STATE_ABOVE, 0, 1, 0]);
         before.inspect(|&before| self.focus(before));
         Ok(window)
     }
