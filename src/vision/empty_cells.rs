@@ -185,7 +185,7 @@ mod tests {
     fn garbage_that_falls_through_the_whole_field_is_no_new_backdrop() {
         let cells = &mut EmptyCells::new();
         watch(cells, 200, "......", "......", 200);
-        watch(cells, 200, &("######/".repeat(VISIBLE - 1) + "......"), "......", 30);
+        watch(cells, 200, &["######"; VISIBLE].join("/"), "......", 30);
         assert_eq!(watch(cells, 200, "######/######", "......", 6), "######/######");
     }
 }

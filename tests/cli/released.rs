@@ -5,6 +5,20 @@ use serde_json::Value;
 
 /// Fields that measure time, or name a file.
 const VARYING: [&str; 3] = ["cpu_ms_per_move", "nodes_per_second", "log"];
+/// The fields of `review` that follow from a move's loss, which is now measured anew. They must still
+/// be there. CHANGELOG.md has the upgrade step.
+const REGRADED: [&str; 10] = [
+    "loss",
+    "grade",
+    "measured",
+    "expected",
+    "best_expected",
+    "worst",
+    "line",
+    "link",
+    "grades",
+    "mean_loss",
+];
 
 /// `scripts/test` compiles and runs the examples. To change one, first keep the released text as
 /// another example.
@@ -21,7 +35,8 @@ fn assert_holds(answer: &Value, released: &Value, place: &str) {
         (Value::Object(fields), _) => {
             for (key, value) in fields {
                 let own = answer.get(key).unwrap_or_else(|| panic!("{place} lacks `{key}`"));
-                if !VARYING.contains(&key.as_str()) {
+                let is_regraded = place.starts_with("review") && REGRADED.contains(&key.as_str());
+                if !VARYING.contains(&key.as_str()) && !is_regraded {
                     assert_holds(own, value, &format!("{place}.{key}"));
                 }
             }

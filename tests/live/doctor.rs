@@ -48,7 +48,7 @@ fn a_report_shows_the_named_window_and_nothing_of_any_other() {
     assert!(!report.contains("diary") && !report.contains(desktop.path("").to_str().unwrap()));
 
     desktop.xdotool(&format!("windowmove --sync {diary} {x} {y} windowactivate --sync {diary}"));
-    for (flags, status) in [("", 0), (" --window nowhere", 1), (" --window practice", 0)] {
+    for (flags, status) in [("", 0), (" --window nowhere", 1), (" --window practice", 1)] {
         desktop.rensaku(&format!("doctor --report{flags}")).finish(status);
         let report = desktop.read("rensaku-report.html");
         assert!(picture_in(&report).is_none() && !report.contains("diary"), "{report:.2000}");

@@ -37,9 +37,11 @@ impl Program {
     /// is run. As in puyoai's server, `Player1` or `Player2` is added.
     pub(crate) fn start(command: &str, player: usize) -> Result<Self, Forfeit> {
         let not_started = |cause| Forfeit::NotStarted { command: excerpt(command), cause };
+        // On Windows a backslash separates folders, and escapes nothing.
+        let line = if cfg!(windows) { command.replace('\\', "/") } else { command.into() };
         let words = match Path::new(command).is_file() {
             true => vec![std::path::absolute(command).map_err(not_started)?.into_os_string()],
-            false => shlex::split(command).into_iter().flatten().map(Into::into).collect(),
+            false => shlex::split(&line).into_iter().flatten().map(Into::into).collect(),
         };
         let (program, arguments) =
             words.split_first().ok_or_else(|| not_started(io::ErrorKind::NotFound.into()))?;

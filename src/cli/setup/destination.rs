@@ -66,7 +66,8 @@ pub(super) fn offer<P>(
     if !json {
         return say(format!(
             "Saved {shown}. Next: rensaku {} --profile {}",
-            draft.next_command, file.name
+            draft.next_command,
+            quoted(&file.name)
         ));
     }
     let mut line = json!({ "profile": file.path().to_string_lossy() });
@@ -78,4 +79,15 @@ pub(super) fn offer<P>(
         .for_each(|(key, value)| line[key] = value.clone());
     line["warnings"] = draft.warnings.into();
     say(line)
+}
+
+/// A name as it must be typed in a terminal.
+fn quoted(name: &str) -> String {
+    if name.chars().all(|letter| letter.is_alphanumeric() || "-_./".contains(letter)) {
+        name.into()
+    } else if cfg!(windows) {
+        format!("\"{name}\"")
+    } else {
+        shlex::try_quote(name).unwrap_or(name.into()).into()
+    }
 }

@@ -181,7 +181,9 @@ fn the_exact_search_matches_every_reference_optimum() {
 
 #[test]
 fn vectors_settle_and_rate_as_their_plain_twins_do() {
-    let (mut random, request) = (Random::new(1), Request::default());
+    // The plain twin serves training, whose boards have no bombs.
+    let (mut random, mut request) = (Random::new(1), Request::default());
+    request.bombs = false;
     // The first has a combo that rings another.
     let mut boards = vec!["RRRRR/RBBBR/RRRRR/GLGLG".parse().unwrap()];
     boards.extend((0..300).map(|case| any_board(Size::ALL[case % 4], &mut random)));

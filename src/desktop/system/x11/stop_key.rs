@@ -9,6 +9,7 @@ use std::time::Duration;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{ConnectionExt, GrabMode, ModMask};
+use x11rb::wrapper::ConnectionExt as _;
 
 pub(super) fn take(x11: X11, key: Key, watcher: KeyWatcher) -> Result<(), DeviceError> {
     let X11 { connection, root, .. } = x11;
@@ -21,10 +22,12 @@ pub(super) fn take(x11: X11, key: Key, watcher: KeyWatcher) -> Result<(), Device
         else {
             return Ok(None);
         };
-        connection
-            .grab_key(false, root, ModMask::ANY, code, GrabMode::ASYNC, GrabMode::ASYNC)?
-            .check()
-            .ok();
+        // One grab for any modifiers would fail whole if the desktop uses the key with some of them.
+        for held in (0..=u8::MAX).map(ModMask::from) {
+            let mode = GrabMode::ASYNC;
+            connection.grab_key(false, root, held, code, mode, mode)?.ignore_error();
+        }
+        connection.sync()?;
         Ok(Some(code))
     };
     let code = grab().ok().flatten().ok_or(DeviceError::KeyNotWatched(key))?;
@@ -33,6 +36,10 @@ pub(super) fn take(x11: X11, key: Key, watcher: KeyWatcher) -> Result<(), Device
         let keys = connection.query_keymap()?.reply()?.keys;
         let heard = std::iter::from_fn(|| connection.poll_for_event().ok()?)
             .any(|event| matches!(event, Event::KeyPress(it) if it.detail == code));
+        if heard {
+            // The press gave us the whole keyboard, but the game must hear the bot's keys go up.
+            connection.ungrab_keyboard(x11rb::CURRENT_TIME)?.check()?;
+        }
         Ok(heard || keys[usize::from(code / 8)] >> (code % 8) & 1 == 1)
     };
     std::thread::spawn(move || {
