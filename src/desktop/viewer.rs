@@ -49,15 +49,10 @@ impl HintWindow {
         let (monitors, game) = (system.monitors(), beside.and_then(|game| system.place(game.id())));
         let monitor = game.and_then(|game| geometry::monitor_of(game, &monitors));
         let size = size_on(monitor.or(monitors.first().copied()), [canvas.width, canvas.height]);
-        let window = system.open_unfocused(|| {
-            let options = WindowOptions { topmost: true, ..WindowOptions::default() };
-            let mut window = open(HINT_TITLE, size, options)?;
-            if let Some(game) = game {
-                let [x, y] = geometry::beside(game, size.map(|side| side as u32), &monitors);
-                window.set_position(x as isize, y as isize);
-            }
-            Ok(window)
-        })?;
+        // A shared monitor has the game somewhere on it, most likely in the middle.
+        let game = game.or(monitors.first().map(|monitor| monitor.place));
+        let place = game.map(|it| geometry::beside(it, size.map(|side| side as u32), &monitors));
+        let window = system.open_unfocused(place, || open(HINT_TITLE, size, Default::default()))?;
         Ok(Self { window, canvas: canvas.clone() })
     }
 

@@ -84,6 +84,7 @@ pub(super) trait System: Sized {
     /// Opens a window of our own that stays on top, and leaves the focus where it was.
     fn open_unfocused(
         &self,
+        place: Option<[i32; 2]>,
         open: impl FnOnce() -> Result<Window, DeviceError>,
     ) -> Result<Window, DeviceError>;
 

@@ -105,9 +105,11 @@ impl System for MacOs {
 
     fn open_unfocused(
         &self,
+        place: Option<[i32; 2]>,
         open: impl FnOnce() -> Result<Window, DeviceError>,
     ) -> Result<Window, DeviceError> {
         let (before, mut window) = (listing::active_process(), open()?);
+        place.inspect(|&[x, y]| window.set_position(x as isize, y as isize));
         window.topmost(true);
         // minifb activates this program, which takes effect once its events are handled.
         window.update();

@@ -59,8 +59,22 @@ fn own_handle(own: &Window) -> HWND {
     HWND(own.get_window_handle())
 }
 
-extern "system" fn refuse_focus(event: i32, _: WPARAM, _: LPARAM) -> LRESULT {
-    LRESULT([HCBT_ACTIVATE, HCBT_SETFOCUS].contains(&(event as u32)).into())
+/// Shows each new window without the focus. minifb's own call, which would take it, then does nothing.
+unsafe extern "system" fn show_unfocused(action: i32, sender: WPARAM, sent: LPARAM) -> LRESULT {
+    // SAFETY: With this action, Windows gives a pointer to the message. The rest take only handles.
+    unsafe {
+        if action == HC_ACTION as i32
+            && let CWPRETSTRUCT { message: WM_CREATE, hwnd, .. } = *(sent.0 as *const CWPRETSTRUCT)
+            // The input method makes a hidden window too.
+            && WINDOW_STYLE(GetWindowLongW(hwnd, GWL_STYLE) as u32).contains(WS_SYSMENU)
+        {
+            let style = GetWindowLongW(hwnd, GWL_EXSTYLE) as u32;
+            let style = style | (WS_EX_NOACTIVATE | WS_EX_APPWINDOW).0;
+            SetWindowLongW(hwnd, GWL_EXSTYLE, style as i32);
+            let _ = ShowWindow(hwnd, SW_SHOWNOACTIVATE);
+        }
+        CallNextHookEx(None, action, sender, sent)
+    }
 }
 
 impl Win32 {
@@ -155,24 +169,24 @@ impl System for Win32 {
 
     fn open_unfocused(
         &self,
+        place: Option<[i32; 2]>,
         open: impl FnOnce() -> Result<Window, DeviceError>,
     ) -> Result<Window, DeviceError> {
         // SAFETY: The hook is a function of the right type, and the other calls take only handles.
         unsafe {
-            let before = GetForegroundWindow();
-            // minifb activates each new window, and a full-screen game would then minimise itself.
-            let hook = SetWindowsHookExW(WH_CBT, Some(refuse_focus), None, GetCurrentThreadId());
+            let (before, thread) = (GetForegroundWindow(), GetCurrentThreadId());
+            // A full-screen game would minimise itself if it lost the focus for a moment.
+            let hook = SetWindowsHookExW(WH_CALLWNDPROCRET, Some(show_unfocused), None, thread);
             let opened = open();
-            if let Ok(own) = opened.as_ref().map(own_handle) {
-                let style = GetWindowLongW(own, GWL_EXSTYLE) as u32;
-                let style = style | (WS_EX_NOACTIVATE | WS_EX_APPWINDOW).0;
-                SetWindowLongW(own, GWL_EXSTYLE, style as i32);
-                if GetForegroundWindow() == own {
-                    let _ = SetForegroundWindow(before);
-                }
-            }
             drop(hook.and_then(|hook| UnhookWindowsHookEx(hook)));
-            opened
+            let (window, [x, y]) = (opened?, place.unwrap_or_default());
+            let kept = if place.is_some() { SWP_NOSIZE } else { SWP_NOSIZE | SWP_NOMOVE };
+            let own = own_handle(&window);
+            drop(SetWindowPos(own, Some(HWND_TOPMOST), x, y, 0, 0, kept | SWP_NOACTIVATE));
+            if GetForegroundWindow() == own {
+                let _ = SetForegroundWindow(before);
+            }
+            Ok(window)
         }
     }
 

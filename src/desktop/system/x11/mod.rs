@@ -140,9 +140,11 @@ impl System for X11 {
 
     fn open_unfocused(
         &self,
+        place: Option<[i32; 2]>,
         open: impl FnOnce() -> Result<Window, DeviceError>,
     ) -> Result<Window, DeviceError> {
         let (before, mut window) = (self.focused(), open()?);
+        place.inspect(|&[x, y]| window.set_position(x as isize, y as isize));
         let id = id_of(&window);
         // minifb has shown the window already, and a window manager reads these hints only as it shows
         // one. Some never hand the focus back on request, but all do when a window goes.
@@ -159,10 +161,10 @@ impl System for X11 {
         let takes_no_keys = WmHints { input: Some(false), ..WmHints::default() };
         drop(takes_no_keys.set(&self.connection, id).map(|sent| sent.check()));
         // With this flag the window comes back where it was. The two numbers are not used.
-        let place = WmSizeHints::get_normal_hints(&self.connection, id).ok();
-        let mut place = place.and_then(|it| it.reply().ok()?).unwrap_or_default();
-        place.position = Some((WmSizeHintsSpecification::UserSpecified, 0, 0));
-        drop(place.set_normal_hints(&self.connection, id).map(|sent| sent.check()));
+        let hints = WmSizeHints::get_normal_hints(&self.connection, id).ok();
+        let mut hints = hints.and_then(|it| it.reply().ok()?).unwrap_or_default();
+        hints.position = Some((WmSizeHintsSpecification::UserSpecified, 0, 0));
+        drop(hints.set_normal_hints(&self.connection, id).map(|sent| sent.check()));
         drop(self.connection.map_window(id).map(|sent| sent.check()));
         wait_until_managed(true);
         self.request(id, self.atoms._NET_WM_STATE, [1, self.atoms._NET_WM_STATE_ABOVE, 0, 1, 0]);
