@@ -2,22 +2,29 @@
 
 use super::read::{FileError, SMALL, load};
 use super::text;
+use directories::ProjectDirs;
 use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-fn project() -> Option<directories::ProjectDirs> {
-    directories::ProjectDirs::from("", "", "rensaku")
+/// On Windows the `directories` crate asks the system, and so ignores a changed `APPDATA`.
+fn folder(on_windows: &str, usual: fn(&ProjectDirs) -> &Path) -> PathBuf {
+    match std::env::var_os("APPDATA").filter(|_| cfg!(windows)) {
+        Some(root) => Path::new(&root).join("rensaku").join(on_windows),
+        None => {
+            ProjectDirs::from("", "", "rensaku").map_or_else(PathBuf::new, |it| usual(&it).into())
+        }
+    }
 }
 
 /// Where the user's own files of a kind (`profiles`, `presets`, `pad-presets`, `forms`) are kept.
 pub(crate) fn config(kind: &str) -> PathBuf {
-    project().map_or_else(PathBuf::new, |folders| folders.config_dir().into()).join(kind)
+    folder("config", ProjectDirs::config_dir).join(kind)
 }
 
 /// Where rensaku keeps what it has made of a kind (`sessions`, `app`).
 pub(crate) fn data(kind: &str) -> PathBuf {
-    project().map_or_else(PathBuf::new, |folders| folders.data_dir().into()).join(kind)
+    folder("data", ProjectDirs::data_dir).join(kind)
 }
 
 /// Where session logs go by default.

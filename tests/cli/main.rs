@@ -56,6 +56,7 @@ impl Home {
             .write_stdin(stdin);
         command
             .env("HOME", self.0.path())
+            .env("APPDATA", self.0.path())
             .env_remove("DISPLAY")
             .env_remove("XDG_CONFIG_HOME")
             .env_remove("XDG_DATA_HOME");
