@@ -18,7 +18,10 @@ fn placed(pair: &Value, placement: &Value, board: &Value) -> String {
     format!("{:?} on {board}", halves.map(|((x, _), colour)| (x, colour)))
 }
 
+#[track_caller]
 fn assert_followed(hints: &[Value], truth: &[Value], pairs: usize) {
+    let is_missed = |line: &Value| line.get("played").is_some_and(Value::is_null);
+    assert!(!hints.iter().any(is_missed), "{}", Value::from(hints));
     let seen = hints.iter().filter(|line| line.get("played").is_some());
     let seen: Vec<_> =
         seen.map(|turn| placed(&turn["pair"], &turn["played"], &turn["board"])).collect();
