@@ -6,8 +6,6 @@ use std::borrow::Cow;
 
 /// The output channels in one vector. Every layer has a multiple of this.
 const LANES: usize = 16;
-/// The points that are worked out together. Their sums fill 12 of AVX2's 16 registers.
-const POINTS: usize = 6;
 
 pub(super) struct Layer {
     /// Width and height.
@@ -59,17 +57,27 @@ impl Layer {
 
     pub(super) fn run(&self, level: Level, map: &Map) -> Map {
         let (input, mut output) = self.prepare(map);
-        dispatch!(level, simd => {
-            let count = output.width * output.height;
-            let in_tiles = count - count % POINTS;
-            for first in (0..in_tiles).step_by(POINTS) {
-                self.tile::<_, POINTS>(simd, &input, first, &mut output);
-            }
-            for first in in_tiles..count {
-                self.tile::<_, 1>(simd, &input, first, &mut output);
-            }
-        });
+        dispatch!(level, simd => self.fill(simd, &input, &mut output));
         output
+    }
+
+    /// Several points are worked out together. Below 512 bits, the sums of more than four would spill
+    /// out of the registers.
+    #[inline(always)]
+    fn fill<S: Simd>(&self, simd: S, input: &Map, output: &mut Map) {
+        let is_wide = <S::f32s as SimdBase<S>>::LEN == LANES;
+        let (count, step) = (output.width * output.height, if is_wide { 6 } else { 4 });
+        let in_tiles = count - count % step;
+        for first in (0..in_tiles).step_by(step) {
+            if is_wide {
+                self.tile::<_, 6>(simd, input, first, output);
+            } else {
+                self.tile::<_, 4>(simd, input, first, output);
+            }
+        }
+        for first in in_tiles..count {
+            self.tile::<_, 1>(simd, input, first, output);
+        }
     }
 
     /// The input with its padding and its mean, and the output that the sums are added to.
