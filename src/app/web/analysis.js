@@ -188,7 +188,7 @@ class Analysis {
    */
   async think(board, pairs, canMove) {
     // The old moves stay in place until the new ones come, but can't be played.
-    this.engine.inert = true;
+    this.engine.querySelectorAll("button").forEach((move) => (move.disabled = true));
     if (!canMove) {
       this.thinking.latest.cancel();
       return redraw(this.engine, note(words.gameOver));
@@ -213,7 +213,6 @@ class Analysis {
     };
     const progress = (/** @type {{moves: Suggestion[], done: number, total: number}} */ stage) => {
       this.thinking.set(words.thinking, stage);
-      this.engine.inert = false;
       redraw(this.engine, make("div", "tiles", ...stage.moves.map(tile)));
     };
     await this.thinking.during(words.thinking, (signal) => ask("analyse", { board, pairs }, { signal, progress }));
