@@ -1,6 +1,6 @@
 //! The analysis board: opening a position, playing a line, the engine's moves, and sharing.
 
-use super::call::{Answer, Call, Refusal, data_url};
+use super::call::{Answer, Call, Refusal};
 use super::turn_view;
 use crate::files::picture;
 use crate::planner::{Budget, Planner, Position, Preset};
@@ -153,7 +153,7 @@ pub(super) fn picture(call: &Call) -> Answer {
     let links = Resolution::of(board, &Rules::TSU).pop_order();
     let frame =
         Painter::new(CELL).paint(&Scene { board, next, links, ..Scene::default() }).to_frame();
-    Ok(data_url("png", &picture::png(&frame)?))
+    Ok(picture::data_url("png", &picture::png(&frame)?).into())
 }
 
 /// The placed moves or, with none, the chain on the board.
@@ -163,5 +163,5 @@ pub(super) fn gif(call: &Call) -> Answer {
         [] => puyo_gif::chain(&Resolution::of(shared.board, &Rules::TSU)),
         game => puyo_gif::game(&game.iter().map(Played::shown).collect::<Vec<_>>()),
     };
-    Ok(data_url("gif", &gif))
+    Ok(picture::data_url("gif", &gif).into())
 }

@@ -8,7 +8,6 @@ use axum::body::Body;
 use axum::extract::{Path as UrlPath, RawQuery, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::{StreamExt, stream};
 use indicatif::HumanBytes;
 use serde::Deserialize;
@@ -118,11 +117,6 @@ impl Call {
             ),
         });
     }
-}
-
-/// A picture as an address that a page can show or save.
-pub(super) fn data_url(kind: &str, bytes: &[u8]) -> Value {
-    format!("data:image/{kind};base64,{}", BASE64_STANDARD.encode(bytes)).into()
 }
 
 /// It goes with the response, which the server drops when the page has gone.

@@ -3,7 +3,7 @@
 //! A session is `rensaku play` or `rensaku setup` in a process of its own, with the stop key and the other
 //! safeguards of those commands. It ends when its stdin closes, so it never outlives the server.
 
-use super::call::{Answer, Call, Handler, Kind, Refusal, data_url};
+use super::call::{Answer, Call, Handler, Kind, Refusal};
 use crate::desktop::{self, DesktopGame, Followed, Listed, Source};
 use crate::devices::Screen;
 use crate::files::{folders, picture, text};
@@ -111,7 +111,7 @@ fn shrunk(frame: &Frame, side: u32) -> Answer {
         [frame.width(), frame.height()].map(|length| (length * side / longest).max(1));
     let mut small = image::imageops::thumbnail(frame, width, height);
     small.pixels_mut().for_each(|pixel| pixel.0[3] = 255);
-    Ok(data_url("png", &picture::png(&small)?))
+    Ok(picture::data_url("png", &picture::png(&small)?).into())
 }
 
 /// A window that can't be captured, as when it is covered, has no thumbnail.

@@ -1,6 +1,7 @@
 //! Picture files: opening one within a stated size, and encoding one.
 
 use super::read::{FileError, head};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 use std::io::Cursor;
 use std::path::Path;
@@ -49,4 +50,9 @@ pub(crate) fn png(picture: &RgbaImage) -> Result<Vec<u8>, ImageError> {
     let mut bytes = Cursor::new(Vec::new());
     picture.write_to(&mut bytes, ImageFormat::Png)?;
     Ok(bytes.into_inner())
+}
+
+/// A picture as an address that a page can show or save.
+pub(crate) fn data_url(kind: &str, bytes: &[u8]) -> String {
+    format!("data:image/{kind};base64,{}", BASE64_STANDARD.encode(bytes))
 }

@@ -33,14 +33,15 @@ fn emulators() -> Vec<Emulator> {
 impl Emulator {
     /// The program's name counts first, since a title may hold any game's name.
     pub(crate) fn of_window(title: &str, program: &str) -> Option<Self> {
-        let title = title.to_lowercase();
-        [program.to_lowercase(), title.clone()].iter().find_map(|name| {
-            emulators().into_iter().find(|it| {
+        let (title, mut emulators) = (title.to_lowercase(), emulators());
+        let index = [&program.to_lowercase(), &title].into_iter().find_map(|name| {
+            emulators.iter().position(|it| {
                 let mut words = name.split(|c: char| !c.is_alphanumeric());
                 words.any(|word| it.programs.iter().any(|program| program == word))
                     && (it.titles.is_empty() || it.titles.iter().any(|part| title.contains(part)))
             })
-        })
+        })?;
+        Some(emulators.swap_remove(index))
     }
 
     pub(crate) fn keys(&self) -> Option<Keys> {

@@ -3,7 +3,6 @@
 use super::Findings;
 use crate::cli::failure::{self, Outcome};
 use crate::files::picture;
-use base64::prelude::{BASE64_STANDARD, Engine};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 fn system() -> [(&'static str, String); 3] {
@@ -38,8 +37,8 @@ pub(super) fn page(findings: &Findings) -> Outcome<String> {
     let rows: String = details.chain(checks).collect();
     let picture = match &findings.frame {
         Some(frame) => format!(
-            "<img alt=\"The window\" src=\"data:image/png;base64,{}\">",
-            BASE64_STANDARD.encode(picture::png(frame).map_err(failure::run)?)
+            "<img alt=\"The window\" src=\"{}\">",
+            picture::data_url("png", &picture::png(frame).map_err(failure::run)?)
         ),
         None => "There is no picture. For one, name the game with --window, and leave all of it in view.".into(),
     };

@@ -1,6 +1,7 @@
 //! Runs ffmpeg, of any version from 4.4 on. Pixels come on its stdout. Its log gives each
 //! frame's own time, in order with any complaints, so a variable frame rate loses nothing.
 
+use crate::desktop::pixels::set_size;
 use crate::devices::VideoFault;
 use crate::files::text;
 use crate::vision::Frame;
@@ -212,9 +213,7 @@ impl Decoded {
         if width.max(height) > LONGEST_SIDE {
             return Err(VideoFault::TooLarge { size, limit: LONGEST_SIDE });
         }
-        if frame.dimensions() != (width, height) {
-            *frame = Frame::new(width, height);
-        }
+        set_size(frame, size);
         Ok(self.pixels.read_exact(frame).is_ok())
     }
 }

@@ -31,8 +31,7 @@ impl OrbCounts {
         let kinds: Vec<_> = counted.filter(|&(_, count)| count >= rules.min_match).collect();
         let orbs = board.size().area() - board.count(Orb::Empty);
         let stuck = orbs - kinds.iter().map(|kind| kind.1).sum::<usize>();
-        let may_blast = rules.bombs && board.count(Orb::Bomb) > 0;
-        let stuck = if may_blast { 0 } else { stuck };
+        let stuck = if rules.bombs { 0 } else { stuck };
         Self { size: board.size(), min_match: rules.min_match, kinds, stuck }
     }
 
