@@ -4,6 +4,7 @@
 pub(crate) mod adam;
 pub(crate) mod clock;
 pub(crate) mod dense;
+pub(crate) mod pack;
 pub(crate) mod random;
 pub(crate) mod simd;
 #[cfg(test)]

@@ -81,8 +81,14 @@ const SECOND_SHIFT: u32 = 11;
 const SECOND_ONE: f32 = (1 << SECOND_SHIFT) as f32;
 /// How far the last layer's sum is shifted to give a value.
 const OUTPUT_SHIFT: u32 = 9;
-/// Sums kept in registers at a time.
+/// The units of each layer whose sums fit in the registers together.
 const TILE: usize = 12;
+const SECOND_TILE: usize = 4;
+
+/// The outputs of one group, two units side by side, for each half of the lanes.
+type Hidden<S> = [[<S as Simd>::i16s; 2]; UNITS_PER_GROUP / 2];
+/// They take 32 bits, so each half of the lanes has its own.
+type SecondSums<S> = [[<S as Simd>::i32s; 2]; SECOND];
 
 /// The network in fixed point.
 #[derive(Clone, Debug)]
@@ -124,28 +130,26 @@ impl Network {
     #[inline(always)]
     fn rate_with<S: Simd>(&self, simd: S, block: &Block, values: &mut [u16]) {
         for lane in (0..MAX_LANES).step_by(lanes::count::<S>()) {
-            // The second layer's sums take 32 bits, so each half of the lanes has its own.
-            let mut low = [S::i32s::splat(simd, 0); SECOND];
+            let mut sums = [[S::i32s::splat(simd, 0); 2]; SECOND];
             for unit in 0..SECOND {
-                low[unit] = S::i32s::splat(simd, self.second_bias[unit]);
+                sums[unit] = [S::i32s::splat(simd, self.second_bias[unit]); 2];
             }
-            let mut high = low;
+            let mut hidden = [[S::i16s::splat(simd, 0); 2]; UNITS_PER_GROUP / 2];
             for group in &self.groups {
-                let hidden = group.activate(simd, block, lane);
-                low = group.add_to_second(simd, &hidden, false, low);
-                high = group.add_to_second(simd, &hidden, true, high);
+                group.activate(simd, block, lane, &mut hidden);
+                group.add_to_second(simd, &hidden, &mut sums);
             }
-            let output = self.finish(simd, &low).saturating_narrow(self.finish(simd, &high));
+            let output = self.finish(simd, &sums, 0).saturating_narrow(self.finish(simd, &sums, 1));
             // A board on which the game goes on is always worth more than a lost one.
             lanes::store::<S>(output.max(1), values, lane);
         }
     }
 
     #[inline(always)]
-    fn finish<S: Simd>(&self, simd: S, sums: &[S::i32s; SECOND]) -> S::u32s {
+    fn finish<S: Simd>(&self, simd: S, sums: &SecondSums<S>, half: usize) -> S::u32s {
         let mut output = S::i32s::splat(simd, self.last_bias);
         for unit in 0..SECOND {
-            output += (sums[unit] >> SECOND_SHIFT).max(0) * self.last[unit];
+            output += (sums[unit][half] >> SECOND_SHIFT).max(0) * self.last[unit];
         }
         (output >> OUTPUT_SHIFT).max(0).cast_unsigned()
     }
@@ -178,8 +182,7 @@ impl UnitGroup {
     }
 
     #[inline(always)]
-    fn activate<S: Simd>(&self, simd: S, block: &Block, lane: usize) -> [S::i16s; UNITS_PER_GROUP] {
-        let mut hidden = [S::i16s::splat(simd, 0); UNITS_PER_GROUP];
+    fn activate<S: Simd>(&self, simd: S, block: &Block, lane: usize, hidden: &mut Hidden<S>) {
         for start in (0..UNITS_PER_GROUP).step_by(TILE) {
             let mut sums = [S::i16s::splat(simd, 0); TILE];
             for unit in 0..TILE {
@@ -191,29 +194,27 @@ impl UnitGroup {
                     sums[unit] += input * broadcast(simd, weights[start + unit]);
                 }
             }
-            for unit in 0..TILE {
-                hidden[start + unit] = sums[unit].max(0);
+            for two in 0..TILE / 2 {
+                let (a, b) = (sums[2 * two].max(0), sums[2 * two + 1].max(0));
+                hidden[start / 2 + two] = [a.zip_low(b), a.zip_high(b)];
             }
         }
-        hidden
     }
 
-    /// Adds its share to the second layer's sums for one half of the lanes.
+    /// Adds its share to the second layer's sums.
     #[inline(always)]
-    fn add_to_second<S: Simd>(
-        &self,
-        simd: S,
-        hidden: &[S::i16s; UNITS_PER_GROUP],
-        high: bool,
-        mut sums: [S::i32s; SECOND],
-    ) -> [S::i32s; SECOND] {
-        for (weights, two) in self.second.iter().zip(hidden.chunks_exact(2)) {
-            let inputs = if high { two[0].zip_high(two[1]) } else { two[0].zip_low(two[1]) };
-            for unit in 0..SECOND {
-                sums[unit] += inputs.pairwise_dot_product(broadcast(simd, weights[unit]));
+    fn add_to_second<S: Simd>(&self, simd: S, hidden: &Hidden<S>, all: &mut SecondSums<S>) {
+        for (tile, stored) in all.as_chunks_mut::<SECOND_TILE>().0.iter_mut().enumerate() {
+            let mut sums = *stored;
+            for (weights, &[low, high]) in self.second.iter().zip(hidden) {
+                for unit in 0..SECOND_TILE {
+                    let weights = broadcast(simd, weights[tile * SECOND_TILE + unit]);
+                    sums[unit][0] += low.pairwise_dot_product(weights);
+                    sums[unit][1] += high.pairwise_dot_product(weights);
+                }
             }
+            *stored = sums;
         }
-        sums
     }
 }
 

@@ -1,6 +1,7 @@
 //! Finds the chains that lie ready on each board: what pops if up to three pieces of one colour
 //! are dropped into one column.
 
+use crate::base::pack::Packer;
 use crate::planner::children::Children;
 use crate::planner::conditions::Conditions;
 use crate::puyo::WIDTH;
@@ -33,12 +34,14 @@ pub(super) struct Triggers {
     cascade: Cascade,
     /// For each column and number of pieces, and each board: `links << 3 | colour code`.
     found: Box<[u16; WIDTH * MAX_NEED * CHUNK]>,
+    /// The chains that one step of the cascade ended: their places in `found`, and their results.
+    ended: Box<[[u16; Cascade::ROOM + MAX_LANES]; 2]>,
 }
 
 impl Triggers {
     pub(super) fn new() -> Self {
         const { assert!(CHUNK.is_multiple_of(MAX_LANES)) };
-        Self { cascade: Cascade::new(), found: Box::new([0; WIDTH * MAX_NEED * CHUNK]) }
+        Self { cascade: Cascade::new(), found: Box::new([0; _]), ended: Box::new([[0; _]; 2]) }
     }
 
     /// The links and the colour code of the longest chain that exactly `need` pieces in column `x`
@@ -104,7 +107,7 @@ impl Triggers {
 
     #[inline(always)]
     fn step<S: Simd>(&mut self, simd: S, conditions: &Conditions, tally: Tally, shortest: u16) {
-        let found = &mut self.found;
+        let ([places, results], mut count) = (&mut *self.ended, 0);
         self.cascade.step(
             simd,
             conditions.physics,
@@ -113,12 +116,16 @@ impl Triggers {
             |_, ended, progress| {
                 let result = (progress.links << 3) | (progress.links >> 13);
                 let counts = ended & result.simd_ge(shortest << 3) & progress.tally.simd_le(5);
-                for lane in lanes::each_bit(counts.to_bitmask()) {
-                    let best = &mut found[usize::from(progress.tag[lane])];
-                    *best = result[lane].max(*best);
-                }
+                let packer = Packer::new(simd, counts);
+                packer.store(progress.tag, places, count);
+                packer.store(result, results, count);
+                count += packer.count();
             },
         );
+        for (&place, &result) in places[..count].iter().zip(results.iter()) {
+            let best = &mut self.found[usize::from(place)];
+            *best = result.max(*best);
+        }
     }
 }
 

@@ -1,8 +1,10 @@
 //! Storage for many boards, laid out so that any run of them loads as vectors.
 
-use super::{Fields, Lanes, MAX_LANES, Mask, load, splat, store};
+use super::fields::Column;
+use super::{Fields, Lanes, MAX_LANES, Mask, load, splat};
+use crate::base::pack::Packer;
 use crate::puyo::{Board, WIDTH};
-use fearless_simd::{Simd, prelude::*};
+use fearless_simd::Simd;
 
 /// The rows that hold the boards. A batch's further rows hold a number for each board.
 pub(crate) const PLANE_ROWS: usize = 3 * WIDTH;
@@ -63,6 +65,12 @@ impl<const ROWS: usize, const ROOM: usize> BoardBatch<ROWS, ROOM> {
         Fields { simd, planes }
     }
 
+    #[inline(always)]
+    pub(super) fn column<S: Simd>(&self, simd: S, x: usize, at: usize) -> Column<S> {
+        let [a, b, c] = [self.row(x), self.row(WIDTH + x), self.row(2 * WIDTH + x)];
+        [load(simd, a, at), load(simd, b, at), load(simd, c, at)]
+    }
+
     /// Appends the boards that `keep` picks, with their numbers for the further rows.
     #[inline(always)]
     pub(crate) fn append<S: Simd, const FURTHER: usize>(
@@ -71,15 +79,15 @@ impl<const ROWS: usize, const ROOM: usize> BoardBatch<ROWS, ROOM> {
         further: [Lanes<S>; FURTHER],
         keep: Mask<S>,
     ) {
-        let at = self.len;
+        let (at, packer) = (self.len, Packer::new(fields.simd, keep));
         for bit in 0..3 {
             for x in 0..WIDTH {
-                store::<S>(fields.planes[bit][x].compress(keep), self.row_mut(bit * WIDTH + x), at);
+                packer.store(fields.planes[bit][x], self.row_mut(bit * WIDTH + x), at);
             }
         }
         for row in 0..FURTHER {
-            store::<S>(further[row].compress(keep), self.row_mut(PLANE_ROWS + row), at);
+            packer.store(further[row], self.row_mut(PLANE_ROWS + row), at);
         }
-        self.len += keep.to_bitmask().count_ones() as usize;
+        self.len += packer.count();
     }
 }

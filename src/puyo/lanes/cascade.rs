@@ -1,8 +1,10 @@
 //! Runs many chains at once. A board is removed when its chain ends, and the others are packed
 //! together, so the vectors stay full although chains differ in length.
 
+use super::fields::{Column, fallen};
 use super::{BoardBatch, Cells, Fields, Lanes, MAX_LANES, Mask, PLANE_ROWS, Physics};
-use super::{before, count, load, only, splat, total};
+use super::{before, count, each_column, load, only, splat, total};
+use crate::base::pack::Packer;
 use crate::puyo::WIDTH;
 use fearless_simd::{Simd, prelude::*};
 
@@ -56,15 +58,17 @@ impl<S: Simd> Progress<S> {
     }
 }
 
-const HOLES: usize = PLANE_ROWS;
-const PROGRESS: usize = HOLES + WIDTH;
+const PROGRESS: usize = PLANE_ROWS;
 /// Small enough to stay in the first-level cache.
-type Pending = BoardBatch<{ PROGRESS + 3 }, { 384 + MAX_LANES }>;
+type Pending = BoardBatch<{ PROGRESS + 3 }, { Cascade::ROOM }>;
 
-/// Boards in mid-chain, each about to lose its holes.
+/// Boards in mid-chain, each just fallen.
 pub(crate) struct Cascade(Pending);
 
 impl Cascade {
+    /// The most boards that it ever holds.
+    pub(crate) const ROOM: usize = 384 + MAX_LANES;
+
     pub(crate) fn new() -> Self {
         Self(BoardBatch::new())
     }
@@ -91,9 +95,17 @@ impl Cascade {
         tally: Tally,
     ) -> Mask<S> {
         let (popped, popping) = fields.pops(physics.pop_rows);
-        let Progress { tag, links, tally } = progress.stepped(fields.simd, &popped, popping, tally);
-        let [a, b, c, d, e, f] = fields.holes(&popped, physics);
-        self.0.append(fields, [a, b, c, d, e, f, tag, links, tally], among & popping);
+        if (among & popping).any_true() {
+            let link = Link { popped, holes: fields.holes(&popped, physics), on: among & popping };
+            self.add(
+                fields.simd,
+                link,
+                progress,
+                tally,
+                #[inline(always)]
+                |_, x| fields.column(x),
+            );
+        }
         among & !popping
     }
 
@@ -109,20 +121,62 @@ impl Cascade {
         // Survivors are written back over the boards already read.
         let end = std::mem::take(&mut self.0.len);
         for at in (0..end).step_by(count::<S>()) {
-            let present = before(simd, at, end);
-            let mut fields = self.0.fields(simd, at);
-            let mut holes = fields.no_cells();
-            for x in 0..WIDTH {
-                holes[x] = only(simd, present, load(simd, self.0.row(HOLES + x), at));
-            }
+            let (fields, present) = (self.0.fields(simd, at), before(simd, at, end));
+            let (popped, popping) = fields.pops(physics.pop_rows);
+            let link =
+                Link { popped, holes: fields.holes(&popped, physics), on: present & popping };
             let progress = Progress {
                 tag: load(simd, self.0.row(PROGRESS), at),
                 links: load(simd, self.0.row(PROGRESS + 1), at),
-                tally: load(simd, self.0.row(PROGRESS + 2), at),
+                tally: match tally {
+                    Tally::Nothing => splat(simd, 0),
+                    _ => load(simd, self.0.row(PROGRESS + 2), at),
+                },
             };
-            fields.fall(holes);
-            let still = self.offer(&fields, present, progress, physics, tally);
-            ended(&fields, still, progress);
+            ended(&fields, present & !popping, progress);
+            // A board takes more registers than AVX2 has, so each column is read again when its turn comes.
+            self.add(
+                simd,
+                link,
+                progress,
+                tally,
+                #[inline(always)]
+                |pending, x| pending.column(simd, x, at),
+            );
         }
     }
+
+    /// Appends boards as a link leaves them.
+    #[inline(always)]
+    fn add<S: Simd>(
+        &mut self,
+        simd: S,
+        link: Link<S>,
+        progress: Progress<S>,
+        tally: Tally,
+        column: impl Fn(&Pending, usize) -> Column<S>,
+    ) {
+        let (at, packer) = (self.0.len, Packer::new(simd, link.on));
+        let progress = progress.stepped(simd, &link.popped, link.on, tally);
+        packer.store(progress.tag, self.0.row_mut(PROGRESS), at);
+        packer.store(progress.links, self.0.row_mut(PROGRESS + 1), at);
+        if tally != Tally::Nothing {
+            packer.store(progress.tally, self.0.row_mut(PROGRESS + 2), at);
+        }
+        each_column!(x => {
+            let column = fallen::<S>(column(&self.0, x), only(simd, link.on, link.holes[x]));
+            for bit in 0..3 {
+                packer.store(column[bit], self.0.row_mut(bit * WIDTH + x), at);
+            }
+        });
+        self.0.len = at + packer.count();
+    }
+}
+
+/// One link of each board's chain.
+struct Link<S: Simd> {
+    /// The boards that have such a link.
+    on: Mask<S>,
+    popped: Cells<S>,
+    holes: Cells<S>,
 }

@@ -1,6 +1,6 @@
 //! A vector of boards: dropping pieces, finding groups, popping and falling.
 
-use super::{Cells, Lanes, Mask, count, nonzero, only, splat};
+use super::{Cells, Lanes, Mask, each_column, nonzero, only, splat};
 use crate::puyo::{HEIGHT, WIDTH};
 use fearless_simd::{Simd, prelude::*};
 
@@ -96,11 +96,16 @@ impl<S: Simd> Fields<S> {
     #[inline(always)]
     pub(crate) fn pops(&self, pop_rows: u16) -> (Cells<S>, Mask<S>) {
         let connections = self.connections(pop_rows);
-        let (two, three) = connections.degrees();
-        let mut cores = self.no_cells();
+        let (two, mut cores) = connections.degrees();
         let mut any = splat(self.simd, 0);
         for x in 0..WIDTH {
-            cores[x] = three[x] | (two[x] & connections.connected_to(&two, x));
+            let upright = connections.up[x] & two[x] & (two[x] >> 1);
+            cores[x] |= upright | (upright << 1);
+            if x + 1 < WIDTH {
+                let level = connections.right[x] & two[x] & two[x + 1];
+                cores[x] |= level;
+                cores[x + 1] |= level;
+            }
             any |= cores[x];
         }
         (connections.grown(&cores), nonzero::<S>(any))
@@ -122,33 +127,16 @@ impl<S: Simd> Fields<S> {
 
     /// Takes `holes` out and lets the rest drop.
     #[inline(always)]
-    pub(crate) fn fall(&mut self, mut holes: Cells<S>) {
-        // Only AVX-512 shifts each 16-bit lane by its own amount, which closes a run at a time.
-        let by_runs = count::<S>() == 32;
-        // A fixed start saves mispredicted exits: some lane nearly always needs this many.
-        for _ in 0..if by_runs { 1 } else { 3 } {
-            self.close_lowest(&mut holes, by_runs);
-        }
-        while nonzero::<S>(self.close_lowest(&mut holes, by_runs)).any_true() {}
+    pub(crate) fn fall(&mut self, holes: Cells<S>) {
+        each_column!(x => {
+            [self.planes[0][x], self.planes[1][x], self.planes[2][x]] =
+                fallen::<S>(self.column(x), holes[x]);
+        });
     }
 
-    /// Closes the lowest hole of each column, and returns the union of those left.
     #[inline(always)]
-    fn close_lowest(&mut self, holes: &mut Cells<S>, by_runs: bool) -> Lanes<S> {
-        let mut left = splat(self.simd, 0);
-        for x in 0..WIDTH {
-            let below = (holes[x] - 1) & !holes[x];
-            let higher = holes[x] & ((holes[x] | below) + 1);
-            let run = (holes[x] ^ higher).count_ones();
-            for bit in 0..3 {
-                let column = self.planes[bit][x];
-                let dropped = if by_runs { column >> run } else { column >> 1 };
-                self.planes[bit][x] = (column & below) | (dropped & !below);
-            }
-            holes[x] = if by_runs { higher >> run } else { (holes[x] & (holes[x] - 1)) >> 1 };
-            left |= holes[x];
-        }
-        left
+    pub(super) fn column(&self, x: usize) -> Column<S> {
+        [self.planes[0][x], self.planes[1][x], self.planes[2][x]]
     }
 
     /// Sixteen bits that equal boards share.
@@ -161,6 +149,43 @@ impl<S: Simd> Fields<S> {
         }
         hash
     }
+}
+
+/// One column of each plane.
+pub(super) type Column<S> = [Lanes<S>; 3];
+
+/// The column once its `holes` are taken out.
+#[inline(always)]
+pub(super) fn fallen<S: Simd>(mut column: Column<S>, mut holes: Lanes<S>) -> Column<S> {
+    for plane in &mut column {
+        *plane &= !holes;
+    }
+    // Some lane nearly always has four holes, so a fixed start saves mispredicted branches.
+    close::<S, 3>(&mut column, &mut holes);
+    close::<S, 1>(&mut column, &mut holes);
+    while nonzero::<S>(holes).any_true() {
+        close::<S, 2>(&mut column, &mut holes);
+    }
+    column
+}
+
+/// Closes the lowest `HOLES` holes, which must be empty. Adding the cells under a hole to
+/// themselves lifts them into it; with no hole left, that lifts the whole column. So every lane
+/// ends the same number of rows too high, and one shift brings them all down.
+#[inline(always)]
+fn close<S: Simd, const HOLES: u32>(column: &mut Column<S>, holes: &mut Lanes<S>) {
+    const { assert!(HEIGHT as u32 + HOLES <= u16::BITS) };
+    for _ in 0..HOLES {
+        let under = *holes - 1;
+        for plane in &mut *column {
+            *plane += *plane & under;
+        }
+        *holes &= under;
+    }
+    for plane in column {
+        *plane >>= HOLES;
+    }
+    *holes >>= HOLES;
 }
 
 /// For each piece, whether the neighbour above it, or to its right, has its colour.

@@ -21,6 +21,21 @@ pub(crate) use reach::Reach;
 use super::WIDTH;
 use fearless_simd::{Simd, prelude::*};
 
+/// A loop over the columns that is always written out. The compiler keeps a long loop as a loop, and
+/// then holds its arrays in memory.
+macro_rules! each_column {
+    ($x:ident => $body:block) => {
+        $crate::puyo::lanes::each_column!($x, $body, 0 1 2 3 4 5)
+    };
+    ($x:ident, $body:block, $($column:literal)*) => {
+        $({
+            let $x: usize = $column;
+            $body
+        })*
+    };
+}
+pub(crate) use each_column;
+
 /// The most boards that any processor's vector holds.
 pub(crate) const MAX_LANES: usize = 32;
 
