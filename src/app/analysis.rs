@@ -20,7 +20,7 @@ use serde_json::{Value, json};
 const TOP: usize = 4;
 /// Each stage of thinking: its preset, its nodes if not the preset's, and the quick games of each move.
 const STAGES: [(&str, Option<u64>, usize); 4] =
-    [("fast", Some(1), 0), ("fast", Some(1), 1), ("fast", None, 8), ("default", None, 32)];
+    [("instant", Some(1), 0), ("instant", None, 1), ("fast", None, 8), ("default", None, 32)];
 /// The side of a cell in a saved picture, in pixels.
 const CELL: usize = 40;
 

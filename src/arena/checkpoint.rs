@@ -8,7 +8,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-const VERSION: u32 = 1;
 /// Steps between two saves.
 const SAVE_EVERY: usize = 10;
 
@@ -19,6 +18,8 @@ pub(crate) type Figures = Vec<(&'static str, f32)>;
 pub(crate) trait Run: Serialize + DeserializeOwned {
     /// What the user asked for.
     type Request;
+    /// The version in which the state is saved. Earlier ones are read too.
+    const VERSION: u32 = 1;
 
     fn start(request: &Self::Request, from: Option<Weights>) -> Result<Self, RunError>;
     /// Whether this run was started by such a request.
@@ -108,7 +109,7 @@ impl<R: Run> SavedRun<R> {
             if is_taken && overwrite == Overwrite::OursOnly {
                 return Err(RunError::NoState(out.into()));
             }
-            Stored { version: VERSION, from, state: R::start(request, given)? }
+            Stored { version: R::VERSION, from, state: R::start(request, given)? }
         };
         Ok(Self { stored, state_file, weights_file: weights_file(overwrite)?, resumed })
     }
@@ -147,7 +148,7 @@ impl<R: Run> SavedRun<R> {
 fn read<R: Run>(path: &Path) -> Result<Stored<R>, RunError> {
     let stored: Stored<R> = serde_json::from_str(&files::read("checkpoint", path, files::LARGE)?)
         .map_err(|cause| RunError::Damaged { path: path.into(), cause })?;
-    files::toml::within("version", stored.version, 1..=VERSION).map_err(|error| {
+    files::toml::within("version", stored.version, 1..=R::VERSION).map_err(|error| {
         RunError::Damaged { path: path.into(), cause: serde::de::Error::custom(error) }
     })?;
     Ok(stored)

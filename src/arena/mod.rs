@@ -5,6 +5,7 @@ pub(crate) mod checkpoint;
 pub(crate) mod duel;
 pub(crate) mod results_file;
 pub(crate) mod self_play;
+pub(crate) mod sequential_test;
 mod series;
 pub(crate) mod train;
 pub(crate) mod tune;

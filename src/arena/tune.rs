@@ -94,7 +94,7 @@ impl Run for Tuning {
             Weights::Linear(start) => {
                 Ok(Self { seed, steps, garbage, step: 0, weights: start.0.map(f32::from).into() })
             }
-            Weights::Network(_) | Weights::Win(_) => Err(RunError::NotLinear),
+            Weights::Network(_) | Weights::Guided(_) | Weights::Win(_) => Err(RunError::NotLinear),
         }
     }
 

@@ -46,6 +46,20 @@ impl Conditions {
         roomy && self.colours.len() == 4 && !self.physics.garbage
     }
 
+    /// Games that spawn right of the middle are seen in a mirror, so that one network serves all.
+    pub(super) fn is_mirrored(&self) -> bool {
+        self.rules.spawn() >= WIDTH / 2
+    }
+
+    /// Each pair that plays differently, and the number of ways up in which it comes.
+    pub(crate) fn distinct_pairs(&self) -> impl Iterator<Item = (Pair, usize)> {
+        self.colours.iter().enumerate().flat_map(|(index, &axis)| {
+            self.colours[index..]
+                .iter()
+                .map(move |&child| (Pair { axis, child }, 1 + usize::from(axis != child)))
+        })
+    }
+
     pub(crate) fn random_pair(&self, random: &mut Random) -> Pair {
         Pair { axis: random.pick(&self.colours), child: random.pick(&self.colours) }
     }

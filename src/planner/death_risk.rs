@@ -62,18 +62,13 @@ struct NextPairOdds {
 
 impl NextPairOdds {
     fn at(board: &Board, conditions: &Conditions) -> Self {
-        let colours = &conditions.colours;
-        let share = 1.0 / (colours.len() * colours.len()) as f32;
+        let share = 1.0 / conditions.colours.len().pow(2) as f32;
         let mut odds = Self { lost: 0.0, open: Vec::new(), share };
-        for (index, &axis) in colours.iter().enumerate() {
-            for &child in &colours[index..] {
-                // Two colours come either way up.
-                let ways = 1 + usize::from(axis != child);
-                match outcome(board, Pair { axis, child }, conditions) {
-                    PairOutcome::Saved => {}
-                    PairOutcome::Lost => odds.lost += share * ways as f32,
-                    PairOutcome::Open(after) => odds.open.extend(std::iter::repeat_n(after, ways)),
-                }
+        for (pair, ways) in conditions.distinct_pairs() {
+            match outcome(board, pair, conditions) {
+                PairOutcome::Saved => {}
+                PairOutcome::Lost => odds.lost += share * ways as f32,
+                PairOutcome::Open(after) => odds.open.extend(std::iter::repeat_n(after, ways)),
             }
         }
         odds

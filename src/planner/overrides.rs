@@ -44,7 +44,7 @@ impl Overrides<'_> {
             let weights = load_weights(path)?;
             let misfit = match (&weights, settings.preset.versus()) {
                 (Weights::Win(_), None) => "it is a win network; use it with the preset `versus`",
-                (Weights::Network(_) | Weights::Linear(_), Some(_)) => {
+                (Weights::Network(_) | Weights::Guided(_) | Weights::Linear(_), Some(_)) => {
                     "it is for solo games; use it with a solo preset, such as `default`"
                 }
                 _ => "",
@@ -84,11 +84,11 @@ mod tests {
             (settings.colours, settings.preset.fire_at, settings.preset.fire_chain)
         };
         let none = Overrides::default();
-        assert_eq!(chosen(none), (5, 150_000, Some(8)));
+        assert_eq!(chosen(none), (5, 200_000, Some(8)));
         assert_eq!(
             chosen(Overrides { fire_at: Some(40), colours: Some(3), ..none }),
             (3, 40, None)
         );
-        assert_eq!(chosen(Overrides { fire_chain: Some(2), ..none }), (5, 150_000, Some(2)));
+        assert_eq!(chosen(Overrides { fire_chain: Some(2), ..none }), (5, 200_000, Some(2)));
     }
 }

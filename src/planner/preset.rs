@@ -6,14 +6,16 @@ use crate::files::text::typed_by_name;
 use crate::files::toml::{self, FormatError, require, within};
 use serde::{Deserialize, Serialize};
 
-/// Version 2 added the `[versus]` table. A preset without it is still stored as version 1.
-const VERSION: i64 = 2;
+/// Version 2 added the `[versus]` table, and 3 added `moves` and the evaluator `score`. A
+/// preset is stored as the first version that holds it.
+const VERSION: i64 = 3;
 /// The widest beam of a versus search.
 const WIDEST_VERSUS: usize = 64;
 
-pub(crate) const BUILT_IN: [(&str, &str); 10] = [
+pub(crate) const BUILT_IN: [(&str, &str); 11] = [
     ("classic", include_str!("../../config/classic.toml")),
     ("linear", include_str!("../../config/linear.toml")),
+    ("instant", include_str!("../../config/instant.toml")),
     ("fast", include_str!("../../config/fast.toml")),
     ("default", include_str!("../../config/default.toml")),
     ("max", include_str!("../../config/max.toml")),
@@ -35,6 +37,8 @@ pub(crate) enum EvaluatorName {
     Network,
     /// The network as trained for the length of a chain, not its score.
     Long,
+    /// The network of detailed features, with its move policy.
+    Score,
 }
 
 typed_by_name!(EvaluatorName, "evaluator");
@@ -50,6 +54,8 @@ pub struct Preset {
     pub(crate) fire_chain: Option<u32>,
     /// Boards kept at each step of a beam.
     pub(super) width: usize,
+    /// The moves that are made for each board kept, if the evaluator has a move policy to choose them.
+    pub(super) moves: Option<f32>,
     /// Chains this short may be spent on tidying the field.
     pub(super) tidy_links: u32,
     /// Placements to simulate for a move, where no other limit is given.
@@ -80,6 +86,8 @@ struct StoredPreset {
     race: Option<Race>,
     #[serde(skip_serializing_if = "Option::is_none")]
     versus: Option<VersusSearch>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<f32>,
 }
 
 /// The classic method: each continuation votes for the first move of its longest chain.
@@ -175,7 +183,7 @@ impl Race {
 }
 
 impl Preset {
-    /// `classic`, `linear`, `fast`, `default` or `max`; or `versus` or one of its levels.
+    /// `classic`, `linear`, `instant`, `fast`, `default` or `max`; or `versus` or one of its levels.
     pub fn named(name: &str) -> Option<Self> {
         let (_, source) = BUILT_IN.iter().find(|preset| preset.0.eq_ignore_ascii_case(name))?;
         Some(Self::from_toml(source).expect("a test parses every built-in preset"))
@@ -211,9 +219,12 @@ impl TryFrom<StoredPreset> for Preset {
     type Error = FormatError;
 
     fn try_from(stored: StoredPreset) -> Result<Self, FormatError> {
-        let StoredPreset { evaluator, fire_at, fire_chain, width, tidy_links, nodes, .. } = stored;
+        let StoredPreset {
+            evaluator, fire_at, fire_chain, width, moves, tidy_links, nodes, ..
+        } = stored;
         within("version", stored.version, 1..=VERSION)?;
         within("width", width, 1..=MAX_BOARDS)?;
+        within("moves", moves.unwrap_or(1.0), 1.0..=22.0)?;
         within("fire_chain", fire_chain.unwrap_or(1), 1..=19)?;
         within("tidy_links", tidy_links, 0..=19)?;
         let method = match (stored.vote, stored.race, stored.versus) {
@@ -238,20 +249,26 @@ impl TryFrom<StoredPreset> for Preset {
                 ));
             }
         };
-        Ok(Self { evaluator, fire_at, fire_chain, width, tidy_links, nodes, method })
+        Ok(Self { evaluator, fire_at, fire_chain, width, moves, tidy_links, nodes, method })
     }
 }
 
 impl From<Preset> for StoredPreset {
     fn from(preset: Preset) -> Self {
-        let Preset { evaluator, fire_at, fire_chain, width, tidy_links, nodes, method } = preset;
+        let Preset { evaluator, fire_at, fire_chain, width, moves, tidy_links, nodes, method } =
+            preset;
         let (vote, race, versus) = match method {
             Method::Vote(vote) => (Some(vote), None, None),
             Method::Race(race) => (None, Some(race), None),
             Method::Versus(search) => (None, None, Some(search)),
         };
+        let version = match (evaluator, moves, versus) {
+            (EvaluatorName::Score, ..) | (_, Some(_), _) => 3,
+            (.., Some(_)) => 2,
+            _ => 1,
+        };
         Self {
-            version: if versus.is_some() { VERSION } else { 1 },
+            version,
             evaluator,
             fire_at,
             fire_chain,
@@ -261,6 +278,7 @@ impl From<Preset> for StoredPreset {
             vote,
             race,
             versus,
+            moves,
         }
     }
 }

@@ -5,7 +5,7 @@
 //! Firing now is a candidate like any other, worth its score. It wins when growing the chain in
 //! the room that is left is not worth the risk and the wait.
 
-use super::beam::Beam;
+use super::beam::{Beam, Policy};
 use super::budget::{Meter, OutOfTime, in_time};
 use super::preset::Race;
 use super::workers::Workers;
@@ -181,6 +181,8 @@ fn place_visible_pairs(
     deadline: Deadline,
 ) -> Result<(Vec<RatedMove>, u64), OutOfTime> {
     let Search { policy, candidates, next, .. } = search;
+    // Every continuation starts from these boards, so none is left out to save time.
+    let policy = &Policy { moves: None, ..*policy };
     let reward = reward(search);
     let jobs = jobs(search, candidates.len(), workers);
     let done = workers.map(jobs.len(), |job, beam| {

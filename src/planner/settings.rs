@@ -76,6 +76,7 @@ impl Settings {
             (_, EvaluatorName::Linear) => (&*weights::LINEAR).into(),
             (_, EvaluatorName::Network) => (&*weights::NETWORK).into(),
             (_, EvaluatorName::Long) => (&*weights::LONG).into(),
+            (_, EvaluatorName::Score) => (&*weights::SCORE).into(),
         }
     }
 
@@ -98,13 +99,15 @@ impl Settings {
         evaluator: &'a Evaluator,
         board: &Board,
     ) -> Policy<'a> {
-        let Preset { width, tidy_links, .. } = self.preset;
-        let form = self.form.as_ref().filter(|form| form.missing(board).is_some());
+        let Preset { width, moves, tidy_links, .. } = self.preset;
+        let missing = self.form.as_ref().and_then(|form| form.missing(board));
         Policy {
             conditions,
             evaluator,
-            form,
+            form: missing.and(self.form.as_ref()),
             width,
+            // The move policy knows no form, and would prune the moves that build it.
+            moves: moves.filter(|_| missing.unwrap_or(0) == 0),
             tidy_links,
             reward: self.preset.race().map(|race| race.reward().under(conditions)),
             goal: self.goal(),

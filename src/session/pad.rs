@@ -9,6 +9,9 @@ use crate::profile::pad::PadProfile;
 use crate::profile::puyo::GameName;
 use serde::{Deserialize, Serialize};
 
+/// It is raised whenever the solver comes to choose other routes.
+const SOLVER: u32 = 2;
+
 pub(crate) type PadLog = LogOf<PadHeader>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +21,8 @@ pub(crate) struct PadHeader {
     game: GameName,
     /// The version of the program that played.
     rensaku: String,
+    /// Logs of the first solver don't have this key.
+    solver: Option<u32>,
     /// RFC 3339.
     pub started: String,
     pub profile: PadProfile,
@@ -41,12 +46,18 @@ impl PadHeader {
             version: 1,
             game: GameName::Pad,
             rensaku,
+            solver: Some(SOLVER),
             started: String::new(),
             profile,
             request,
             time_ms,
             hint,
         }
+    }
+
+    /// Whether the solver would choose the logged routes again.
+    pub(crate) fn is_repeatable(&self) -> bool {
+        self.time_ms.is_none() && self.solver == Some(SOLVER)
     }
 }
 

@@ -146,3 +146,30 @@ fn a_plan_with_no_time_answers_and_its_nodes_repeat_it() {
     assert!(text.contains("raise --time-ms"), "{text}");
     home.run(&format!("{line} --turn 3")).refused("--turn");
 }
+
+/// A change that only reshapes the search's code must keep these.
+#[test]
+fn each_preset_has_its_signature() {
+    let signatures = ["instant", "fast", "default", "max"].map(|preset| {
+        let line =
+            format!("puyo bench --preset {preset} --nodes 2000 --games 1 --max-pairs 36 --json");
+        Home::new().run(&line).ok().lines()[1]["summary"]["signature"].clone()
+    });
+    assert_eq!(signatures, ["", "", "", ""]);
+}
+
+#[test]
+fn the_sequential_test_ends_a_bench_once_it_is_clear() {
+    let home = Home::new();
+    let line = "puyo bench --preset instant --nodes 1 --games 100 --max-pairs 45 --stop-early 5000";
+    home.run(line).refused("--against");
+    let stronger =
+        home.run(&format!("{line} --against classic --json")).ok().lines().pop().unwrap();
+    assert_eq!(
+        (&stronger["against"]["verdict"], &stronger["summary"]["games"]),
+        (&"stronger".into(), &20.into())
+    );
+    home.write("own.jsonl", home.run(&format!("{line} --against classic --json")).ok().out);
+    let same = home.run(&format!("{line} --against own.jsonl")).ok().out;
+    assert!(same.contains("we don't gain 5,000 points"), "{same}");
+}

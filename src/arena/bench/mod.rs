@@ -10,6 +10,7 @@ use crate::planner::{Budget, Planner, Preset, Settings, load_preset};
 use crate::puyo::queue::Queue;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use std::collections::HashSet;
 use std::path::Path;
 
 /// How one game went. The aliases let ama's results be read as well.
@@ -128,17 +129,20 @@ impl Baseline {
     /// A preset plays the same kind of game as `bench`, on its own budget. `report` hears of each game
     /// that is played.
     pub(crate) fn games<E: From<ResultsError> + Send>(
-        self,
+        &self,
         bench: &Bench,
         queues: &[Queue],
         threads: usize,
         report: impl FnMut(&GameResult) -> Result<(), E> + Send,
     ) -> Result<Vec<GameResult>, E> {
         match self {
-            Self::Results(games) => Ok(games),
+            Self::Results(games) => {
+                let ids: HashSet<_> = queues.iter().map(|queue| queue.id).collect();
+                Ok(games.iter().filter(|game| ids.contains(&game.id)).copied().collect())
+            }
             Self::Preset(preset) => {
                 let Settings { seed, colours, .. } = bench.settings;
-                let settings = Settings { seed, colours, ..preset.into() };
+                let settings = Settings { seed, colours, ..preset.clone().into() };
                 Bench { settings, budget: Budget::default(), options: bench.options }
                     .run(queues, None, threads, report)
             }

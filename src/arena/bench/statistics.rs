@@ -1,6 +1,8 @@
 //! The statistics of a run, and of two runs queue by queue. Intervals are of 95% confidence.
 
 use super::GameResult;
+use crate::arena::sequential_test::Verdict;
+use crate::base::random::fingerprint;
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 use statrs::statistics::Statistics;
@@ -9,6 +11,8 @@ use std::collections::BTreeMap;
 const GOOD_SCORE: u32 = 100_000;
 /// The width of a bin of scores.
 pub(crate) const BIN: u32 = 10_000;
+/// The sequential test needs this many games to know their spread, and is made again after as many more.
+pub(crate) const GAMES_BETWEEN_TESTS: usize = 20;
 /// The quantile at the upper end of a 95% interval.
 const UPPER_QUANTILE: f64 = 0.975;
 
@@ -69,6 +73,8 @@ pub(crate) struct Summary {
     pub deaths: Share,
     pub cpu_ms_per_move: Estimate,
     pub nodes_per_second: f64,
+    /// A fingerprint of the games' results and node counts. Nearly any change to the search changes it.
+    pub signature: String,
     /// Games by the links of their best chain.
     pub chains: BTreeMap<u32, usize>,
     /// Games by their score, rounded down to a bin.
@@ -105,10 +111,26 @@ impl Summary {
             } else {
                 0.0
             },
+            signature: signature(games),
             chains: histogram(|game| game.chain),
             scores: histogram(|game| game.score / BIN * BIN),
         }
     }
+}
+
+fn signature(games: &[GameResult]) -> String {
+    let mut games: Vec<_> = games
+        .iter()
+        .map(|game| (game.id, game.chain, game.score, game.pairs, game.nodes))
+        .collect();
+    games.sort_unstable();
+    format!("{:016x}", fingerprint(&serde_json::json!(games).to_string()))
+}
+
+/// Whether these gains, one for each queue, have a mean of `points` or of nothing.
+fn verdict(gains: &[f64], points: f64) -> Option<Verdict> {
+    let evidence = gains.len() as f64 * points * (gains.mean() - points / 2.0) / gains.variance();
+    Verdict::of(evidence).filter(|_| gains.len() >= GAMES_BETWEEN_TESTS)
 }
 
 /// A run against a baseline, on the queues that both played. The summary is the baseline's.
@@ -120,10 +142,18 @@ pub(crate) struct Comparison {
     pub chain_gain: Estimate,
     pub wins: usize,
     pub losses: usize,
+    /// Of the sequential test, if there was one and it has ended.
+    pub verdict: Option<Verdict>,
 }
 
 impl Comparison {
-    pub(crate) fn of(name: &str, ours: &[GameResult], theirs: &[GameResult]) -> Self {
+    /// `test` is the gain in points that a sequential test looks for.
+    pub(crate) fn of(
+        name: &str,
+        ours: &[GameResult],
+        theirs: &[GameResult],
+        test: Option<u32>,
+    ) -> Self {
         let theirs: BTreeMap<_, _> = theirs.iter().map(|game| (game.id, *game)).collect();
         let both: Vec<_> =
             ours.iter().filter_map(|game| Some((*game, *theirs.get(&game.id)?))).collect();
@@ -137,6 +167,9 @@ impl Comparison {
             chain_gain: Estimate::of(gains(|game| game.chain)),
             wins: gains(|game| game.score).filter(|&gain| gain > 0.0).count(),
             losses: gains(|game| game.score).filter(|&gain| gain < 0.0).count(),
+            verdict: test.and_then(|points| {
+                verdict(&gains(|game| game.score).collect::<Vec<_>>(), points.into())
+            }),
         }
     }
 }
@@ -171,6 +204,32 @@ mod tests {
     }
 
     #[test]
+    fn the_signature_follows_the_search_and_not_the_time_or_the_order() {
+        let (a, b) = (game(1, 100_000), game(2, 90_000));
+        assert_eq!(signature(&[a, b]), signature(&[GameResult { cpu_ms_per_move: 9.0, ..b }, a]));
+        assert_ne!(signature(&[a, b]), signature(&[a, GameResult { nodes: 51, ..b }]));
+    }
+
+    #[test]
+    fn the_sequential_test_is_seldom_wrong() {
+        let mut random = crate::base::random::Random::new(1);
+        for (gain, right) in [(0.0, Verdict::NotStronger), (4000.0, Verdict::Stronger)] {
+            let mut test = || {
+                let mut gains = Vec::new();
+                (0..).find_map(|_| {
+                    let noise = |_| 60_000.0 * (f64::from(random.unit()) - 0.5);
+                    gains.extend((0..GAMES_BETWEEN_TESTS).map(noise).map(|noise| gain + noise));
+                    verdict(&gains, 4000.0)
+                })
+            };
+            let wrong = (0..400).filter(|_| test() != Some(right)).count();
+            assert!((1..=30).contains(&wrong), "{wrong} of 400 at {gain}");
+        }
+        assert_eq!(verdict(&[0.0; GAMES_BETWEEN_TESTS], 4000.0), Some(Verdict::NotStronger));
+        assert_eq!(verdict(&[9000.0, 9001.0], 4000.0), None);
+    }
+
+    #[test]
     fn a_summary_counts_and_a_comparison_pairs_by_id() {
         let ours = [game(1, 100_000), game(2, 0), game(3, 50_000), game(4, 60_000)];
         let summary = Summary::of(&ours);
@@ -180,7 +239,7 @@ mod tests {
         );
         assert_eq!(summary.nodes_per_second, 10_000.0);
         let comparison =
-            Comparison::of("x", &ours, &[game(3, 20_000), game(9, 1), game(1, 110_000)]);
+            Comparison::of("x", &ours, &[game(3, 20_000), game(9, 1), game(1, 110_000)], None);
         assert_eq!(
             (comparison.wins, comparison.losses, comparison.score_gain.mean),
             (1, 1, 10_000.0)

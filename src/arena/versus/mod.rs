@@ -7,12 +7,13 @@ pub(crate) mod train;
 pub(crate) use game::{Entrant, PlayedGame, PlayedTurn};
 
 use super::results_file::{GameLine, ResultsError, ResultsFile, Scheduled};
+use super::sequential_test::Verdict;
 use super::series;
 use crate::puyo::Rules;
 use crate::puyo::queue::Queue;
 use crate::puyo::versus::{Ending, Versus, VersusRules};
 use game::{Player, Table};
-use score::{Interval, Score, Verdict};
+use score::{Interval, Score};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::path::Path;

@@ -1,12 +1,9 @@
 //! One player's results against another: the win rate, the Elo difference and the sequential test.
 
 use crate::arena::bench::statistics::wilson_interval;
+use crate::arena::sequential_test::Verdict;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-
-/// The sequential test ends when the evidence passes this either way. It is ln(0.95 / 0.05), so each
-/// verdict is wrong at most one time in twenty.
-const DECISIVE: f64 = 2.944;
 
 /// A figure, and its interval of 95% confidence.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -14,13 +11,6 @@ pub(crate) struct Interval {
     pub value: f64,
     pub low: f64,
     pub high: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Verdict {
-    Stronger,
-    NotStronger,
 }
 
 /// A win is 1 point, and a draw is half.
@@ -78,12 +68,7 @@ impl Score {
     pub(crate) fn verdict(&self, elo: f64) -> Option<Verdict> {
         let (share, stronger) = (self.share(), expected_share(elo));
         let each = share * (2.0 * stronger).ln() + (1.0 - share) * (2.0 * (1.0 - stronger)).ln();
-        let evidence = self.independent_games() * each;
-        (evidence.abs() >= DECISIVE).then_some(if evidence > 0.0 {
-            Verdict::Stronger
-        } else {
-            Verdict::NotStronger
-        })
+        Verdict::of(self.independent_games() * each)
     }
 }
 

@@ -14,7 +14,7 @@ pub(in crate::cli) struct Args {
     /// Rounds of playing and learning
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = Ranged::<usize>::new().range(1..))]
     generations: usize,
-    /// Continuations searched from each board
+    /// Continuations searched from each board. At depth 1, every pair is searched instead
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = Ranged::<usize>::new().range(1..=16))]
     samples: usize,
     /// Pairs in each continuation
@@ -29,6 +29,9 @@ pub(in crate::cli) struct Args {
     /// From 0, where only a chain's score counts, to 1, where only its length does
     #[arg(long, default_value_t = 0.0)]
     favour_length: f32,
+    /// From 0 to 2: how much a board's better continuations count beyond their share. It suits depth 1
+    #[arg(long, default_value_t = 0.0)]
+    optimism: f32,
     /// The learning rate at the start
     #[arg(long, default_value_t = 0.002)]
     rate: f32,
@@ -38,10 +41,20 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args, json: bool) -> Outcome {
-    let &Args { ref run, generations, samples, depth, width, discount, favour_length, rate, units } =
-        args;
+    let &Args {
+        ref run,
+        generations,
+        samples,
+        depth,
+        width,
+        discount,
+        favour_length,
+        optimism,
+        rate,
+        units,
+    } = args;
     let reward = Reward { discount, favour_length, aim: 0 };
-    let search = TargetSearch { samples, depth, width, reward, tidy_links: 3 };
+    let search = TargetSearch { samples, depth, width, reward, tidy_links: 3, optimism };
     let options = TrainOptions { seed: run.seed, generations, search, rate };
     options.check().map_err(input)?;
     units.map_or(Ok(()), check_units).map_err(|error| input(format!("{error}; change --units")))?;

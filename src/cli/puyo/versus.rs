@@ -3,7 +3,8 @@
 use super::series::SeriesFlags;
 use crate::arena::bench::dealt_queues;
 use crate::arena::duel::program::Program;
-use crate::arena::versus::score::{Interval, Verdict};
+use crate::arena::sequential_test::Verdict;
+use crate::arena::versus::score::Interval;
 use crate::arena::versus::{
     Entrant, Match, PlayedGame, Summary, VersusResult, Winner, first_entrants_side,
 };

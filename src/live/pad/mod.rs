@@ -154,7 +154,7 @@ fn drag(
     Ok(as_planned)
 }
 
-/// Checks each route's combos against the rules and, unless its search was timed, the route against
+/// Checks each route's combos against the rules and, if its search can be repeated, the route against
 /// the solver. `done` is called for each turn that passes.
 pub(crate) fn verify(
     log: &PadLog,
@@ -173,7 +173,7 @@ pub(crate) fn verify(
                 drag.combos
             )));
         }
-        if log.header.time_ms.is_none() {
+        if log.header.is_repeatable() {
             let route = solver
                 .solve(&drag.board, request, None)
                 .map_err(|error| differs(error.to_string()))?

@@ -74,6 +74,18 @@ impl Features {
         let missing = (problem.counts.combos(None, 3) - evaluation.combos) as u8;
         Self { planes, left: evaluation.left, at, missing, combos: evaluation.combos as u8 }
     }
+
+    /// The same position with left and right swapped, which is just as good.
+    pub(super) fn mirrored(self, size: Size) -> Self {
+        let (height, last) = (size.height(), size.width() - 1);
+        let mirror = |cells: u64| {
+            let column =
+                |x: usize| (cells >> (x * height) & ((1 << height) - 1)) << ((last - x) * height);
+            (0..=last).map(column).sum::<u64>()
+        };
+        let at = mirror(1 << self.at).trailing_zeros() as u8;
+        Self { planes: self.planes.map(mirror), left: self.left.map(mirror), at, ..self }
+    }
 }
 
 impl Inputs {
@@ -206,8 +218,9 @@ fn boxed<T, const N: usize>(items: Vec<T>) -> Box<[T; N]> {
 /// Rates batches of nodes by some of their kinds.
 pub(super) struct Rater<'a, W> {
     network: &'a Network,
-    /// Each kind's code, its row for its count of orbs, and its cells before and after the release.
-    kinds: Vec<(Orb, Sums, [Row<W>; 2])>,
+    /// Each kind's code, the sum of its two rows of counts for each number of orbs left, and its cells
+    /// before and after the release.
+    kinds: Vec<(Orb, [Sums; MANY + 1], [Row<W>; 2])>,
     /// The combos that there are orbs for.
     combos: usize,
     /// `Set::AllLeft` and `Set::Paired`.
@@ -218,7 +231,9 @@ impl<'a, W: Word> Rater<'a, W> {
     pub(super) fn new(network: &'a Network, kinds: &[(Orb, usize)], combos: usize) -> Self {
         let rows = [Row([W::of(0); ROOM]); 2];
         let kind = |&(orb, count): &(Orb, usize)| {
-            (orb, network.numbers[Number::Orbs as usize][count.min(MANY)], rows)
+            let all = network.numbers[Number::Orbs as usize][count.min(MANY)];
+            let counts = |left| all.plus(&network.numbers[Number::OrbsLeft as usize][left]);
+            (orb, std::array::from_fn(counts), rows)
         };
         Self { network, kinds: kinds.iter().map(kind).collect(), combos, shared: Box::new(rows) }
     }
@@ -287,14 +302,13 @@ impl<'a, W: Word> Rater<'a, W> {
                 .number(Number::Finger, at.into())
                 .number(Number::MissingCombos, self.combos.saturating_sub(combos));
             let mut total = zero.sums;
-            for (_, count, [own, left]) in &self.kinds {
+            for (_, counts, [own, left]) in &self.kinds {
                 let (own, left): (u64, u64) = (own.0[index].into(), left.0[index].into());
                 let unless_held = (own >> at & 1).wrapping_sub(1) as usize;
                 let units = shared
-                    .row(count)
+                    .row(&counts[MANY.min(left.count_ones() as usize)])
                     .set::<W>(Set::Own, own)
                     .set::<W>(Set::OwnLeft, left)
-                    .number(Number::OrbsLeft, MANY.min(left.count_ones() as usize))
                     .number(Number::Held, usize::from(at) | unless_held);
                 for (total, sums) in total.iter_mut().zip(units.sums) {
                     *total += sums.max(zero.sums[0]);

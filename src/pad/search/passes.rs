@@ -10,6 +10,8 @@ use crate::pad::bits;
 
 /// The default width of a search with no time limit. With goals, each position takes longer to rate.
 const USUAL_WIDTH: usize = 12_000;
+/// The network for 6x5 boards has had the most training, and needs less.
+const USUAL_WIDTH_ON_6X5: usize = 3_000;
 const USUAL_WIDTH_FOR_GOALS: usize = 5_000;
 /// A first pass this narrow has an answer within a millisecond or two.
 const FIRST_WIDTH: usize = 64;
@@ -26,7 +28,11 @@ pub(super) fn starts(problem: &Problem) -> Vec<Vec<u8>> {
 }
 
 pub(super) fn usual_width(problem: &Problem) -> usize {
-    let usual = if problem.is_plain { USUAL_WIDTH } else { USUAL_WIDTH_FOR_GOALS };
+    let usual = match (problem.is_plain, problem.size.area()) {
+        (false, _) => USUAL_WIDTH_FOR_GOALS,
+        (true, 30) => USUAL_WIDTH_ON_6X5,
+        (true, _) => USUAL_WIDTH,
+    };
     problem.request.beam_width.unwrap_or(usual)
 }
 

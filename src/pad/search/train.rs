@@ -214,9 +214,14 @@ pub(crate) fn run(
         for _ in 0..batches {
             let mut gradient = vec![[0.0; UNITS]; weights.rows.len()];
             for _ in 0..BATCH {
-                loss += f64::from(
-                    weights.add_gradient(&samples[random.below(samples.len())], &mut gradient),
-                );
+                let drawn = random.below(samples.len());
+                let sample: &mut Sample = &mut samples[drawn];
+                // Each time that a sample is drawn, it is seen from the other side.
+                sample
+                    .positions
+                    .iter_mut()
+                    .for_each(|position| *position = position.mirrored(size));
+                loss += f64::from(weights.add_gradient(sample, &mut gradient));
             }
             steps = steps.saturating_add(1);
             adam.step(

@@ -1,28 +1,23 @@
 //! Makes every child of the beam's boards, and credits the chains that they fire.
 
-use super::{Beam, Entry, Fired, PLACEMENT_BITS, Parents, Policy};
+use super::{AXIS, Beam, CHILD, Entry, Fired, PLACEMENT_BITS, Parents, Policy};
 use crate::planner::children::Children;
 use crate::planner::reward::Goal;
-use crate::puyo::lanes::{self, Fields, Lanes, Mask, PLANE_ROWS, Progress, Reach, Tally};
+use crate::puyo::lanes::{self, Fields, Lanes, Mask, Progress, Reach, Tally};
 use crate::puyo::{Chain, Moves, Pair, Placement, WIDTH};
 use fearless_simd::{Simd, dispatch, prelude::*};
 
-const AXIS: usize = PLANE_ROWS;
-const CHILD: usize = PLANE_ROWS + 1;
+/// Set in the tag of a move that was pruned. Its chain still counts, but its board is not kept.
+const PRUNED: u16 = 1 << 15;
 
 impl Beam {
-    pub(super) fn expand(&mut self, policy: &Policy, pairs: &[Pair]) {
-        for (index, entry) in self.entries.iter().enumerate() {
-            let pair = pairs[usize::from(entry.line)];
-            self.parents.row_mut(AXIS)[index] = pair.axis.code();
-            self.parents.row_mut(CHILD)[index] = pair.child.code();
-        }
+    pub(super) fn expand(&mut self, policy: &Policy, pairs: &[Pair], is_pruned: bool) {
         self.children.len = 0;
-        dispatch!(policy.conditions.level, simd => self.expand_with(simd, policy, pairs));
+        dispatch!(policy.conditions.level, simd => self.expand_with(simd, policy, pairs, is_pruned));
     }
 
     #[inline(always)]
-    fn expand_with<S: Simd>(&mut self, simd: S, policy: &Policy, pairs: &[Pair]) {
+    fn expand_with<S: Simd>(&mut self, simd: S, policy: &Policy, pairs: &[Pair], is_pruned: bool) {
         let Self { parents, cascade, children, .. } = self;
         let physics = policy.conditions.physics;
         let mut outcomes = Outcomes {
@@ -44,19 +39,19 @@ impl Beam {
             for placement in
                 lanes::each_bit(u32::from(Moves::ALL).into()).map(Placement::from_index)
             {
-                let mut legal = present & reach.allows(placement);
-                if placement.rot() >= 2 {
-                    legal &= axis.simd_ne(child);
-                }
+                let legal = present & distinct(&reach, axis, child, placement);
                 if legal.all_false() {
                     continue;
                 }
-                self.placed += u64::from(legal.to_bitmask().count_ones());
+                let wanted =
+                    if is_pruned { legal & self.pruning.wants(simd, placement, at) } else { legal };
+                self.placed += u64::from(wanted.to_bitmask().count_ones());
                 let mut fields = parents.fields(simd, at);
                 place(&mut fields, axis, child, placement);
-                let start = Progress::start(simd, parent | placement.index() as u16);
+                let tag = parent | placement.index() as u16;
+                let start = Progress::start(simd, wanted.select(tag, tag | PRUNED));
                 let quiet = cascade.offer(&fields, legal, start, physics, Tally::Score);
-                outcomes.keep(&fields, quiet & outcomes.alive(&fields), start.tag);
+                outcomes.keep(&fields, quiet & wanted & outcomes.alive(&fields), tag);
                 while cascade.is_full() {
                     outcomes.step(simd, cascade);
                 }
@@ -66,6 +61,19 @@ impl Beam {
             outcomes.step(simd, cascade);
         }
     }
+}
+
+/// The boards on which this placement can be made. A pair of one colour takes only one of two
+/// placements that are alike.
+#[inline(always)]
+pub(super) fn distinct<S: Simd>(
+    reach: &Reach<S>,
+    axis: Lanes<S>,
+    child: Lanes<S>,
+    placement: Placement,
+) -> Mask<S> {
+    let allowed = reach.allows(placement);
+    if placement.rot() >= 2 { allowed & axis.simd_ne(child) } else { allowed }
 }
 
 #[inline(always)]
@@ -98,7 +106,9 @@ impl Outcomes<'_> {
 
     #[inline(always)]
     fn keep<S: Simd>(&mut self, fields: &Fields<S>, which: Mask<S>, tag: Lanes<S>) {
-        self.children.append(fields, [tag, fields.hash()], which);
+        if which.any_true() {
+            self.children.append(fields, [tag, fields.hash()], which);
+        }
     }
 
     #[inline(always)]
@@ -111,11 +121,11 @@ impl Outcomes<'_> {
             |fields, ended, progress| {
                 let ended = ended & self.alive(fields);
                 let tidying = progress.links.simd_le(self.policy.tidy_links as u16);
-                self.keep(fields, ended & tidying, progress.tag);
+                self.keep(fields, ended & tidying & progress.tag.simd_lt(PRUNED), progress.tag);
                 for lane in lanes::each_bit(ended.to_bitmask()) {
                     let score = 10 * u32::from(progress.tally[lane]);
                     self.credit(
-                        progress.tag[lane],
+                        progress.tag[lane] & !PRUNED,
                         Chain { links: progress.links[lane].into(), score },
                     );
                 }

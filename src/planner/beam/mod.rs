@@ -4,6 +4,7 @@
 //! hundred narrow beams run as fast as one wide one.
 
 mod expand;
+mod prune;
 mod select;
 #[cfg(test)]
 mod tests;
@@ -11,8 +12,9 @@ mod tests;
 use super::budget::{OutOfTime, in_time};
 use super::children::{Children, MAX_BOARDS, MAX_CHILDREN};
 use super::conditions::Conditions;
-use super::eval::features::{Block, Features};
+use super::eval::features::{Block, DETAILED, Detail};
 use super::eval::network::Network;
+use super::eval::notes::KeptNotes;
 use super::eval::{Evaluator, POINTS_PER_UNIT, Scratch, chunks, form_cost};
 use super::form::Form;
 use super::reward::{Goal, Reward};
@@ -21,8 +23,12 @@ use crate::puyo::lanes::{BoardBatch, Cascade, MAX_LANES, PLANE_ROWS};
 use crate::puyo::{Board, Chain, Pair, Placement, Rules};
 use std::ops::Range;
 
+pub(crate) use prune::MoveSample;
+
 /// Further rows: the codes of the axis and the child that each board is to take.
 type Parents = BoardBatch<{ PLANE_ROWS + 2 }, { MAX_BOARDS + MAX_LANES }>;
+const AXIS: usize = PLANE_ROWS;
+const CHILD: usize = PLANE_ROWS + 1;
 /// A tag holds the placement's index in this many low bits.
 const PLACEMENT_BITS: u32 = 5;
 
@@ -34,6 +40,9 @@ pub(crate) struct Policy<'a> {
     pub form: Option<&'a Form>,
     /// Boards kept in each line.
     pub width: usize,
+    /// If the evaluator has a move policy, only about this many moves are made for each board that is
+    /// kept. With `None`, all are.
+    pub moves: Option<f32>,
     /// A chain this short only tidies the field, and play goes on after it. Play ends with a
     /// longer chain.
     pub tidy_links: u32,
@@ -51,7 +60,16 @@ impl<'a> Policy<'a> {
         tidy_links: u32,
         reward: Option<Reward>,
     ) -> Self {
-        Self { conditions, evaluator, form: None, width, tidy_links, reward, goal: Goal::NONE }
+        Self {
+            conditions,
+            evaluator,
+            form: None,
+            width,
+            moves: None,
+            tidy_links,
+            reward,
+            goal: Goal::NONE,
+        }
     }
 }
 
@@ -85,6 +103,9 @@ pub(crate) struct Beam {
     parents: Parents,
     /// Ordered by line, and best first within each.
     entries: Vec<Entry>,
+    /// On each entry, if the last rating made notes and no board has changed since. Otherwise it is empty.
+    notes: KeptNotes,
+    pruning: prune::Pruning,
     fired: Vec<Option<Fired>>,
     depth: usize,
     placed: u64,
@@ -102,6 +123,8 @@ impl Beam {
         Self {
             parents: BoardBatch::new(),
             entries: Vec::with_capacity(MAX_BOARDS),
+            notes: BoardBatch::new(),
+            pruning: prune::Pruning::new(),
             fired: Vec::with_capacity(MAX_BOARDS),
             depth: 0,
             placed: 0,
@@ -116,7 +139,7 @@ impl Beam {
 
     /// Starts afresh with this many lines, none of which has a board yet.
     pub(crate) fn reset(&mut self, lines: usize) {
-        self.parents.len = 0;
+        (self.parents.len, self.notes.len) = (0, 0);
         self.entries.clear();
         self.fired.clear();
         self.fired.resize(lines, None);
@@ -145,15 +168,26 @@ impl Beam {
         assert!(self.fired.len() * policy.width <= MAX_BOARDS, "too many boards for one beam");
         in_time(deadline)?;
         self.depth += 1;
-        self.expand(policy, pairs);
+        self.deal(pairs);
+        let is_pruned = self.prune(policy);
+        self.expand(policy, pairs, is_pruned);
         // Rating takes most of a search's time, so the clock is read before each chunk.
         for chunk in chunks(&self.children) {
             in_time(deadline)?;
             self.rate(policy, chunk);
         }
         self.finish_rating(policy);
-        self.select(policy.width);
+        self.select(policy);
         Ok(())
+    }
+
+    /// Gives each board its line's pair.
+    fn deal(&mut self, pairs: &[Pair]) {
+        for (index, entry) in self.entries.iter().enumerate() {
+            let pair = pairs[usize::from(entry.line)];
+            self.parents.row_mut(AXIS)[index] = pair.axis.code();
+            self.parents.row_mut(CHILD)[index] = pair.child.code();
+        }
     }
 
     fn rate(&mut self, Policy { conditions, evaluator, .. }: &Policy, chunk: Range<usize>) {
@@ -182,7 +216,7 @@ impl Beam {
         mut change: impl FnMut(usize, &mut Board),
     ) {
         let (mut index, parents) = (0, &mut self.parents);
-        parents.len = 0;
+        (parents.len, self.notes.len) = (0, 0);
         self.entries.retain(|entry| {
             let mut board = parents.board(index);
             index += 1;
@@ -201,14 +235,22 @@ impl Beam {
         chunks(&self.children).for_each(|chunk| self.rate(policy, chunk));
         self.finish_rating(policy);
         self.entries.iter_mut().zip(&self.values).for_each(|(entry, &value)| entry.value = value);
+        self.notes.len = 0;
+        if let (Some(_), Some(notes)) = (policy.evaluator.move_policy(), &self.scratch.notes) {
+            (0..self.entries.len()).for_each(|index| self.notes.push_from(&notes.0, index));
+        }
     }
 
-    /// The features of each root.
-    pub(crate) fn describe_roots(&mut self, conditions: &Conditions) -> Vec<Features> {
+    /// The features of each root. In a basic description, those past the basic ones mean nothing.
+    pub(crate) fn describe_roots(
+        &mut self,
+        conditions: &Conditions,
+        detail: Detail,
+    ) -> Vec<[u8; DETAILED]> {
         self.roots_as_children();
         let mut described = Vec::new();
         for chunk in chunks(&self.children) {
-            self.scratch.describe(conditions, &self.children, chunk, |_, block| {
+            self.scratch.describe(conditions, &self.children, chunk, detail, |_, block| {
                 described.extend((0..MAX_LANES).map(|lane| block.of(lane)));
             });
         }
@@ -228,7 +270,7 @@ impl Beam {
         self.children.len = 0;
         boards.into_iter().for_each(|board| self.children.push(board));
         for chunk in chunks(&self.children) {
-            self.scratch.describe(conditions, &self.children, chunk, |at, block| {
+            self.scratch.describe(conditions, &self.children, chunk, Detail::Basic, |at, block| {
                 network.rate(conditions.level, block, &mut self.values);
                 use_block(at, block, &self.values);
             });

@@ -3,7 +3,7 @@
 //! Equal boards have equal values and hashes, so ranking puts them side by side, and no
 //! transposition table is needed.
 
-use super::{Beam, Entry, PLACEMENT_BITS};
+use super::{Beam, Entry, PLACEMENT_BITS, Policy};
 use crate::planner::children::{HASH, TAG};
 use crate::puyo::Board;
 use std::cmp::Reverse;
@@ -34,14 +34,15 @@ pub(super) struct Ranking {
 }
 
 impl Beam {
-    pub(super) fn select(&mut self, width: usize) {
+    pub(super) fn select(&mut self, &Policy { width, evaluator, .. }: &Policy) {
         let Ranking { by_line, former } = &mut self.ranking;
         let lines = self.fired.len();
         by_line.resize_with(lines.max(by_line.len()), Vec::new);
         by_line[..lines].iter_mut().for_each(Vec::clear);
         std::mem::swap(former, &mut self.entries);
         self.entries.clear();
-        self.parents.len = 0;
+        (self.parents.len, self.notes.len) = (0, 0);
+        let notes = evaluator.move_policy().and(self.scratch.notes.as_ref());
 
         let children = &self.children;
         let rows =
@@ -71,6 +72,9 @@ impl Beam {
                         let parent = former[usize::from(!key.part(2) >> PLACEMENT_BITS)];
                         self.entries.push(Entry { value: key.part(0), ..parent });
                         self.parents.push(&board);
+                        if let Some(notes) = notes {
+                            self.notes.push_from(&notes.0, key.child());
+                        }
                     }
                     last = Some((key, board));
                 }

@@ -1,5 +1,6 @@
 use super::*;
-use crate::planner::eval::Classic;
+use crate::base::random::Random;
+use crate::planner::eval::{Classic, weights};
 use crate::puyo::{Colour, Rules, VISIBLE, WIDTH, plain};
 use proptest::prelude::*;
 use std::collections::HashSet;
@@ -91,4 +92,50 @@ fn a_line_keeps_only_its_best_and_remembers_where_they_came_from() {
     let kept: Vec<_> = beam.entries().iter().map(|entry| (entry.origin, entry.value)).collect();
     assert_eq!(kept, [(9, 6), (9, 6)]);
     assert_eq!(beam.placed(), 22);
+}
+
+/// Positions from games that a wide beam played, each with the pair that came next.
+fn positions(conditions: &Conditions, evaluator: &Evaluator) -> (Vec<Board>, Vec<Pair>) {
+    let (mut random, mut beam, mut positions) = (Random::new(1), Beam::new(), Vec::new());
+    for _ in 0..8 {
+        beam.reset(1);
+        beam.add_root(&Board::EMPTY, 0, 0);
+        for _ in 0..34 {
+            let pair = conditions.random_pair(&mut random);
+            positions.extend(beam.boards(0).next().map(|board| (board, pair)));
+            beam.advance(&Policy::plain(conditions, evaluator, 8, 3, None), &[pair]);
+        }
+    }
+    positions.into_iter().unzip()
+}
+
+#[test]
+fn pruning_makes_few_moves_yet_keeps_the_best_board_and_every_chain_on_every_level() {
+    let evaluator = Evaluator::from(&*weights::SCORE);
+    // The second game is seen in a mirror.
+    for rules in [Rules::TSU, Rules { spawn: 3, ..Rules::TSU }] {
+        let conditions = Conditions::new(rules, Colour::ALL[..4].to_vec(), false);
+        let (boards, pairs) = positions(&conditions, &evaluator);
+        let step = |level, moves| {
+            let (conditions, mut beam) = (Conditions { level, ..conditions.clone() }, Beam::new());
+            beam.reset(boards.len());
+            boards.iter().enumerate().for_each(|(line, board)| beam.add_root(board, line, 0));
+            beam.advance(
+                &Policy { moves, ..Policy::plain(&conditions, &evaluator, 1, 3, None) },
+                &pairs,
+            );
+            let best: Vec<_> = (0..boards.len()).map(|line| beam.boards(line).next()).collect();
+            let links: Vec<_> =
+                (0..boards.len()).map(|line| beam.fired(line).map(|it| it.chain.links)).collect();
+            (best, links, beam.placed())
+        };
+        let (all, pruned) = (step(conditions.level, None), step(conditions.level, Some(4.0)));
+        let agreed = all.0.iter().zip(&pruned.0).filter(|(a, b)| a == b).count();
+        assert!(3 * pruned.2 < all.2, "{} of {} moves", pruned.2, all.2);
+        assert!(4 * agreed > 3 * boards.len(), "{agreed} of {}", boards.len());
+        assert!(all.1 == pruned.1 && all.1.iter().any(|&links| links > Some(3)));
+        for level in crate::base::simd::levels() {
+            assert!(step(level, Some(4.0)) == pruned, "{level:?}");
+        }
+    }
 }

@@ -4,10 +4,15 @@
 #![allow(clippy::needless_range_loop)]
 
 mod classic;
+mod describe;
+mod details;
 pub(crate) mod features;
 pub(crate) mod form_cost;
 pub(crate) mod linear;
+pub(crate) mod move_features;
+pub(crate) mod move_policy;
 pub(crate) mod network;
+pub(super) mod notes;
 mod trigger;
 pub(crate) mod weights;
 
@@ -15,10 +20,13 @@ pub(crate) use classic::Classic;
 
 use super::children::Children;
 use super::conditions::Conditions;
-use crate::puyo::lanes::MAX_LANES;
-use features::Block;
+use crate::puyo::lanes::{BoardBatch, MAX_LANES};
+use describe::Searched;
+use features::{Block, Detail};
 use linear::Linear;
+use move_policy::MovePolicy;
 use network::Network;
+use notes::Notes;
 use std::ops::Range;
 use trigger::{CHUNK, Scope, Triggers};
 use weights::Weights;
@@ -34,12 +42,18 @@ pub(crate) enum Evaluator {
     /// the chains that were fired on the way to it.
     Digging(Box<Linear>),
     Network(Box<Network>),
+    /// A network of detailed features, and a policy that tells which moves are worth rating.
+    Guided(Box<Network>, Box<MovePolicy>),
 }
 
 impl From<&Weights> for Evaluator {
     fn from(weights: &Weights) -> Self {
         match weights {
             Weights::Network(layers) => Self::Network(Box::new(Network::new(layers))),
+            Weights::Guided(guided) => Self::Guided(
+                Box::new(Network::new(&guided.network)),
+                Box::new(MovePolicy::new(&guided.policy)),
+            ),
             Weights::Linear(linear) => Self::Linear(linear.clone()),
             // A win network rates no board by itself.
             Weights::Win(_) => Self::Network(Box::new(weights::SOLO.clone())),
@@ -51,13 +65,16 @@ impl From<&Weights> for Evaluator {
 pub(crate) struct Scratch {
     triggers: Triggers,
     block: Box<Block>,
+    /// On the boards that were last described in detail. It is made when it is first needed.
+    pub(super) notes: Option<Notes>,
 }
 
 impl Scratch {
     pub(crate) fn new() -> Self {
         Self {
             triggers: Triggers::new(),
-            block: Box::new(Block([[0; MAX_LANES]; features::COUNT])),
+            block: Box::new(Block([[0; MAX_LANES]; features::DETAILED])),
+            notes: None,
         }
     }
 
@@ -67,11 +84,21 @@ impl Scratch {
         conditions: &Conditions,
         boards: &Children,
         chunk: Range<usize>,
+        detail: Detail,
         mut use_block: impl FnMut(usize, &Block),
     ) {
-        self.triggers.search(conditions, boards, chunk.clone(), Scope::Latent);
-        for at in chunk.clone().step_by(MAX_LANES) {
-            self.block.describe(conditions, boards, &self.triggers, at, at - chunk.start);
+        let (scope, mut notes) = match detail {
+            Detail::Basic => (Scope::Latent, None),
+            Detail::Full => (
+                Scope::LatentOrBuried,
+                Some(self.notes.get_or_insert_with(|| Notes(BoardBatch::new()))),
+            ),
+        };
+        self.triggers.search(conditions, boards, chunk.clone(), scope);
+        let searched =
+            Searched { conditions, boards, triggers: &self.triggers, start: chunk.start };
+        for at in chunk.step_by(MAX_LANES) {
+            searched.describe(at, &mut self.block, notes.as_deref_mut());
             use_block(at, &self.block);
         }
     }
@@ -93,7 +120,14 @@ impl Evaluator {
 
     /// Whether the values estimate a score. If not, they only rank boards.
     pub(crate) fn is_in_points(&self) -> bool {
-        matches!(self, Self::Network(_) | Self::Digging(_))
+        matches!(self, Self::Network(_) | Self::Guided(..) | Self::Digging(_))
+    }
+
+    pub(crate) fn move_policy(&self) -> Option<&MovePolicy> {
+        match self {
+            Self::Guided(_, policy) => Some(policy),
+            _ => None,
+        }
     }
 
     /// Writes the value of each board in the chunk. `values` has room for a whole vector past the last.
@@ -113,13 +147,15 @@ impl Evaluator {
                 classic.rate(conditions, boards, chunk, &scratch.triggers, values);
             }
             Self::Linear(linear) | Self::Digging(linear) => {
-                scratch.describe(conditions, boards, chunk, |at, block| {
+                scratch.describe(conditions, boards, chunk, Detail::Basic, |at, block| {
                     linear.rate(conditions.level, block, &mut values[at..]);
                 })
             }
-            Self::Network(network) => scratch.describe(conditions, boards, chunk, |at, block| {
-                network.rate(conditions.level, block, &mut values[at..]);
-            }),
+            Self::Network(network) | Self::Guided(network, _) => {
+                scratch.describe(conditions, boards, chunk, network.detail(), |at, block| {
+                    network.rate(conditions.level, block, &mut values[at..]);
+                })
+            }
         }
     }
 }

@@ -4,7 +4,7 @@
 //! gives the same values.
 
 use super::POINTS_PER_UNIT;
-use super::features::{self, Block};
+use super::features::{self, Block, Detail};
 use crate::puyo::lanes::{self, MAX_LANES};
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use serde::{Deserialize, Serialize};
@@ -19,9 +19,9 @@ pub(crate) const OUTPUT_POINTS: f32 = 16384.0;
 /// One layer: a row of weights for each input, and a last row of biases.
 pub(crate) type Layer = Vec<Vec<f32>>;
 
-/// The inputs and outputs of each layer, with this many units in the first.
-pub(crate) fn shape(units: usize) -> [(usize, usize); 3] {
-    [(features::COUNT, units), (units, SECOND), (SECOND, 1)]
+/// The inputs and outputs of each layer, with this many features, and units in the first layer.
+pub(crate) fn shape(inputs: usize, units: usize) -> [(usize, usize); 3] {
+    [(inputs, units), (units, SECOND), (SECOND, 1)]
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -55,6 +55,11 @@ impl Layers {
     pub(crate) fn units(&self) -> usize {
         self.0[0].first().map_or(0, Vec::len)
     }
+
+    /// The features that it takes.
+    pub(crate) fn inputs(&self) -> usize {
+        if self.0[0].len() == features::DETAILED + 1 { features::DETAILED } else { features::COUNT }
+    }
 }
 
 impl TryFrom<[Layer; 3]> for Layers {
@@ -64,14 +69,19 @@ impl TryFrom<[Layer; 3]> for Layers {
         let layers = Self(layers);
         let units = layers.units();
         check_units(units)?;
-        for (number, (layer, (inputs, outputs))) in (1..).zip(layers.0.iter().zip(shape(units))) {
-            let sound = |row: &Vec<f32>| row.len() == outputs && row.iter().all(|w| w.is_finite());
-            if layer.len() != inputs + 1 || !layer.iter().all(sound) {
-                return Err(LayersError::Shape { number, rows: inputs + 1, outputs });
-            }
-        }
-        Ok(layers)
+        check_shape(&layers.0, &shape(layers.inputs(), units)).map(|()| layers)
     }
+}
+
+/// Fails unless each layer has these inputs and outputs, and only finite weights.
+pub(super) fn check_shape(layers: &[Layer], shape: &[(usize, usize)]) -> Result<(), LayersError> {
+    for (number, (layer, &(inputs, outputs))) in (1..).zip(layers.iter().zip(shape)) {
+        let sound = |row: &Vec<f32>| row.len() == outputs && row.iter().all(|w| w.is_finite());
+        if layer.len() != inputs + 1 || !layer.iter().all(sound) {
+            return Err(LayersError::Shape { number, rows: inputs + 1, outputs });
+        }
+    }
+    Ok(())
 }
 
 /// 1 in the first layer's sums and in both layers' outputs; sums have room for -32 to 32.
@@ -123,6 +133,10 @@ impl Network {
         }
     }
 
+    pub(super) fn detail(&self) -> Detail {
+        Detail::of(self.groups[0].first.len() - 1)
+    }
+
     pub(in crate::planner) fn rate(&self, level: Level, block: &Block, values: &mut [u16]) {
         dispatch!(level, simd => self.rate_with(simd, block, values));
     }
@@ -161,8 +175,9 @@ impl UnitGroup {
         let fixed = |weight: f32| u32::from((weight * SECOND_ONE).round() as i16 as u16);
         // Sums wrap, so a bias outside 16 bits still gives the right total.
         let twice = |weight: f32| u32::from(weight.round() as i32 as u16) * 0x1_0001;
+        let (biases, first) = first.split_last().expect("a layer has biases");
         let mut bias: [f32; UNITS_PER_GROUP] =
-            std::array::from_fn(|unit| first[features::COUNT][start + unit] * ACTIVE_ONE);
+            std::array::from_fn(|unit| biases[start + unit] * ACTIVE_ONE);
         let mut rows = Vec::new();
         for (row, typical) in first.iter().zip(features::typical()) {
             rows.push(std::array::from_fn(|unit| {
@@ -183,12 +198,13 @@ impl UnitGroup {
 
     #[inline(always)]
     fn activate<S: Simd>(&self, simd: S, block: &Block, lane: usize, hidden: &mut Hidden<S>) {
+        let (biases, first) = self.first.split_last().expect("a layer has biases");
         for start in (0..UNITS_PER_GROUP).step_by(TILE) {
             let mut sums = [S::i16s::splat(simd, 0); TILE];
             for unit in 0..TILE {
-                sums[unit] = broadcast(simd, self.first[features::COUNT][start + unit]);
+                sums[unit] = broadcast(simd, biases[start + unit]);
             }
-            for (weights, feature) in self.first.iter().zip(&block.0) {
+            for (weights, feature) in first.iter().zip(&block.0) {
                 let input = lanes::load(simd, feature, lane).cast_signed();
                 for unit in 0..TILE {
                     sums[unit] += input * broadcast(simd, weights[start + unit]);
@@ -219,6 +235,6 @@ impl UnitGroup {
 }
 
 #[inline(always)]
-fn broadcast<S: Simd>(simd: S, two: u32) -> S::i16s {
+pub(super) fn broadcast<S: Simd>(simd: S, two: u32) -> S::i16s {
     S::u32s::splat(simd, two).bitcast()
 }

@@ -6,12 +6,16 @@ use crate::planner::children::Children;
 use crate::planner::conditions::Conditions;
 use crate::puyo::WIDTH;
 use crate::puyo::lanes::{self, Cascade, Cells, Connections, Fields, Lanes, MAX_LANES, Mask};
-use crate::puyo::lanes::{Progress, Reach, Tally, nonzero, only, splat};
+use crate::puyo::lanes::{Progress, Reach, Tally, each_column, nonzero, only, splat};
 use fearless_simd::{Simd, dispatch, prelude::*};
 use std::ops::Range;
 
 /// The most pieces that a trigger may lack.
 pub(super) const MAX_NEED: usize = 3;
+/// The most pieces that may lie on a buried trigger.
+pub(super) const DEEPEST: u16 = 2;
+/// The first slot for buried triggers. The slots before it are for each column and number of pieces.
+const BURIED: usize = WIDTH * MAX_NEED;
 /// Boards searched in one go. Their results stay in the cache until they are read.
 pub(super) const CHUNK: usize = 512;
 /// Bits that an opening takes for each number of pieces: one for each colour.
@@ -28,12 +32,20 @@ pub(super) enum Scope {
     /// skipped unseen, so chains of one link, and those that start by clearing garbage, may be
     /// missed.
     Latent,
+    /// Those, and the chains that start with a group of three that no piece can be dropped beside.
+    LatentOrBuried,
+}
+
+impl Scope {
+    fn is_latent(self) -> bool {
+        matches!(self, Self::Latent | Self::LatentOrBuried)
+    }
 }
 
 pub(super) struct Triggers {
     cascade: Cascade,
-    /// For each column and number of pieces, and each board: `links << 3 | colour code`.
-    found: Box<[u16; WIDTH * MAX_NEED * CHUNK]>,
+    /// For each slot and each board: `links << 3 | colour code`.
+    found: Box<[u16; (BURIED + WIDTH) * CHUNK]>,
     /// The chains that one step of the cascade ended: their places in `found`, and their results.
     ended: Box<[[u16; Cascade::ROOM + MAX_LANES]; 2]>,
 }
@@ -50,6 +62,12 @@ impl Triggers {
     pub(super) fn get<S: Simd>(&self, simd: S, x: usize, need: usize, at: usize) -> [Lanes<S>; 2] {
         let found = lanes::load(simd, &self.found[..], (x * MAX_NEED + need - 1) * CHUNK + at);
         [found >> 3, found & 7]
+    }
+
+    /// The longest chain whose trigger is buried in column `x`, as `links << 3 | DEEPEST - depth`.
+    #[inline(always)]
+    pub(super) fn buried<S: Simd>(&self, simd: S, x: usize, at: usize) -> Lanes<S> {
+        lanes::load(simd, &self.found[..], (BURIED + x) * CHUNK + at)
     }
 
     pub(super) fn search(
@@ -79,7 +97,7 @@ impl Triggers {
         scope: Scope,
         tally: Tally,
     ) {
-        let shortest = if scope == Scope::Latent { 2 } else { 1 };
+        let shortest = if scope.is_latent() { 2 } else { 1 };
         for at in chunk.clone().step_by(lanes::count::<S>()) {
             let mut open = worth_trying(&boards.fields(simd, at), conditions, scope);
             for column in &mut open {
@@ -100,8 +118,53 @@ impl Triggers {
                 }
             }
         }
+        if scope == Scope::LatentOrBuried {
+            for at in chunk.clone().step_by(lanes::count::<S>()) {
+                let present = lanes::before(simd, at, chunk.end);
+                let index = lanes::numbered(simd, at - chunk.start);
+                self.try_buried(&boards.fields(simd, at), present, index, conditions);
+            }
+        }
         while !self.cascade.is_empty() {
             self.step(simd, conditions, tally, shortest);
+        }
+    }
+
+    #[inline(always)]
+    fn try_buried<S: Simd>(
+        &mut self,
+        fields: &Fields<S>,
+        present: Mask<S>,
+        index: Lanes<S>,
+        conditions: &Conditions,
+    ) {
+        let (simd, connections) = (fields.simd, fields.connections(conditions.physics.pop_rows));
+        let mut untried = buried_threes(fields, &connections, conditions);
+        loop {
+            // The piece nearest the surface, as `depth << 3 | column`.
+            let mut next = splat(simd, u16::MAX);
+            for x in 0..WIDTH {
+                for depth in 0..=DEEPEST {
+                    let absent = (untried[x] & (fields.top(x) >> u32::from(depth + 1))).simd_eq(0);
+                    next = next.min(absent.select(next, splat(simd, depth << 3 | x as u16)));
+                }
+            }
+            let trying = present & next.simd_ne(u16::MAX);
+            if trying.all_false() {
+                break;
+            }
+            let (column, depth) = (next & 7, next >> 3);
+            let group = group_at(fields, &connections, column, depth);
+            for x in 0..WIDTH {
+                untried[x] &= !group[x];
+            }
+            let tag = (column + BURIED as u16) * CHUNK as u16 + index;
+            let links = (splat(simd, DEEPEST) - depth) << 13;
+            let start = Progress { links, ..Progress::start(simd, tag) };
+            self.cascade.offer_popping(fields, &group, trying, start, conditions.physics);
+            while self.cascade.is_full() {
+                self.step(simd, conditions, Tally::Nothing, 2);
+            }
         }
     }
 
@@ -136,7 +199,7 @@ fn worth_trying<S: Simd>(fields: &Fields<S>, conditions: &Conditions, scope: Sco
     for x in 0..WIDTH {
         bearing[x] = (fields.occupied(x) >> 1) & !connections.up[x];
     }
-    let latent = scope == Scope::Latent;
+    let latent = scope.is_latent();
     let bearing = connections.grown(&connections.grown(&bearing));
     let mut open = openings(fields, &connections, conditions, latent.then_some(&bearing));
     if latent {
@@ -150,6 +213,54 @@ fn worth_trying<S: Simd>(fields: &Fields<S>, conditions: &Conditions, scope: Sco
         }
     }
     open
+}
+
+/// The pieces in groups of three that no piece can be dropped beside.
+#[inline(always)]
+fn buried_threes<S: Simd>(
+    fields: &Fields<S>,
+    connections: &Connections<S>,
+    conditions: &Conditions,
+) -> Cells<S> {
+    let reach = Reach::of(fields, &conditions.rules);
+    let mut landings = [splat(fields.simd, 0); WIDTH + 2];
+    for x in 0..WIDTH {
+        landings[x + 1] =
+            only(fields.simd, reach.columns[x], fields.top(x)) & conditions.physics.pop_rows;
+    }
+    let mut open = fields.no_cells();
+    for x in 0..WIDTH {
+        open[x] = landings[x] | (landings[x + 1] >> 1) | landings[x + 2];
+    }
+    let (open, mut threes) = (connections.grown(&connections.grown(&open)), connections.threes());
+    for x in 0..WIDTH {
+        threes[x] &= !open[x];
+    }
+    threes
+}
+
+/// The group of up to three that holds the piece with `depth` pieces on it in `column`. With a column
+/// past the last, it is empty.
+#[inline(always)]
+pub(super) fn group_at<S: Simd>(
+    fields: &Fields<S>,
+    connections: &Connections<S>,
+    column: Lanes<S>,
+    depth: Lanes<S>,
+) -> Cells<S> {
+    let mut top = splat(fields.simd, 0);
+    for x in 0..WIDTH {
+        top |= only(fields.simd, column.simd_eq(x as u16), fields.top(x));
+    }
+    let mut cell = top >> 1;
+    for deeper in 0..DEEPEST {
+        cell = depth.simd_gt(deeper).select(cell >> 1, cell);
+    }
+    let mut cells = fields.no_cells();
+    for x in 0..WIDTH {
+        cells[x] = only(fields.simd, column.simd_eq(x as u16), cell);
+    }
+    connections.grown(&connections.grown(&cells))
 }
 
 /// The bits of an opening that stand for exactly this many pieces.
@@ -173,7 +284,7 @@ pub(super) fn openings<S: Simd>(
     // Padded with a wall on each side: column `x` is at `x + 1`.
     let (mut twos, mut threes, mut wanted) =
         ([zero; WIDTH + 2], [zero; WIDTH + 2], [zero; WIDTH + 2]);
-    let in_three = connections.grown(&connections.degrees().0);
+    let in_three = connections.threes();
     for x in 0..WIDTH {
         (twos[x + 1], threes[x + 1]) = (connections.connected(x), in_three[x]);
         wanted[x + 1] = match touching {
@@ -183,11 +294,12 @@ pub(super) fn openings<S: Simd>(
     }
     let mut open = fields.no_cells();
     for &colour in &conditions.colours {
+        let (code, bit) = (splat(simd, colour.code()), splat(simd, 1 << colour as u32));
         let mut own = [zero; WIDTH + 2];
         for x in 0..WIDTH {
-            own[x + 1] = fields.holding(x, colour.code()) & pop_rows;
+            own[x + 1] = fields.holding_each(x, code) & pop_rows;
         }
-        for x in 0..WIDTH {
+        each_column!(x => {
             let top = fields.top(x);
             let (below, left, right) = (own[x + 1] << 1, own[x], own[x + 2]);
             let (left_two, right_two) = (left & twos[x], right & twos[x + 2]);
@@ -206,10 +318,9 @@ pub(super) fn openings<S: Simd>(
             let exactly = [by_one & touch_one, by_two & !by_one & touch_two, touch_three & !by_two];
             for extra in 0..MAX_NEED {
                 let pops = nonzero::<S>(exactly[extra] & top & (pop_rows >> extra));
-                open[x] |=
-                    only(simd, pops, splat(simd, 1 << (extra as u32 * COLOURS + colour as u32)));
+                open[x] |= only(simd, pops, bit << (extra as u32 * COLOURS));
             }
-        }
+        });
     }
     open
 }
@@ -282,6 +393,27 @@ mod tests {
             0
         };
         Colour::ALL.into_iter().map(links).max().unwrap()
+    }
+
+    #[test]
+    fn a_covered_group_of_three_is_found_with_its_chain_and_its_depth() {
+        let conditions = Conditions::new(Rules::TSU, Colour::ALL.to_vec(), false);
+        // Without the three reds, the greens meet.
+        for (rows, expected) in [
+            ("GB..../RY..../RG..../RGG...", 2 << 3 | (DEEPEST - 1)),
+            ("Y...../GB..../RY..../RG..../RGG...", 2 << 3),
+            ("B...../Y...../GB..../RY..../RG..../RGG...", 0),
+            // A red piece can be dropped beside them.
+            ("G...../R...../RG..../RGG...", 0),
+        ] {
+            let (mut batch, mut triggers) = (Children::new(), Triggers::new());
+            batch.push(&rows.parse().unwrap());
+            for level in crate::base::simd::levels() {
+                let conditions = Conditions { level, ..conditions.clone() };
+                triggers.search(&conditions, &batch, 0..1, Scope::LatentOrBuried);
+                assert_eq!(triggers.found[BURIED * CHUNK], expected, "{rows}");
+            }
+        }
     }
 
     proptest! {

@@ -18,13 +18,21 @@ fn settings(preset: &str) -> Settings {
     Preset::named(preset).unwrap().into()
 }
 
-/// `fast` with a far smaller search, for tests that play whole games. `more` adds keys to its race.
+/// `instant`, for tests that play whole games. `more` adds keys to its race.
 fn quick(more: &str) -> Settings {
-    let source = include_str!("../../../config/fast.toml")
-        .replace("round = 48", "round = 12")
-        .replace("depth = 7", "depth = 4")
-        .replace("width = 8", "width = 4");
-    Preset::from_toml(&(source + more)).unwrap().into()
+    Preset::from_toml(&(include_str!("../../../config/instant.toml").to_owned() + more))
+        .unwrap()
+        .into()
+}
+
+/// A preset as release 0.1.0 had it.
+fn released(preset: &str) -> Settings {
+    let source = match preset {
+        "fast" => include_str!("../../../tests/fixtures/fast-v1.toml"),
+        "default" => include_str!("../../../tests/fixtures/default-v1.toml"),
+        _ => return settings(preset),
+    };
+    Preset::from_toml(source).unwrap().into()
 }
 
 const QUICK_NODES: u64 = 6000;
@@ -180,7 +188,7 @@ fn the_field_of_an_outlook_grows_from_the_board_and_fires() {
 /// Logs are verified by their nodes, so these answers of version 0.1.0 must never change.
 #[test]
 fn small_node_budgets_give_the_released_moves_and_counts() {
-    for (name, board, pairs, nodes, released) in [
+    for (name, board, pairs, nodes, answer) in [
         ("classic", MIDDLE_GAME, "YB RG", 0, (3, 2, 16_192)),
         ("classic", MIDDLE_GAME, "YB", 20000, (3, 2, 34_126)),
         ("linear", MIDDLE_GAME, "YB RG BB", 1, (3, 1, 2_442)),
@@ -192,10 +200,10 @@ fn small_node_budgets_give_the_released_moves_and_counts() {
         ("max", MIDDLE_GAME, "YB RG BB", 100, (2, 1, 3_410)),
     ] {
         let position = position(board, &pairs.split(' ').collect::<Vec<_>>());
-        let plan = Planner::with(settings(name), 1).plan(&position, Budget::nodes(nodes)).unwrap();
+        let plan = Planner::with(released(name), 1).plan(&position, Budget::nodes(nodes)).unwrap();
         assert_eq!(
             (plan.placement.x(), plan.placement.rot(), plan.nodes),
-            released,
+            answer,
             "{name} {nodes}"
         );
     }

@@ -54,6 +54,19 @@ impl<const ROWS: usize, const ROOM: usize> BoardBatch<ROWS, ROOM> {
         self.len += 1;
     }
 
+    /// Appends one board of another batch, with its numbers.
+    pub(crate) fn push_from<const OTHER: usize>(
+        &mut self,
+        other: &BoardBatch<ROWS, OTHER>,
+        index: usize,
+    ) {
+        let at = self.len;
+        for row in 0..ROWS {
+            self.row_mut(row)[at] = other.row(row)[index];
+        }
+        self.len += 1;
+    }
+
     #[inline(always)]
     pub(crate) fn fields<S: Simd>(&self, simd: S, at: usize) -> Fields<S> {
         let mut planes = [[splat(simd, 0); WIDTH]; 3];

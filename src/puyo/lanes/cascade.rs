@@ -109,6 +109,27 @@ impl Cascade {
         among & !popping
     }
 
+    /// Takes in the boards `among`, as if `group` popped on them.
+    #[inline(always)]
+    pub(crate) fn offer_popping<S: Simd>(
+        &mut self,
+        fields: &Fields<S>,
+        group: &Cells<S>,
+        among: Mask<S>,
+        progress: Progress<S>,
+        physics: Physics,
+    ) {
+        let link = Link { popped: *group, holes: fields.holes(group, physics), on: among };
+        self.add(
+            fields.simd,
+            link,
+            progress,
+            Tally::Nothing,
+            #[inline(always)]
+            |_, x| fields.column(x),
+        );
+    }
+
     /// Advances every chain by one link, and hands those that ended to `ended`.
     #[inline(always)]
     pub(crate) fn step<S: Simd>(

@@ -52,14 +52,14 @@ impl<S: Simd> Fields<S> {
         self.occupied(x) + 1
     }
 
-    /// The cells of a column that hold the colour with this code.
+    /// The cells of a column that hold the colour with each lane's code.
     #[inline(always)]
-    pub(crate) fn holding(&self, x: usize, code: u16) -> Lanes<S> {
-        let mut cells = splat(self.simd, u16::MAX);
+    pub(crate) fn holding_each(&self, x: usize, code: Lanes<S>) -> Lanes<S> {
+        let mut differs = splat(self.simd, 0);
         for bit in 0..3 {
-            cells &= self.planes[bit][x] ^ (code >> bit & 1).wrapping_sub(1);
+            differs |= self.planes[bit][x] ^ (((code >> bit as u32) & 1) * u16::MAX);
         }
-        cells
+        !differs
     }
 
     /// The coloured cells of column `x` that equal the cell of column `other`, `rise` rows up.
@@ -219,6 +219,12 @@ impl<S: Simd> Connections<S> {
             three[x] = (up & down & (left | right)) | (left & right & (up | down));
         }
         (two, three)
+    }
+
+    /// The pieces in groups of three, on boards where nothing pops.
+    #[inline(always)]
+    pub(crate) fn threes(&self) -> Cells<S> {
+        self.grown(&self.degrees().0)
     }
 
     /// The pieces of column `x` that are connected to any of `cells`.

@@ -52,6 +52,12 @@ pub(crate) fn count<S: Simd>() -> usize {
     <Lanes<S> as SimdBase<S>>::LEN
 }
 
+/// The same, where the type has no name.
+#[inline(always)]
+pub(crate) fn count_of<S: Simd>(_: S) -> usize {
+    count::<S>()
+}
+
 #[inline(always)]
 pub(crate) fn splat<S: Simd>(simd: S, value: u16) -> Lanes<S> {
     <Lanes<S>>::splat(simd, value)

@@ -8,8 +8,9 @@
 mod descent;
 mod games;
 
-use super::score::{Score, Verdict};
+use super::score::Score;
 use crate::arena::checkpoint::{Figures, Run, RunError};
+use crate::arena::sequential_test::Verdict;
 use crate::base::random::Random;
 use crate::files::toml::{FormatError, require, within};
 use crate::planner::beam::Beam;

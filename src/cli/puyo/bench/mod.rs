@@ -3,7 +3,7 @@
 mod report;
 
 use super::series::SeriesFlags;
-use crate::arena::bench::statistics::{Comparison, Summary};
+use crate::arena::bench::statistics::{Comparison, GAMES_BETWEEN_TESTS, Summary};
 use crate::arena::bench::{Baseline, Bench, dealt_queues};
 use crate::arena::self_play::GameOptions;
 use crate::cli::failure::{Outcome, input, say};
@@ -41,6 +41,9 @@ pub(in crate::cli) struct Args {
     /// Compare queue by queue with another preset, or with a file of results (.jsonl)
     #[arg(long, alias = "compare", value_name = "PRESET|FILE")]
     against: Option<String>,
+    /// End the run once it is clear whether we score this much more than --against does, or no more
+    #[arg(long, value_name = "POINTS", requires = "against", value_parser = clap::value_parser!(u32).range(1..))]
+    stop_early: Option<u32>,
     #[command(flatten)]
     series: SeriesFlags,
     #[command(flatten)]
@@ -56,17 +59,21 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
 
     let runs = if let Some(Baseline::Preset(_)) = baseline { 2 } else { 1 };
     let bar = show::progress(runs * queues.len(), 0);
-    let games = bench.run(&queues, args.series.results.as_deref(), threads, |game| {
-        bar.inc(1);
-        if json { bar.suspend(|| say(json!(game))) } else { Ok(()) }
-    })?;
-    let mut comparison = None;
-    if let Some((name, baseline)) = args.against.as_deref().zip(baseline) {
-        let theirs = baseline.games(&bench, &queues, threads, |_| -> Outcome {
+    let (mut games, mut theirs, mut comparison) = (Vec::new(), Vec::new(), None);
+    for queues in queues.chunks(args.stop_early.map_or(usize::MAX, |_| GAMES_BETWEEN_TESTS)) {
+        games.extend(bench.run(queues, args.series.results.as_deref(), threads, |game| {
+            bar.inc(1);
+            if json { bar.suspend(|| say(json!(game))) } else { Ok(()) }
+        })?);
+        let Some((name, baseline)) = args.against.as_deref().zip(baseline.as_ref()) else { break };
+        theirs.extend(baseline.games(&bench, queues, threads, |_| -> Outcome {
             bar.inc(1);
             Ok(())
-        })?;
-        comparison = Some(Comparison::of(name, &games, &theirs));
+        })?);
+        let so_far = comparison.insert(Comparison::of(name, &games, &theirs, args.stop_early));
+        if so_far.verdict.is_some() {
+            break;
+        }
     }
     bar.finish_and_clear();
 
@@ -75,9 +82,11 @@ pub(super) fn run(args: &Args, json: bool) -> Outcome {
         (true, None) => say(json!({ "summary": summary })),
         (true, Some(comparison)) => say(json!({ "summary": summary, "against": comparison })),
         (false, None) => say(report::summary(&summary)),
-        (false, Some(comparison)) => {
-            say(format!("{}\n\n{}", report::summary(&summary), report::comparison(&comparison)))
-        }
+        (false, Some(comparison)) => say(format!(
+            "{}\n\n{}",
+            report::summary(&summary),
+            report::comparison(&comparison, args.stop_early)
+        )),
     }
 }
 

@@ -1,6 +1,7 @@
 //! A bench's statistics as text.
 
 use crate::arena::bench::statistics::{BIN, Comparison, Estimate, Share, Summary};
+use crate::arena::sequential_test::Verdict;
 use crate::cli::show::{beside, number};
 use crate::files::text::printable;
 use std::collections::BTreeMap;
@@ -13,11 +14,18 @@ pub(super) fn summary(summary: &Summary) -> String {
     format!("{}Intervals are of 95% confidence.\n\n{}", table(summary), beside(&histograms))
 }
 
-pub(super) fn comparison(comparison: &Comparison) -> String {
-    let Comparison { name, summary, score_gain, chain_gain, wins, losses } = comparison;
+pub(super) fn comparison(comparison: &Comparison, test: Option<u32>) -> String {
+    let Comparison { name, summary, score_gain, chain_gain, wins, losses, verdict } = comparison;
+    let test = test.map_or(String::new(), |points| match verdict {
+        Some(Verdict::Stronger) => "\nThe test has ended: we are stronger.".into(),
+        Some(Verdict::NotStronger) => {
+            format!("\nThe test has ended: we don't gain {} points.", number(points))
+        }
+        None => "\nThe test has not ended; raise --games.".into(),
+    });
     format!(
         "{}, on the same queues:\n{}\nQueue by queue we gain {} points and {} links.\n\
-         Our score is higher on {wins} queues and lower on {losses}.",
+         Our score is higher on {wins} queues and lower on {losses}.{test}",
         printable(name),
         table(summary),
         estimate(*score_gain, number),
@@ -36,6 +44,7 @@ fn table(summary: &Summary) -> String {
         ("deaths", share(&summary.deaths)),
         ("CPU ms a move", estimate(summary.cpu_ms_per_move, hundredths)),
         ("nodes a second", number(summary.nodes_per_second)),
+        ("signature", summary.signature.clone()),
     ];
     rows.map(|(name, value)| format!("{name:<16} {value}\n")).concat()
 }
