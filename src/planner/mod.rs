@@ -30,6 +30,7 @@ pub(crate) mod preset;
 mod race;
 mod reward;
 mod settings;
+mod setup;
 #[cfg(test)]
 mod tests;
 pub(crate) mod versus;
@@ -56,6 +57,7 @@ use garbage_safety::GarbageSafety;
 pub(crate) use outlook::Outlook;
 use outlook::QuickGames;
 use preset::{Method, VersusSearch};
+use setup::Setups;
 use std::cmp::Reverse;
 use std::ops::Range;
 pub(crate) use workers::Workers;
@@ -153,8 +155,8 @@ struct Search<'a> {
 /// A planner and its working memory.
 pub struct Planner {
     settings: Settings,
-    evaluator: Evaluator,
-    /// Used in place of `evaluator` under heavy garbage.
+    setups: Setups,
+    /// Used in place of a setup's evaluator under heavy garbage.
     digging: Evaluator,
     workers: Workers,
 }
@@ -180,7 +182,8 @@ impl Planner {
         if settings.preset.versus().is_some() {
             settings.networks();
         }
-        Self { evaluator: settings.evaluator(), digging: Evaluator::digging(), settings, workers }
+        let setups = Setups::new(&settings);
+        Self { setups, digging: Evaluator::digging(), settings, workers }
     }
 
     /// Chooses a move. It never chooses one that loses the game while another exists.
@@ -223,8 +226,8 @@ impl Planner {
     ) -> Result<(Plan, Vec<Outlook>), PlanError> {
         let deadline = Deadline::after(clock, budget.duration());
         let own = if top == 0 { deadline } else { deadline.share(PLAN_SHARE) };
-        let plan =
-            self.choose(position, Meter::new(budget, self.settings.preset.nodes, own, enough))?;
+        let nodes = self.setups.at(position).nodes();
+        let plan = self.choose(position, Meter::new(budget, nodes, own, enough))?;
         if top == 0 {
             return Ok((plan, Vec::new()));
         }
@@ -302,13 +305,14 @@ impl Planner {
         candidates: &[Candidate],
         meter: &mut Meter,
     ) -> Vec<usize> {
-        let (preset, safety) = (&self.settings.preset, GarbageSafety::under(position.garbage));
+        let setup = self.setups.at(position);
+        let (preset, safety) = (&setup.settings.preset, GarbageSafety::under(position.garbage));
         let (mut conditions, with_margin) =
             (Conditions::seen(position, self.settings.colours), safety.rules(position.rules));
         if !with_margin.is_dead(&candidates[0].after) {
             conditions.rules = with_margin;
         }
-        let mut policy = self.settings.policy(&conditions, &self.evaluator, &position.board);
+        let mut policy = setup.policy(&conditions, position);
         if preset.race().is_some() && safety.must_dig(conditions.colours.len()) {
             policy = GarbageSafety::digging(policy, &self.digging);
         }
@@ -338,7 +342,7 @@ impl Planner {
         let race = self.settings.preset.race().expect("only a race gives worths");
         let conditions = Conditions::seen(position, self.settings.colours);
         let search = Search {
-            policy: self.settings.policy(&conditions, &self.evaluator, &position.board),
+            policy: self.setups.at(position).policy(&conditions, position),
             candidates: &moves.iter().map(|&it| Candidate::of(position, it)).collect::<Vec<_>>(),
             next: &position.pairs[1..],
             garbage: position.garbage,
@@ -365,7 +369,7 @@ impl Planner {
         deadline: Deadline,
     ) -> Vec<Outlook> {
         let conditions = Conditions::seen(position, self.settings.colours);
-        let policy = self.settings.policy(&conditions, &self.evaluator, &position.board);
+        let policy = self.setups.at(position).policy(&conditions, position);
         let seed = position_seed(self.settings.seed, position);
         QuickGames { position, policy, seed, deadline }.outlooks(moves, samples, &mut self.workers)
     }

@@ -162,6 +162,10 @@ impl Race {
         Self { death_cost: if rate == 0 { self.death_cost } else { 0.0 }, ..self }
     }
 
+    pub(super) fn with_discount_at_most(self, discount: f32) -> Self {
+        Self { discount: self.discount.min(discount), ..self }
+    }
+
     pub(crate) fn reward(self) -> Reward {
         Reward { discount: self.discount, favour_length: self.favour_length, aim: self.aim }
     }

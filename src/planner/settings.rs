@@ -13,6 +13,9 @@ use crate::files::toml::within;
 use crate::puyo::Board;
 use serde::{Deserialize, Deserializer, Serialize};
 
+/// Garbage may bury the trigger at any time, so waiting costs more.
+const DISCOUNT_UNDER_GARBAGE: f32 = 0.975;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Settings {
     pub preset: Preset,
@@ -64,6 +67,19 @@ impl Settings {
         }
         let preset = Preset::named("fast").expect("it is built in");
         Self { preset, weights: None, ..self.clone() }.with_objective_of(self)
+    }
+
+    /// The settings for positions in which garbage is falling. The evaluator `score` puts a
+    /// price on every piece that is tidied away, and under garbage that makes it fire far too soon.
+    pub(super) fn under_garbage(&self) -> Self {
+        let is_score = self.weights.is_none() && self.preset.evaluator == EvaluatorName::Score;
+        let Some(race) = self.preset.race().filter(|_| is_score) else { return self.clone() };
+        let preset = Preset {
+            evaluator: EvaluatorName::Network,
+            method: Method::Race(race.with_discount_at_most(DISCOUNT_UNDER_GARBAGE)),
+            ..self.preset.clone()
+        };
+        Self { preset, ..self.clone() }
     }
 
     pub(super) fn evaluator(&self) -> Evaluator {

@@ -86,11 +86,13 @@ fn version_1_results_are_resumed() {
     let (home, stored) =
         (Home::new(), std::fs::read_to_string(fixture("results-resumable-v1.jsonl")).unwrap());
     let as_utf16 = format!("\u{feff}{stored}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let fresh = games(&home.run(QUICK).ok().lines());
+    home.write("fast-v1.toml", std::fs::read(fixture("fast-v1.toml")).unwrap());
+    let line = QUICK.replace("fast", "fast-v1.toml");
+    let fresh = games(&home.run(&line).ok().lines());
     assert_eq!(fresh[..2], games(&crate::json_lines(&stored)), "the games go as they did");
     for content in [stored.clone().into_bytes(), as_utf16] {
         home.write("old.jsonl", content);
-        assert_eq!(games(&home.run(&format!("{QUICK} --results old.jsonl")).ok().lines()), fresh);
+        assert_eq!(games(&home.run(&format!("{line} --results old.jsonl")).ok().lines()), fresh);
         assert!(home.read("old.jsonl").starts_with(&stored));
         assert_eq!(home.read("old.jsonl").lines().count(), 4);
     }
@@ -161,15 +163,18 @@ fn each_preset_has_its_signature() {
 #[test]
 fn the_sequential_test_ends_a_bench_once_it_is_clear() {
     let home = Home::new();
-    let line = "puyo bench --preset instant --nodes 1 --games 100 --max-pairs 45 --stop-early 5000";
-    home.run(line).refused("--against");
-    let stronger =
-        home.run(&format!("{line} --against classic --json")).ok().lines().pop().unwrap();
-    assert_eq!(
-        (&stronger["against"]["verdict"], &stronger["summary"]["games"]),
-        (&"stronger".into(), &20.into())
+    home.write(
+        "hasty.toml",
+        include_str!("../../config/linear.toml")
+            .replace("nodes = ", "fire_chain = 1\nnodes = 1 # "),
     );
-    home.write("own.jsonl", home.run(&format!("{line} --against classic --json")).ok().out);
+    let line =
+        "puyo bench --preset instant --nodes 1 --games 100 --max-pairs 45 --stop-early 20000";
+    home.run(line).refused("--against");
+    let ran = home.run(&format!("{line} --against hasty.toml --json")).ok();
+    let last = ran.lines().pop().unwrap();
+    assert!(last["against"]["verdict"] == "stronger" && last["summary"]["games"] == 20, "{last}");
+    home.write("own.jsonl", ran.out);
     let same = home.run(&format!("{line} --against own.jsonl")).ok().out;
-    assert!(same.contains("we don't gain 5,000 points"), "{same}");
+    assert!(same.contains("we don't gain 20,000 points"), "{same}");
 }

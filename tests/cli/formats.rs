@@ -38,6 +38,18 @@ fn version_1_presets_weights_and_forms_plan() {
 }
 
 #[test]
+fn a_version_3_preset_and_weights_prune_their_search() {
+    let nodes = |weights| {
+        let files =
+            [&fixture("race-v3.toml"), std::path::Path::new("--weights"), &fixture(weights)];
+        let plan =
+            Home::new().feed("puyo plan RG.... RG YB --nodes 600 --json --preset", &files, "");
+        plan.ok().lines()[0]["nodes"].as_u64().unwrap()
+    };
+    assert!(2 * nodes("train-v2.toml") < nodes("train-v1.toml"));
+}
+
+#[test]
 fn version_1_results_are_compared_with() {
     let line = "puyo bench --preset fast --nodes 1 --games 2 --json --against";
     let lines = Home::new().feed(line, &[&fixture("results-v1.jsonl")], "").ok().lines();

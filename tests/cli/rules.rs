@@ -63,7 +63,7 @@ fn bad_input_gets_one_message_with_the_cause_and_the_fix() {
         ("puyo plan ...... RGB", "`RGB` is not a pair"),
         ("puyo plan ......", "give 1 to 3"),
         (&format!("puyo plan {} RG", "..#.../".repeat(12)), "can't be placed"),
-        ("puyo plan ...... RG --preset fsat", "one of classic, linear, fast"),
+        ("puyo plan ...... RG --preset fsat", "one of classic, linear, instant, fast"),
         ("puyo plan ...... RG --evaluator best", "one of links, valley"),
         ("puyo plan ...... RG --form gtx", "one of gtr"),
     ] {

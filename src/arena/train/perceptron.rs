@@ -198,10 +198,14 @@ mod tests {
         let gradient = Pass::forward(&shape, &weights, 7, fill).gradient(&deltas);
         assert!(gradient[..6 * 48].iter().any(|slope| slope.abs() > 0.05));
         for index in 0..weights.len() {
-            let mut stepped = weights.clone();
-            stepped[index] += 2e-4;
-            let slope = (loss(&stepped) - loss(&weights)) / 2e-4;
-            assert!((slope - gradient[index]).abs() < 0.01, "weight {index}: {slope}");
+            // A step may cross the point where a unit turns on, but not on both sides.
+            let slopes = [2e-4, -2e-4].map(|step| {
+                let mut stepped = weights.clone();
+                stepped[index] += step;
+                (loss(&stepped) - loss(&weights)) / step
+            });
+            let agrees = slopes.iter().any(|slope| (slope - gradient[index]).abs() < 0.01);
+            assert!(agrees, "weight {index}: {slopes:?} against {}", gradient[index]);
         }
     }
 }

@@ -4,15 +4,13 @@
 #![allow(clippy::needless_range_loop)]
 
 mod classic;
-mod describe;
-mod details;
+pub(super) mod describe;
 pub(crate) mod features;
 pub(crate) mod form_cost;
 pub(crate) mod linear;
 pub(crate) mod move_features;
 pub(crate) mod move_policy;
 pub(crate) mod network;
-pub(super) mod notes;
 mod trigger;
 pub(crate) mod weights;
 
@@ -22,11 +20,11 @@ use super::children::Children;
 use super::conditions::Conditions;
 use crate::puyo::lanes::{BoardBatch, MAX_LANES};
 use describe::Searched;
+use describe::notes::Notes;
 use features::{Block, Detail};
 use linear::Linear;
 use move_policy::MovePolicy;
 use network::Network;
-use notes::Notes;
 use std::ops::Range;
 use trigger::{CHUNK, Scope, Triggers};
 use weights::Weights;

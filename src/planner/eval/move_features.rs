@@ -3,8 +3,8 @@
 //! A piece is described by the cells of its own colour around the place where it lands, both on the board
 //! and on what the board's chain would leave. So it doesn't matter which colour is which.
 
-use super::details::rise;
-use super::notes::{BEST, COLUMNS, KeptNotes};
+use super::describe::details::rise;
+use super::describe::notes::{BEST, COLUMNS, KeptNotes};
 use crate::planner::conditions::Conditions;
 use crate::puyo::lanes::{self, Cells, Fields, Lanes, only, splat};
 use crate::puyo::{Placement, VISIBLE, WIDTH};

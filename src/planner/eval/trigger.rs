@@ -374,7 +374,7 @@ pub(super) fn drop_pieces<S: Simd>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puyo::{Board, Cell, Colour, plain};
+    use crate::puyo::{Board, Cell, Colour, Rules, plain};
     use proptest::prelude::*;
 
     /// Drops pieces one by one until something pops.

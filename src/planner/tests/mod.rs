@@ -136,12 +136,30 @@ fn an_aim_applies_only_in_the_standard_game() {
         best_chains(settings, options, QUICK_NODES, 3)
     };
     // By this many pairs, the aim has made a standard game wait longer.
-    let short = GameOptions { max_pairs: 45, ..USUAL_GAME };
+    let short = GameOptions { max_pairs: 60, ..USUAL_GAME };
     let pairs = |aim| games(aim, 4, short).iter().map(|game| game.pairs).sum::<usize>();
     assert!(pairs(16) > pairs(0));
     assert_eq!(games(16, 5, short), games(0, 5, short));
     let under_garbage = GameOptions { garbage: 10, ..short };
     assert_eq!(games(16, 4, under_garbage), games(0, 4, under_garbage));
+}
+
+#[test]
+fn under_garbage_the_plain_network_searches_in_place_of_the_one_with_a_policy() {
+    let text = include_str!("../../../config/instant.toml").replace("\"score\"", "\"network\"");
+    let text = text
+        .replace("nodes = 2000", "nodes = 8000")
+        .replace("0.995", "0.975")
+        .replace("moves =", "# ");
+    let plans = |garbage| {
+        [settings("instant"), Preset::from_toml(&text).unwrap().into()].map(|settings| {
+            let position = Position { garbage, ..middle_game() };
+            let plan = Planner::with(settings, 1).plan(&position, Budget::default()).unwrap();
+            (plan.ranking, plan.nodes)
+        })
+    };
+    let ([dry, plain_dry], [wet, plain_wet]) = (plans(0), plans(20));
+    assert!(dry != plain_dry && wet == plain_wet);
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! The features that only a detailed description has: buried chains, the surroundings of the
 //! trigger, the surface, and the colours that the chain leaves.
 
-use super::describe::{Best, Seen, Writer};
-use super::trigger::{self, DEEPEST, MAX_NEED, Triggers};
+use super::{Best, Seen, Writer};
 use crate::planner::conditions::Conditions;
+use crate::planner::eval::trigger::{self, DEEPEST, MAX_NEED, Triggers};
 use crate::puyo::lanes::{Cells, Connections, Fields, Lanes, Mask, nonzero, only, splat};
 use crate::puyo::{VISIBLE, WIDTH};
 use fearless_simd::{Simd, prelude::*};
@@ -90,7 +90,7 @@ pub(super) fn describe<S: Simd>(seen: &Seen<S>, conditions: &Conditions, out: &m
 
 /// How much higher `other` is than `own`, from 0 for far lower to `2 * STEEPEST` for far higher.
 #[inline(always)]
-pub(super) fn rise<S: Simd>(own: Lanes<S>, other: Lanes<S>) -> Lanes<S> {
+pub(in crate::planner::eval) fn rise<S: Simd>(own: Lanes<S>, other: Lanes<S>) -> Lanes<S> {
     (other + STEEPEST).saturating_sub(own).min(2 * STEEPEST)
 }
 

@@ -1,8 +1,9 @@
 //! Works out the features of a vector of boards.
 
-use super::details;
+pub(super) mod details;
+pub(in crate::planner) mod notes;
+
 use super::features::{Block, COUNT, DETAILED, Detail};
-use super::notes::Notes;
 use super::trigger::{self, MAX_NEED, Triggers};
 use crate::planner::children::Children;
 use crate::planner::conditions::Conditions;
@@ -12,6 +13,7 @@ use crate::puyo::lanes::{
 use crate::puyo::lanes::{nonzero, only, splat, total};
 use crate::puyo::{VISIBLE, WIDTH};
 use fearless_simd::{Simd, dispatch, prelude::*};
+use notes::Notes;
 
 /// Boards, and the triggers that were found on a chunk of them.
 #[derive(Clone, Copy)]
@@ -91,7 +93,7 @@ impl Searched<'_> {
 }
 
 /// What the basic description found on its way.
-pub(super) struct Seen<S: Simd> {
+struct Seen<S: Simd> {
     pub fields: Fields<S>,
     pub connections: Connections<S>,
     pub reach: Reach<S>,

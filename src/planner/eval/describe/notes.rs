@@ -1,7 +1,7 @@
 //! What a detailed description notes of each board, so that the move policy need not play the
 //! board's chain out again.
 
-use super::describe::Seen;
+use super::Seen;
 use crate::planner::children::{MAX_BOARDS, MAX_CHILDREN};
 use crate::puyo::WIDTH;
 use crate::puyo::lanes::{self, BoardBatch, MAX_LANES, PLANE_ROWS};
@@ -9,9 +9,9 @@ use fearless_simd::{Simd, prelude::*};
 
 /// A row for each column: `last pop << 12 | first pop << 8 | links << 3 | colour code`. The first two
 /// count pieces, and the others are of the column's longest latent chain.
-pub(super) const COLUMNS: usize = PLANE_ROWS;
+pub(in crate::planner::eval) const COLUMNS: usize = PLANE_ROWS;
 /// The chain that was played out: `links << 9 | need << 6 | column << 3 | colour code`.
-pub(super) const BEST: usize = COLUMNS + WIDTH;
+pub(in crate::planner::eval) const BEST: usize = COLUMNS + WIDTH;
 const ROWS: usize = BEST + 1;
 
 /// The boards are those that the chains leave.

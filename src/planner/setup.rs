@@ -1,0 +1,48 @@
+//! The settings and the evaluator that a search uses, which depend on whether garbage is falling.
+
+use super::beam::Policy;
+use super::conditions::Conditions;
+use super::eval::Evaluator;
+use super::{Position, Settings};
+
+/// About this many nodes take as long with no move policy as one takes with it.
+const UNPRUNED_NODES: u64 = 4;
+
+pub(super) struct Setup {
+    pub settings: Settings,
+    evaluator: Evaluator,
+}
+
+/// While no garbage falls, and while some does.
+pub(super) struct Setups([Setup; 2]);
+
+impl Setups {
+    pub(super) fn new(settings: &Settings) -> Self {
+        let setup = |settings: Settings| Setup { evaluator: settings.evaluator(), settings };
+        Self([settings.clone(), settings.under_garbage()].map(setup))
+    }
+
+    pub(super) fn at(&self, position: &Position) -> &Setup {
+        &self.0[usize::from(position.garbage > 0)]
+    }
+}
+
+impl Setup {
+    /// The preset's limit. If it counts on a move policy that the evaluator lacks, it is raised to
+    /// take about the same time.
+    pub(super) fn nodes(&self) -> Option<u64> {
+        let preset = &self.settings.preset;
+        let lacks_policy = preset.moves.is_some() && self.evaluator.move_policy().is_none();
+        preset
+            .nodes
+            .map(|nodes| nodes.saturating_mul(if lacks_policy { UNPRUNED_NODES } else { 1 }))
+    }
+
+    pub(super) fn policy<'a>(
+        &'a self,
+        conditions: &'a Conditions,
+        position: &Position,
+    ) -> Policy<'a> {
+        self.settings.policy(conditions, &self.evaluator, &position.board)
+    }
+}
