@@ -157,7 +157,10 @@ fn each_preset_has_its_signature() {
             format!("puyo bench --preset {preset} --nodes 2000 --games 1 --max-pairs 36 --json");
         Home::new().run(&line).ok().lines()[1]["summary"]["signature"].clone()
     });
-    assert_eq!(signatures, ["", "", "", ""]);
+    assert_eq!(
+        signatures,
+        ["40d0bd978943d3d7", "de11997a8e513516", "60878429fbaa9fb9", "58b7084569cc5598"]
+    );
 }
 
 #[test]

@@ -65,19 +65,6 @@ fn assert_holds(answer: &Value, released: &Value, place: &str) {
     }
 }
 
-/// The command with the released text of its preset, which is the upgrade step in CHANGELOG.md.
-fn with_released_preset(command: &str) -> String {
-    let takes_default = ["puyo plan", "review"].iter().any(|name| command.starts_with(name));
-    let command = if takes_default && !command.contains("--preset") {
-        &format!("{command} --preset default")
-    } else {
-        command
-    };
-    ["fast", "default"].iter().fold(command.into(), |command: String, name| {
-        command.replace(&format!("--preset {name}"), &format!("--preset {name}-v1.toml"))
-    })
-}
-
 /// Each line of the fixture has a `command`, its `stdin`, and the `status` and `lines` that release
 /// 0.1.0 answered with. The searches' `nodes` make these a signature of both games' searches.
 fn assert_answers_as_released(wanted: impl Fn(&str) -> bool) {
@@ -91,7 +78,9 @@ fn assert_answers_as_released(wanted: impl Fn(&str) -> bool) {
     assert!(cases.len() >= 10);
     for case in cases {
         let command = case["command"].as_str().unwrap();
-        let ran = home.feed(&with_released_preset(command), &[], case["stdin"].as_str().unwrap());
+        // `fast` has changed. CHANGELOG.md has this upgrade step.
+        let upgraded = command.replace("--preset fast", "--preset fast-v1.toml");
+        let ran = home.feed(&upgraded, &[], case["stdin"].as_str().unwrap());
         assert_eq!(ran.status, case["status"], "{command}: {}", ran.err);
         assert_holds(&ran.lines().into(), &case["lines"], command);
     }

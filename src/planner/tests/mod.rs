@@ -27,11 +27,10 @@ fn quick(more: &str) -> Settings {
 
 /// A preset as release 0.1.0 had it.
 fn released(preset: &str) -> Settings {
-    let source = match preset {
-        "fast" => include_str!("../../../tests/fixtures/fast-v1.toml"),
-        "default" => include_str!("../../../tests/fixtures/default-v1.toml"),
-        _ => return settings(preset),
-    };
+    if preset != "fast" {
+        return settings(preset);
+    }
+    let source = include_str!("../../../tests/fixtures/fast-v1.toml");
     Preset::from_toml(source).unwrap().into()
 }
 
