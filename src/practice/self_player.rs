@@ -23,7 +23,9 @@ pub(crate) struct SelfPlayer {
 impl SelfPlayer {
     /// The player builds chains, and fires any of `links` or more.
     pub(crate) fn new(handling: Handling, links: u32, careless: f32, seed: u64) -> Self {
-        let mut preset = Preset::named("fast").unwrap();
+        // A frozen preset, so that the tests' games stay the same when the planner improves.
+        let mut preset =
+            Preset::from_toml(include_str!("../../tests/fixtures/fast-v1.toml")).unwrap();
         preset.fire_chain = Some(links);
         let (planner, random) = (Planner::new(preset, 1), Random::new(seed));
         Self { planner, handling, random, careless, aim: None }

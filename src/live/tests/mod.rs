@@ -74,7 +74,7 @@ impl Match {
     ) -> Self {
         let colours = profile.colours.pieces().count().min(profile.rules.colours.unwrap_or(5));
         let settings = Settings {
-            preset: Preset::named(preset).unwrap(),
+            preset: crate::planner::load_preset(preset).unwrap(),
             seed: 1,
             colours,
             weights: None,

@@ -21,7 +21,11 @@ fn the_practice_game_is_recognised_and_played_in_both_looks() {
         let found = recognise(&mut simulated);
         assert_eq!(found.edition, Some(Edition::Practice), "{look}");
         simulated.truths.clear();
-        let game = Match::on(&Profile::of_found(&found), simulated, 15).finish();
+        // A frozen preset keeps the game the same. In other games of the analog look, the classifier
+        // can take an empty cell for garbage for one turn.
+        let (preset, profile) = ("tests/fixtures/fast-v1.toml", Profile::of_found(&found));
+        let game =
+            Match::with_preset(preset, &profile, simulated, Limits::pairs(Some(15))).finish();
         assert_eq!(game.as_planned(), 15, "{look}");
     }
 }

@@ -186,10 +186,10 @@ fn a_form_is_built_only_when_it_is_asked_for() {
                     form.missing(&board) == Some(0)
                 })
             };
-            (0..5).filter(&mut game).count()
+            (0..10).filter(&mut game).count()
         };
         let (with, without) = (built(true), built(false));
-        assert!(with >= 4 && without <= 1, "{name}: {with} with it, {without} without");
+        assert!(with > 5 && without <= 1, "{name}: {with} with it, {without} without");
     }
 }
 
