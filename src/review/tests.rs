@@ -165,7 +165,7 @@ fn measure_how_often_a_planted_move_is_found() {
     });
     let found = found.count();
     println!("among the three worst in {found} of 20");
-    assert_eq!(found, 20);
+    assert!(found >= 19, "docs/reviewing.md gives 19");
 }
 
 /// A player who only joins colours, and puts one pair in six anywhere.
