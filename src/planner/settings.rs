@@ -69,17 +69,17 @@ impl Settings {
         Self { preset, weights: None, ..self.clone() }.with_objective_of(self)
     }
 
-    /// The settings for positions in which garbage is falling. The evaluator `score` puts a
-    /// price on every piece that is tidied away, and under garbage that makes it fire far too soon.
-    pub(super) fn under_garbage(&self) -> Self {
+    /// The settings for positions in which garbage is falling, if they differ. The evaluator `score`
+    /// puts a price on every piece that is tidied away, and under garbage that makes it fire far too soon.
+    pub(super) fn under_garbage(&self) -> Option<Self> {
         let is_score = self.weights.is_none() && self.preset.evaluator == EvaluatorName::Score;
-        let Some(race) = self.preset.race().filter(|_| is_score) else { return self.clone() };
+        let race = self.preset.race().filter(|_| is_score)?;
         let preset = Preset {
             evaluator: EvaluatorName::Network,
             method: Method::Race(race.with_discount_at_most(DISCOUNT_UNDER_GARBAGE)),
             ..self.preset.clone()
         };
-        Self { preset, ..self.clone() }
+        Some(Self { preset, ..self.clone() })
     }
 
     pub(super) fn evaluator(&self) -> Evaluator {

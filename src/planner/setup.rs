@@ -13,17 +13,20 @@ pub(super) struct Setup {
     evaluator: Evaluator,
 }
 
-/// While no garbage falls, and while some does.
-pub(super) struct Setups([Setup; 2]);
+pub(super) struct Setups {
+    usual: Setup,
+    /// `None` if falling garbage changes nothing.
+    under_garbage: Option<Setup>,
+}
 
 impl Setups {
     pub(super) fn new(settings: &Settings) -> Self {
         let setup = |settings: Settings| Setup { evaluator: settings.evaluator(), settings };
-        Self([settings.clone(), settings.under_garbage()].map(setup))
+        Self { usual: setup(settings.clone()), under_garbage: settings.under_garbage().map(setup) }
     }
 
     pub(super) fn at(&self, position: &Position) -> &Setup {
-        &self.0[usize::from(position.garbage > 0)]
+        self.under_garbage.as_ref().filter(|_| position.garbage > 0).unwrap_or(&self.usual)
     }
 }
 

@@ -246,8 +246,8 @@ fn trigger_position<S: Simd>(simd: S, best: &Best<S>, heights: &Cells<S>, out: &
     out.put::<S>(well);
 }
 
-/// Runs the chain, with the `buried` cells as part of its first pop. Describes its score, the pieces that it spends beyond four a link, where it
-/// ends, and how much of each column's foot it never touches.
+/// Runs the chain, with the `buried` cells as part of its first pop. Describes its score, the pieces that it
+/// spends beyond four a link, where it ends, and how much of each column's foot it never touches.
 #[inline(always)]
 fn play_out<S: Simd>(
     fields: &mut Fields<S>,
