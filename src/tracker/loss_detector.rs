@@ -132,6 +132,11 @@ impl LossDetector {
         now > self.alive.0 + self.quiet()
     }
 
+    /// How long it has been since a pair was dealt, or anything popped.
+    pub(crate) fn quiet_for(&self, now: Duration) -> Duration {
+        now.saturating_sub(self.alive.0)
+    }
+
     fn quiet(&self) -> Duration {
         if self.chain_may_clear { QUIET_IN_CHAIN } else { QUIET }
     }

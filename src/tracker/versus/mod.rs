@@ -8,7 +8,7 @@ mod opponent;
 use super::loss_detector::mostly_shows;
 use super::{Finding, LossDetector};
 use crate::puyo::versus::{Progress, RunningChain, Situation, Trays, VersusRules, timing};
-use crate::puyo::{Board, Pair, Resolution, Rules, VISIBLE, WIDTH};
+use crate::puyo::{Board, Cell, Pair, Resolution, Rules, VISIBLE, WIDTH};
 use crate::vision::{Picture, VersusReading};
 use opponent::{OpponentEvent, OpponentTracker, SeenChain};
 use std::time::Duration;
@@ -19,6 +19,10 @@ const OPPONENT: usize = 1;
 const STEADY_TRAY: Duration = Duration::from_millis(500);
 /// The player may still be dealt a pair this long after the opponent is beaten.
 const LAST_TURN: Duration = Duration::from_secs(2);
+/// While an opponent's game goes on, some piece of theirs moves within this long.
+const STILL: Duration = Duration::from_millis(2400);
+/// No game keeps a player waiting this long, so whatever then moves on the other field is an animation.
+const LONGEST_WAIT: Duration = Duration::from_secs(8);
 /// With fewer turns than this, what was seen is the result of the round before.
 const FEWEST_TURNS: usize = 3;
 /// Ready garbage that has not fallen after this many pairs was never there.
@@ -49,6 +53,8 @@ pub(crate) struct VersusTracker {
     next: Vec<Pair>,
     /// When the opponent last looked beaten.
     beaten_at: Option<Duration>,
+    /// The opponent's field when pieces last moved on it, and the time.
+    moved: Option<(Picture, Duration)>,
     /// The player's last move, until its turn is over.
     own_move: Option<Resolution>,
     /// When the round's first turn began, and its latest.
@@ -62,6 +68,12 @@ fn learn(known: &mut Duration, measured: Duration) {
     *known = known.mul_f32(1.0 - LEARNING) + measured.min(*known * 2).mul_f32(LEARNING);
 }
 
+/// A pair that falls one row changes two cells at least, and noise seldom more than one.
+fn has_moved(before: &Picture, after: &Picture) -> bool {
+    let is_coloured = |field: &Picture, (x, y)| field.get(x, y).and_then(Cell::colour).is_some();
+    Picture::places().filter(|&at| is_coloured(before, at) != is_coloured(after, at)).count() >= 2
+}
+
 impl VersusTracker {
     pub(crate) fn new(rules: Rules, versus: VersusRules) -> Self {
         Self {
@@ -71,6 +83,7 @@ impl VersusTracker {
             opponent: OpponentTracker::new(rules, versus),
             next: Vec::new(),
             beaten_at: None,
+            moved: None,
             own_move: None,
             turns: None,
             turn_count: 0,
@@ -85,13 +98,16 @@ impl VersusTracker {
         *self = Self { pair_time, step_time, ..Self::new(self.rules, self.trays.rules) };
     }
 
-    /// Whether the opponent looked beaten, and the player's own game has stood still since.
+    /// Whether the opponent looked beaten, and both games have stood still since. The player's alone is no
+    /// proof, since some games hold the next pair back after a chain.
     pub(crate) fn is_won(&self, now: Duration, own: &LossDetector) -> bool {
         let is_last_turn =
             |(beaten, [_, began]): (Duration, [Duration; 2])| beaten + LAST_TURN >= began;
+        let is_still = self.moved.as_ref().is_none_or(|moved| now > moved.1 + STILL);
         self.turn_count >= FEWEST_TURNS
             && self.beaten_at.zip(self.turns).is_some_and(is_last_turn)
             && own.is_quiet(now)
+            && (is_still || own.quiet_for(now) > LONGEST_WAIT)
     }
 
     fn frame(&self, at: Duration) -> u32 {
@@ -110,6 +126,9 @@ impl VersusTracker {
         }
         if self.looks_beaten(&opponent.field) {
             self.beaten_at = Some(at);
+        }
+        if self.moved.as_ref().is_none_or(|moved| has_moved(&moved.0, &opponent.field)) {
+            self.moved = Some((opponent.field, at));
         }
         self.next = opponent.known_pairs();
         let last_step = self.opponent.chain.as_ref().filter(|it| it.popped > 0).map(|it| it.since);
@@ -218,5 +237,33 @@ impl VersusTracker {
             });
         let progress = chain.as_ref().map_or(Progress::PairAt(now), Progress::Locked);
         Situation::of(trays, OWN, now, (self.opponent.board(), &self.next), progress)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::vision::Reading;
+
+    /// The tenth of a second in which the round counts as won. The player has buried the opponent and gets
+    /// no further pair, while the opponent's pair falls for this many tenths.
+    fn won_at(falls_for: u64) -> Option<u64> {
+        let (mut tracker, own) =
+            (VersusTracker::new(Rules::TSU, VersusRules::Amoebax), LossDetector::new(2));
+        (tracker.turns, tracker.turn_count) = (Some([Duration::ZERO; 2]), 20);
+        tracker.trays.over[OPPONENT].ready = 90;
+        (0..200).find(|&tenth| {
+            let rows = 3 + (200 - tenth.min(falls_for) as usize) / 10 % 7;
+            let field = format!("..RG../{}RGBY..", "....../".repeat(rows))[..].into();
+            let opponent = Reading { field, ..Reading::default() };
+            let at = Duration::from_millis(100 * tenth);
+            tracker.watch(at, &VersusReading { opponent, trays: [None; 2] });
+            tracker.is_won(at, &own)
+        })
+    }
+
+    #[test]
+    fn a_round_is_not_won_while_the_opponents_pair_still_falls() {
+        assert_eq!([0, 40, 200].map(won_at), [Some(25), Some(56), Some(81)]);
     }
 }
