@@ -105,7 +105,10 @@ fn measure_agreement_with_the_server() {
     let mut rest = &bytes[..];
     let texts: Vec<_> = std::iter::from_fn(|| message::receive(&mut rest).ok()).collect();
     let games: Vec<_> = texts.chunk_by(|_, next| !next.starts_with("ID=1 ")).collect();
-    let differing: Vec<_> = games.iter().filter_map(|game| first_difference(game)).collect();
+    // The server doesn't show which columns' garbage went into the hidden row, so many guesses are tried.
+    let difference =
+        |game| (0..64).try_fold(None, |_, seed| first_difference(game, seed).map(Some)).flatten();
+    let differing: Vec<_> = games.iter().copied().filter_map(difference).collect();
     differing.iter().for_each(|difference| println!("{difference}"));
     println!("{} of {} games agree", games.len() - differing.len(), games.len());
     assert_eq!(differing.len(), 0);
@@ -113,7 +116,8 @@ fn measure_agreement_with_the_server() {
 
 /// The moves, their frames and the points for dropping are the server's, and so are the columns of
 /// the garbage. The rest is ours.
-fn first_difference(texts: &[String]) -> Option<String> {
+fn first_difference(texts: &[String], seed: u64) -> Option<String> {
+    let mut random = crate::base::random::Random::new(seed);
     let requests: Vec<_> = texts.iter().map(|text| Request::parse(text).unwrap()).collect();
     let happens = |side: usize, event: char| {
         requests.iter().filter(move |it| it.id > 62 && it.players[side].events.contains(event))
@@ -156,14 +160,14 @@ fn first_difference(texts: &[String]) -> Option<String> {
                     else {
                         continue;
                     };
-                    let Some(board) =
-                        with_garbage_as_in(rested[side], pieces, &landed.players[side].field)
-                    else {
+                    let boards =
+                        with_garbage_as_in(rested[side], pieces, &landed.players[side].field);
+                    if boards.is_empty() {
                         return Some(format!(
                             "frame {id}: {pieces} pieces of garbage don't give that field"
                         ));
-                    };
-                    versus.set_board(side, board);
+                    }
+                    versus.set_board(side, random.pick(&boards));
                 }
                 _ => {}
             }
@@ -172,15 +176,16 @@ fn first_difference(texts: &[String]) -> Option<String> {
             (versus.trays.over.map(|tray| tray.total()), players.each_ref().map(|it| it.tray));
         if ours != theirs {
             return Some(format!(
-                "frame {id}: our trays hold {ours:?}, and the server's {theirs:?}"
+                "frame {id}: our trays hold {ours:?}, and the server's {theirs:?}; our fields are {} and {}",
+                rested[0], rested[1]
             ));
         }
     }
     None
 }
 
-/// `board` with whole rows of this garbage, and the rest in some columns that give the field that is `shown`.
-fn with_garbage_as_in(board: Board, pieces: u32, shown: &Board) -> Option<Board> {
+/// `board` with whole rows of this garbage, and the rest in each choice of columns that gives the field that is `shown`.
+fn with_garbage_as_in(board: Board, pieces: u32, shown: &Board) -> Vec<Board> {
     let choices = (0..1u32 << WIDTH).filter(|columns| columns.count_ones() == pieces % 6);
     let buried = |columns: u32| {
         let mut board = board;
@@ -189,5 +194,5 @@ fn with_garbage_as_in(board: Board, pieces: u32, shown: &Board) -> Option<Board>
         }
         board
     };
-    choices.map(buried).find(|board| Picture::from(board) == Picture::from(shown))
+    choices.map(buried).filter(|board| Picture::from(board) == Picture::from(shown)).collect()
 }
