@@ -197,13 +197,7 @@ impl Beam {
     /// Takes the form's cost off the values, and notes their unit.
     fn finish_rating(&mut self, Policy { conditions, evaluator, form, .. }: &Policy) {
         if let Some(form) = form {
-            form_cost::apply(
-                conditions.level,
-                form,
-                &self.children,
-                evaluator.is_in_points(),
-                &mut self.values,
-            );
+            form_cost::apply(conditions.level, form, &self.children, evaluator, &mut self.values);
         }
         // A value that is not in points may only break ties between chains.
         self.unit = if evaluator.is_in_points() { POINTS_PER_UNIT } else { 0.01 };

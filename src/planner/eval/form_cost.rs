@@ -1,5 +1,6 @@
 //! `Form::missing` on a vector of boards, as a cost in an evaluator's units.
 
+use super::Evaluator;
 use crate::planner::children::Children;
 use crate::planner::form::Form;
 use crate::puyo::WIDTH;
@@ -11,24 +12,37 @@ const MISSING: u16 = 400;
 /// For a board that departs from the form. An unfinished form never costs this much.
 const BROKEN: u16 = 12_000;
 
+/// The costs of an unfinished form, in halves. An evaluator that gives up less for waiting puts a form off
+/// for longer, so it must be charged more.
+const USUAL_HALVES: u16 = 2;
+const PATIENT_HALVES: u16 = 3;
+
 /// Marks boards down by how far they are from the form. Values that are not points have no zero
 /// to keep, so there the best are marked up instead.
 pub(crate) fn apply(
     level: Level,
     form: &Form,
     boards: &Children,
-    in_points: bool,
+    evaluator: &Evaluator,
     values: &mut [u16],
 ) {
-    dispatch!(level, simd => apply_with(simd, form, boards, if in_points { 0 } else { BROKEN }, values));
+    let lift = if evaluator.is_in_points() { 0 } else { BROKEN };
+    let halves = if evaluator.move_policy().is_some() { PATIENT_HALVES } else { USUAL_HALVES };
+    dispatch!(level, simd => apply_with(simd, form, boards, (lift, halves), values));
 }
 
 #[inline(always)]
-fn apply_with<S: Simd>(simd: S, form: &Form, boards: &Children, lift: u16, values: &mut [u16]) {
+fn apply_with<S: Simd>(
+    simd: S,
+    form: &Form,
+    boards: &Children,
+    (lift, halves): (u16, u16),
+    values: &mut [u16],
+) {
     for at in (0..boards.len).step_by(lanes::count::<S>()) {
         let value = lanes::load(simd, values, at).saturating_add(lift);
         lanes::store::<S>(
-            value.saturating_sub(cost(&boards.fields(simd, at), form)).max(1),
+            value.saturating_sub(cost(&boards.fields(simd, at), form, halves)).max(1),
             values,
             at,
         );
@@ -36,7 +50,7 @@ fn apply_with<S: Simd>(simd: S, form: &Form, boards: &Children, lift: u16, value
 }
 
 #[inline(always)]
-fn cost<S: Simd>(fields: &Fields<S>, form: &Form) -> Lanes<S> {
+fn cost<S: Simd>(fields: &Fields<S>, form: &Form, halves: u16) -> Lanes<S> {
     let (simd, zero) = (fields.simd, splat(fields.simd, 0));
     let (mut missing, mut faults, mut codes) = (zero, zero, [zero; 12]);
     for (group, code) in form.groups.iter().zip(&mut codes) {
@@ -57,7 +71,8 @@ fn cost<S: Simd>(fields: &Fields<S>, form: &Form) -> Lanes<S> {
     for &(a, b) in &form.touching {
         faults |= only(simd, codes[a].simd_eq(codes[b]), codes[a]);
     }
-    nonzero::<S>(faults).select(splat(simd, BROKEN), (missing * MISSING).min(BROKEN / 2))
+    let unfinished = (missing * (MISSING / 2)).min(BROKEN / 4) * halves;
+    nonzero::<S>(faults).select(splat(simd, BROKEN), unfinished)
 }
 
 #[cfg(test)]
@@ -81,7 +96,7 @@ mod tests {
             .flat_map(|level| BUILT_IN.map(|form| (level, form)))
         {
             let (form, mut values) = (Form::from_toml(source).unwrap(), vec![20_000; 3100]);
-            apply(level, &form, &batch, true, &mut values);
+            apply(level, &form, &batch, &Evaluator::digging(), &mut values);
             for index in 0..batch.len {
                 let cost = form
                     .missing(&batch.board(index))

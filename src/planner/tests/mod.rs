@@ -189,7 +189,7 @@ fn a_form_is_built_only_when_it_is_asked_for() {
             (0..10).filter(&mut game).count()
         };
         let (with, without) = (built(true), built(false));
-        assert!(with > 5 && without <= 1, "{name}: {with} with it, {without} without");
+        assert!(with >= 8 && without <= 1, "{name}: {with} with it, {without} without");
     }
 }
 
