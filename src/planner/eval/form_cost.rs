@@ -12,8 +12,8 @@ const MISSING: u16 = 400;
 /// For a board that departs from the form. An unfinished form never costs this much.
 const BROKEN: u16 = 12_000;
 
-/// The costs of an unfinished form, in halves. An evaluator that gives up less for waiting puts a form off
-/// for longer, so it must be charged more.
+/// The share of those costs that an unfinished form is charged, in halves. Networks with a move policy are
+/// trained to wait more readily, and would often put the form off for too long at the usual cost.
 const USUAL_HALVES: u16 = 2;
 const PATIENT_HALVES: u16 = 3;
 
