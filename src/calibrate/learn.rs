@@ -34,19 +34,32 @@ impl CellSamples {
         let is_solid = |patch: &Patch| {
             patch::MIDDLE.iter().filter(|&&place| !background.holds(patch[place])).count() > 4
         };
-        // A NEXT box that is mostly empty has its own background's colour out to the corners.
-        let is_box = |piece: &Piece| {
-            let corners = patch::CORNERS
-                .iter()
-                .filter(|&&place| piece.patch[place].distance(piece.shade) < 25.0);
-            piece.place.0 == WIDTH && corners.count() >= 3
-        };
         cells
             .filter(|cell| is_solid(cell.1))
             .filter_map(piece)
-            .filter(|piece| !is_box(piece))
+            .filter(|piece| piece.place.0 < WIDTH || !is_empty_box(piece.patch, piece.shade))
             .collect()
     }
+
+    /// What shows behind the pair in the first NEXT box: the corners that no piece reaches into.
+    fn behind_next(&self, background: &Shades) -> Vec<Rgb> {
+        let uncovered = |half: &Patch| {
+            let piece =
+                pieces::main_shade(half, background).filter(|&shade| !is_empty_box(half, shade));
+            let corners = patch::CORNERS.map(|place| half[place]).into_iter();
+            corners.filter(move |&corner| piece.is_none_or(|shade| !is_same_shade(corner, shade)))
+        };
+        self.next.iter().take(1).flatten().flat_map(uncovered).collect()
+    }
+}
+
+fn is_same_shade(a: Rgb, b: Rgb) -> bool {
+    a.distance(b) < 25.0
+}
+
+/// A NEXT box that is mostly empty has its main shade, its own background, out to the corners.
+fn is_empty_box(half: &Patch, shade: Rgb) -> bool {
+    patch::CORNERS.iter().filter(|&&place| is_same_shade(half[place], shade)).count() >= 3
 }
 
 /// All that was seen of a game.
@@ -91,9 +104,8 @@ pub(crate) fn learn(layout: &Layout, seen: &Observations) -> Result<Profile, Lea
         samples
     };
     let erased: Vec<_> = frames.iter().map(erased).collect();
-    let corners = frames.iter().flat_map(|samples| samples.next.iter().flatten());
     let scenery = [
-        corners.flat_map(|half| patch::CORNERS.map(|place| half[place])).collect(),
+        frames.iter().flat_map(|samples| samples.behind_next(&background)).collect(),
         backdrop.iter().flat_map(Backdrop::samples).collect(),
     ];
     let without = |doubtful: usize| {

@@ -95,6 +95,18 @@ fn a_profile_from_one_picture_reads_another_at_any_scale() {
 }
 
 #[test]
+fn a_dull_piece_that_reaches_into_the_corners_of_next_is_still_a_colour() {
+    use crate::vision::colour::Rgb;
+    let (dull, behind) = (Rgb([137, 60, 144]), Rgb([0, 140, 140]));
+    let mut seen = seen(&picture(&"RGBY../GBYRRG".parse().unwrap()));
+    // Like a heart, it fills the upper corners. The second box is cut off, and it fills that one whole.
+    let heart = std::array::from_fn(|at| if at < 56 { dull } else { behind });
+    seen.frames[0].next = vec![[heart; 2], [[dull; 64]; 2]];
+    let colours = learn(&layout(), &seen).unwrap().colours;
+    assert!(colours.pieces().any(|(_, shade)| shade == dull), "{colours:?}");
+}
+
+#[test]
 fn a_picture_with_no_pieces_is_refused() {
     assert_eq!(learn(&layout(), &seen(&Frame::new(400, 520))), Err(LearnError::NoPieces));
 }
