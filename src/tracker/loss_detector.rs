@@ -11,7 +11,7 @@ use std::time::Duration;
 /// A full column that shows this long is no flicker. Many games clear the field soon afterwards.
 const STEADY: Duration = Duration::from_millis(300);
 /// A game that goes on deals a pair, or pops something, within this long.
-const QUIET: Duration = Duration::from_millis(2400);
+pub(super) const QUIET: Duration = Duration::from_millis(2400);
 /// The same while a chain is known to run, whose steps may be slow.
 const QUIET_IN_CHAIN: Duration = Duration::from_millis(3500);
 /// A pop changes at least four cells, and noise seldom as many as three.
@@ -129,7 +129,7 @@ impl LossDetector {
 
     /// Whether no pair has been dealt, and nothing has popped, for longer than a game ever waits.
     pub(crate) fn is_quiet(&self, now: Duration) -> bool {
-        now > self.alive.0 + self.quiet()
+        self.quiet_for(now) > self.quiet()
     }
 
     /// How long it has been since a pair was dealt, or anything popped.

@@ -7,15 +7,14 @@ use crate::puyo::WIDTH;
 use crate::puyo::lanes::{self, Fields, Lanes, nonzero, only, splat};
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
-/// For each cell of the form that is still empty.
-const MISSING: u16 = 400;
 /// For a board that departs from the form. An unfinished form never costs this much.
 const BROKEN: u16 = 12_000;
-
-/// The share of those costs that an unfinished form is charged, in halves. Networks with a move policy are
-/// trained to wait more readily, and would often put the form off for too long at the usual cost.
-const USUAL_HALVES: u16 = 2;
-const PATIENT_HALVES: u16 = 3;
+/// For each cell of the form that is still empty.
+const MISSING: u16 = 400;
+/// The same for networks with a move policy, which would often put the form off for too long at the usual cost.
+const MISSING_WITH_POLICY: u16 = 600;
+/// Further empty cells cost nothing more.
+const MOST_MISSING: u16 = 15;
 
 /// Marks boards down by how far they are from the form. Values that are not points have no zero
 /// to keep, so there the best are marked up instead.
@@ -27,8 +26,8 @@ pub(crate) fn apply(
     values: &mut [u16],
 ) {
     let lift = if evaluator.is_in_points() { 0 } else { BROKEN };
-    let halves = if evaluator.move_policy().is_some() { PATIENT_HALVES } else { USUAL_HALVES };
-    dispatch!(level, simd => apply_with(simd, form, boards, (lift, halves), values));
+    let per_cell = if evaluator.move_policy().is_some() { MISSING_WITH_POLICY } else { MISSING };
+    dispatch!(level, simd => apply_with(simd, form, boards, lift, per_cell, values));
 }
 
 #[inline(always)]
@@ -36,13 +35,14 @@ fn apply_with<S: Simd>(
     simd: S,
     form: &Form,
     boards: &Children,
-    (lift, halves): (u16, u16),
+    lift: u16,
+    per_cell: u16,
     values: &mut [u16],
 ) {
     for at in (0..boards.len).step_by(lanes::count::<S>()) {
         let value = lanes::load(simd, values, at).saturating_add(lift);
         lanes::store::<S>(
-            value.saturating_sub(cost(&boards.fields(simd, at), form, halves)).max(1),
+            value.saturating_sub(cost(&boards.fields(simd, at), form, per_cell)).max(1),
             values,
             at,
         );
@@ -50,7 +50,7 @@ fn apply_with<S: Simd>(
 }
 
 #[inline(always)]
-fn cost<S: Simd>(fields: &Fields<S>, form: &Form, halves: u16) -> Lanes<S> {
+fn cost<S: Simd>(fields: &Fields<S>, form: &Form, per_cell: u16) -> Lanes<S> {
     let (simd, zero) = (fields.simd, splat(fields.simd, 0));
     let (mut missing, mut faults, mut codes) = (zero, zero, [zero; 12]);
     for (group, code) in form.groups.iter().zip(&mut codes) {
@@ -71,8 +71,7 @@ fn cost<S: Simd>(fields: &Fields<S>, form: &Form, halves: u16) -> Lanes<S> {
     for &(a, b) in &form.touching {
         faults |= only(simd, codes[a].simd_eq(codes[b]), codes[a]);
     }
-    let unfinished = (missing * (MISSING / 2)).min(BROKEN / 4) * halves;
-    nonzero::<S>(faults).select(splat(simd, BROKEN), unfinished)
+    nonzero::<S>(faults).select(splat(simd, BROKEN), missing.min(MOST_MISSING) * per_cell)
 }
 
 #[cfg(test)]
@@ -100,7 +99,7 @@ mod tests {
             for index in 0..batch.len {
                 let cost = form
                     .missing(&batch.board(index))
-                    .map_or(BROKEN, |cells| cells as u16 * MISSING);
+                    .map_or(BROKEN, |cells| (cells as u16).min(MOST_MISSING) * MISSING);
                 assert_eq!(values[index], 20_000 - cost, "{}", batch.board(index));
             }
         }

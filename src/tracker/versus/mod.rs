@@ -5,7 +5,7 @@
 
 mod opponent;
 
-use super::loss_detector::mostly_shows;
+use super::loss_detector::{QUIET, mostly_shows};
 use super::{Finding, LossDetector};
 use crate::puyo::versus::{Progress, RunningChain, Situation, Trays, VersusRules, timing};
 use crate::puyo::{Board, Cell, Pair, Resolution, Rules, VISIBLE, WIDTH};
@@ -19,8 +19,6 @@ const OPPONENT: usize = 1;
 const STEADY_TRAY: Duration = Duration::from_millis(500);
 /// The player may still be dealt a pair this long after the opponent is beaten.
 const LAST_TURN: Duration = Duration::from_secs(2);
-/// While an opponent's game goes on, some piece of theirs moves within this long.
-const STILL: Duration = Duration::from_millis(2400);
 /// No game keeps a player waiting this long, so whatever then moves on the other field is an animation.
 const LONGEST_WAIT: Duration = Duration::from_secs(8);
 /// With fewer turns than this, what was seen is the result of the round before.
@@ -54,7 +52,7 @@ pub(crate) struct VersusTracker {
     /// When the opponent last looked beaten.
     beaten_at: Option<Duration>,
     /// The opponent's field when pieces last moved on it, and the time.
-    moved: Option<(Picture, Duration)>,
+    last_motion: Option<(Picture, Duration)>,
     /// The player's last move, until its turn is over.
     own_move: Option<Resolution>,
     /// When the round's first turn began, and its latest.
@@ -83,7 +81,7 @@ impl VersusTracker {
             opponent: OpponentTracker::new(rules, versus),
             next: Vec::new(),
             beaten_at: None,
-            moved: None,
+            last_motion: None,
             own_move: None,
             turns: None,
             turn_count: 0,
@@ -103,7 +101,7 @@ impl VersusTracker {
     pub(crate) fn is_won(&self, now: Duration, own: &LossDetector) -> bool {
         let is_last_turn =
             |(beaten, [_, began]): (Duration, [Duration; 2])| beaten + LAST_TURN >= began;
-        let is_still = self.moved.as_ref().is_none_or(|moved| now > moved.1 + STILL);
+        let is_still = self.last_motion.as_ref().is_none_or(|(_, at)| now > *at + QUIET);
         self.turn_count >= FEWEST_TURNS
             && self.beaten_at.zip(self.turns).is_some_and(is_last_turn)
             && own.is_quiet(now)
@@ -127,8 +125,8 @@ impl VersusTracker {
         if self.looks_beaten(&opponent.field) {
             self.beaten_at = Some(at);
         }
-        if self.moved.as_ref().is_none_or(|moved| has_moved(&moved.0, &opponent.field)) {
-            self.moved = Some((opponent.field, at));
+        if self.last_motion.as_ref().is_none_or(|(field, _)| has_moved(field, &opponent.field)) {
+            self.last_motion = Some((opponent.field, at));
         }
         self.next = opponent.known_pairs();
         let last_step = self.opponent.chain.as_ref().filter(|it| it.popped > 0).map(|it| it.since);
