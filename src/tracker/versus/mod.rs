@@ -19,6 +19,8 @@ const OPPONENT: usize = 1;
 const STEADY_TRAY: Duration = Duration::from_millis(500);
 /// The player may still be dealt a pair this long after the opponent is beaten.
 const LAST_TURN: Duration = Duration::from_secs(2);
+/// After the player's chain, both games may stand still this much longer while its garbage falls.
+const GARBAGE_FALL: Duration = Duration::from_secs(2);
 /// No game keeps a player waiting this long, so whatever then moves on the other field is an animation.
 const LONGEST_WAIT: Duration = Duration::from_secs(8);
 /// With fewer turns than this, what was seen is the result of the round before.
@@ -51,6 +53,10 @@ pub(crate) struct VersusTracker {
     next: Vec<Pair>,
     /// When the opponent last looked beaten.
     beaten_at: Option<Duration>,
+    /// Whether a piece seems to rest at the top of the opponent's spawn column.
+    is_topped_out: bool,
+    /// The garbage that was taken off the opponent's tray because it was seen on their field.
+    seen_to_fall: u32,
     /// The opponent's field when pieces last moved on it, and the time.
     last_motion: Option<(Picture, Duration)>,
     /// The player's last move, until its turn is over.
@@ -81,6 +87,8 @@ impl VersusTracker {
             opponent: OpponentTracker::new(rules, versus),
             next: Vec::new(),
             beaten_at: None,
+            is_topped_out: false,
+            seen_to_fall: 0,
             last_motion: None,
             own_move: None,
             turns: None,
@@ -101,11 +109,16 @@ impl VersusTracker {
     pub(crate) fn is_won(&self, now: Duration, own: &LossDetector) -> bool {
         let is_last_turn =
             |(beaten, [_, began]): (Duration, [Duration; 2])| beaten + LAST_TURN >= began;
-        let is_still = self.last_motion.as_ref().is_none_or(|(_, at)| now > *at + QUIET);
+        let still_for = if self.is_firing() { QUIET + GARBAGE_FALL } else { QUIET };
+        let is_still = self.last_motion.as_ref().is_none_or(|(_, at)| now > *at + still_for);
         self.turn_count >= FEWEST_TURNS
-            && self.beaten_at.zip(self.turns).is_some_and(is_last_turn)
+            && (self.is_topped_out || self.beaten_at.zip(self.turns).is_some_and(is_last_turn))
             && own.is_quiet(now)
             && (is_still || own.quiet_for(now) > LONGEST_WAIT)
+    }
+
+    fn is_firing(&self) -> bool {
+        self.own_move.as_ref().is_some_and(|it| !it.steps.is_empty())
     }
 
     fn frame(&self, at: Duration) -> u32 {
@@ -125,6 +138,7 @@ impl VersusTracker {
         if self.looks_beaten(&opponent.field) {
             self.beaten_at = Some(at);
         }
+        self.is_topped_out = self.tops_out(&opponent.field);
         if self.last_motion.as_ref().is_none_or(|(field, _)| has_moved(field, &opponent.field)) {
             self.last_motion = Some((opponent.field, at));
         }
@@ -142,11 +156,27 @@ impl VersusTracker {
                 OpponentEvent::ChainEnded { is_all_clear } => {
                     self.trays.end_chain(OPPONENT, is_all_clear)
                 }
-                OpponentEvent::Buried(pieces) => self.count_fall(OPPONENT, pieces, at),
+                OpponentEvent::Buried(pieces) => {
+                    self.seen_to_fall += pieces.min(self.trays.over[OPPONENT].ready);
+                    self.count_fall(OPPONENT, pieces, at);
+                }
+                // It is still there, so it counts again as if it were waiting.
+                OpponentEvent::Faded(pieces) => {
+                    let pieces = pieces.min(self.seen_to_fall);
+                    self.seen_to_fall -= pieces;
+                    self.trays.over[OPPONENT].ready += pieces;
+                }
                 OpponentEvent::Placed => self.count_fall(OPPONENT, 0, at),
             }
         }
         (0..2).for_each(|side| self.check_tray(side, trays[side], at));
+    }
+
+    /// Below the top piece there is more than its own pair, or there may be garbage that is hard to see.
+    fn tops_out(&self, field: &Picture) -> bool {
+        let has_piece = |y| field.get(self.rules.spawn(), y).and_then(Cell::colour).is_some();
+        let may_hide_garbage = self.trays.over[OPPONENT].ready as usize >= WIDTH;
+        has_piece(VISIBLE - 1) && (may_hide_garbage || (VISIBLE - 3..VISIBLE).all(has_piece))
     }
 
     /// The spawn column is full, or the garbage over it will fill it. The second holds where a game
@@ -177,7 +207,7 @@ impl VersusTracker {
 
     /// A tray is compared with the count only while no chain changes it.
     fn check_tray(&mut self, side: usize, shown: Option<u32>, at: Duration) {
-        let is_firing = self.own_move.as_ref().is_some_and(|it| !it.steps.is_empty());
+        let is_firing = self.is_firing();
         let (tray, check) = (&mut self.trays.over[side], &mut self.checks[side]);
         if shown != check.shown.0 || is_firing || self.opponent.chain.is_some() {
             check.shown = (shown, at);
@@ -245,11 +275,12 @@ mod tests {
 
     /// The tenth of a second in which the round counts as won. The player has buried the opponent and gets
     /// no further pair, while the opponent's pair falls for this many tenths.
-    fn won_at(falls_for: u64) -> Option<u64> {
+    fn won_at(falls_for: u64, last_move: &str) -> Option<u64> {
         let (mut tracker, own) =
             (VersusTracker::new(Rules::TSU, VersusRules::Amoebax), LossDetector::new(2));
         (tracker.turns, tracker.turn_count) = (Some([Duration::ZERO; 2]), 20);
         tracker.trays.over[OPPONENT].ready = 90;
+        tracker.moved(Duration::ZERO, last_move.parse().unwrap());
         (0..200).find(|&tenth| {
             let rows = 3 + (200 - tenth.min(falls_for) as usize) / 10 % 7;
             let field = format!("..RG../{}RGBY..", "....../".repeat(rows))[..].into();
@@ -262,6 +293,46 @@ mod tests {
 
     #[test]
     fn a_round_is_not_won_while_the_opponents_pair_still_falls() {
-        assert_eq!([0, 40, 200].map(won_at), [Some(25), Some(56), Some(81)]);
+        assert_eq!(
+            [0, 40, 200].map(|falls_for| won_at(falls_for, "RG....")),
+            [Some(25), Some(56), Some(81)]
+        );
+    }
+
+    #[test]
+    fn a_round_is_not_won_while_the_garbage_of_the_last_chain_may_still_be_falling() {
+        assert_eq!(won_at(0, "RRRRG."), Some(45));
+    }
+
+    #[test]
+    fn garbage_that_fades_from_sight_still_counts_against_the_opponent() {
+        let mut tracker = VersusTracker::new(Rules::TSU, VersusRules::Amoebax);
+        (tracker.turns, tracker.trays.over[OPPONENT].ready) = (Some([Duration::ZERO; 2]), 10);
+        let mut seconds = 0..;
+        let waiting = ["RGBY..", "######/######/RGBY##", "RGBY.."].map(|field| {
+            for second in seconds.by_ref().take(2) {
+                let opponent = Reading { field: field.into(), ..Reading::default() };
+                let reading = VersusReading { opponent, trays: [None; 2] };
+                tracker.watch(Duration::from_secs(second), &reading);
+            }
+            tracker.trays.over[OPPONENT].ready
+        });
+        assert_eq!(waiting, [10, 0, 10]);
+    }
+
+    #[test]
+    fn a_piece_that_rests_on_unseen_garbage_at_the_top_is_a_win() {
+        let is_won = |top_rows: &str, ready| {
+            let mut tracker = VersusTracker::new(Rules::TSU, VersusRules::Amoebax);
+            (tracker.turns, tracker.turn_count) = (Some([Duration::ZERO; 2]), 20);
+            tracker.trays.over[OPPONENT].ready = ready;
+            let field = format!("{top_rows}/{}RGBY..", "....../".repeat(8))[..].into();
+            let opponent = Reading { field, ..Reading::default() };
+            tracker.watch(Duration::ZERO, &VersusReading { opponent, trays: [None; 2] });
+            tracker.is_won(Duration::from_secs(3), &LossDetector::new(2))
+        };
+        assert!(is_won("..P.../..BG../......", 40) && is_won("..P.../..B.../..B...", 0));
+        // These games are only paused.
+        assert!(!is_won("..P.../..B.../......", 0) && !is_won("....../..BG../......", 40));
     }
 }

@@ -26,6 +26,8 @@ pub(super) enum OpponentEvent {
     },
     /// This much more garbage lies on the stacks.
     Buried(u32),
+    /// This much garbage can no longer be seen, although nothing popped.
+    Faded(u32),
     /// About one more pair lies on the stacks.
     Placed,
 }
@@ -136,6 +138,9 @@ impl OpponentTracker {
         let mut events = Vec::new();
         let buried = garbage(&stacks).saturating_sub(garbage(&known));
         events.extend((buried > 0).then_some(OpponentEvent::Buried(buried as u32)));
+        let faded = garbage(&known).saturating_sub(garbage(&stacks));
+        let has_faded = faded > 0 && stacks.colours().count() + SLACK >= known.colours().count();
+        events.extend(has_faded.then_some(OpponentEvent::Faded(faded as u32)));
         self.added =
             (self.added + stacks.colours().count()).saturating_sub(known.colours().count());
         if self.added >= 2 {
