@@ -12,7 +12,7 @@ use std::time::Duration;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Planner")]
 pub(super) struct Planning {
-    /// How to search: classic, linear, fast, default, max, versus, or a preset file. For Puzzle & Dragons, a preset of `pad solve` [default: default; against an opponent, versus]
+    /// How to search: classic, linear, instant, fast, default, max, versus, or a preset file. For Puzzle & Dragons, a preset of `pad solve` [default: default; against an opponent, versus]
     #[arg(long, value_name = "NAME|FILE")]
     preset: Option<String>,
     /// Rate boards with this evaluator, in place of the preset's: links, valley, trigger, tidy, linear, network or long

@@ -1,7 +1,8 @@
 //! Chooses moves that build long chains.
 //!
 //! The planner extends the visible pairs with sampled ones, runs a beam search on each
-//! continuation, and combines their verdicts on the first move. With a seed and a node budget its
+//! continuation, and combines their verdicts on the first move. In the usual solo game, most presets
+//! search by a value network instead. With a seed and a node budget its
 //! answer is the same on any processor and any number of threads.
 //!
 //! ```
@@ -33,6 +34,7 @@ mod settings;
 mod setup;
 #[cfg(test)]
 mod tests;
+mod value;
 pub(crate) mod versus;
 mod vote;
 pub(crate) mod workers;
@@ -182,6 +184,9 @@ impl Planner {
         if settings.preset.versus().is_some() {
             settings.networks();
         }
+        if settings.preset.value_cost.is_some() {
+            value::prepare();
+        }
         let setups = Setups::new(&settings);
         Self { setups, digging: Evaluator::digging(), settings, workers }
     }
@@ -305,6 +310,11 @@ impl Planner {
         candidates: &[Candidate],
         meter: &mut Meter,
     ) -> Vec<usize> {
+        if let Some(order) =
+            value::search(&self.settings, position, candidates, &mut self.workers, meter)
+        {
+            return order;
+        }
         let setup = self.setups.at(position);
         let (preset, safety) = (&setup.settings.preset, GarbageSafety::under(position.garbage));
         let (mut conditions, with_margin) =

@@ -37,6 +37,10 @@ impl Overrides<'_> {
         let preset = &mut settings.preset;
         preset.fire_at = self.fire_at.unwrap_or(preset.fire_at);
         preset.fire_chain = self.fire_chain.or(preset.fire_chain);
+        // An evaluator that the user chose is to play every move.
+        if self.evaluator.is_some() || self.weights.is_some() {
+            preset.value_cost = None;
+        }
         if let Some(evaluator) = self.evaluator {
             (preset.evaluator, settings.weights) = (evaluator, None);
         }

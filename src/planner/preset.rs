@@ -6,9 +6,9 @@ use crate::files::text::typed_by_name;
 use crate::files::toml::{self, FormatError, require, within};
 use serde::{Deserialize, Serialize};
 
-/// Version 2 added the `[versus]` table, and 3 added `moves` and the evaluator `score`. A
-/// preset is stored as the first version that holds it.
-const VERSION: i64 = 3;
+/// Version 2 added the `[versus]` table, 3 added `moves` and the evaluator `score`, and 4 added
+/// `value_cost`. A preset is stored as the first version that holds it.
+const VERSION: i64 = 4;
 /// The widest beam of a versus search.
 const WIDEST_VERSUS: usize = 64;
 
@@ -60,6 +60,8 @@ pub struct Preset {
     pub(super) tidy_links: u32,
     /// Placements to simulate for a move, where no other limit is given.
     pub(super) nodes: Option<u64>,
+    /// With this, the value network plays the games that it knows. Each board that it rates counts as this many nodes.
+    pub(super) value_cost: Option<u64>,
     pub(super) method: Method,
 }
 
@@ -88,6 +90,8 @@ struct StoredPreset {
     versus: Option<VersusSearch>,
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value_cost: Option<u64>,
 }
 
 /// The classic method: each continuation votes for the first move of its longest chain.
@@ -224,13 +228,22 @@ impl TryFrom<StoredPreset> for Preset {
 
     fn try_from(stored: StoredPreset) -> Result<Self, FormatError> {
         let StoredPreset {
-            evaluator, fire_at, fire_chain, width, moves, tidy_links, nodes, ..
+            evaluator,
+            fire_at,
+            fire_chain,
+            width,
+            moves,
+            tidy_links,
+            nodes,
+            value_cost,
+            ..
         } = stored;
         within("version", stored.version, 1..=VERSION)?;
         within("width", width, 1..=MAX_BOARDS)?;
         within("moves", moves.unwrap_or(1.0), 1.0..=22.0)?;
         within("fire_chain", fire_chain.unwrap_or(1), 1..=19)?;
         within("tidy_links", tidy_links, 0..=19)?;
+        within("value_cost", value_cost.unwrap_or(1), 1..=1_000_000)?;
         let method = match (stored.vote, stored.race, stored.versus) {
             (Some(vote), None, None) => {
                 within("continuations", vote.continuations, 1..=64)?;
@@ -253,20 +266,42 @@ impl TryFrom<StoredPreset> for Preset {
                 ));
             }
         };
-        Ok(Self { evaluator, fire_at, fire_chain, width, moves, tidy_links, nodes, method })
+        let is_race = matches!(method, Method::Race(_));
+        require(is_race || value_cost.is_none(), "only a [race] can have `value_cost`; remove it")?;
+        Ok(Self {
+            evaluator,
+            fire_at,
+            fire_chain,
+            width,
+            moves,
+            tidy_links,
+            nodes,
+            value_cost,
+            method,
+        })
     }
 }
 
 impl From<Preset> for StoredPreset {
     fn from(preset: Preset) -> Self {
-        let Preset { evaluator, fire_at, fire_chain, width, moves, tidy_links, nodes, method } =
-            preset;
+        let Preset {
+            evaluator,
+            fire_at,
+            fire_chain,
+            width,
+            moves,
+            tidy_links,
+            nodes,
+            value_cost,
+            method,
+        } = preset;
         let (vote, race, versus) = match method {
             Method::Vote(vote) => (Some(vote), None, None),
             Method::Race(race) => (None, Some(race), None),
             Method::Versus(search) => (None, None, Some(search)),
         };
         let version = match (evaluator, moves, versus) {
+            _ if value_cost.is_some() => 4,
             (EvaluatorName::Score, ..) | (_, Some(_), _) => 3,
             (.., Some(_)) => 2,
             _ => 1,
@@ -283,6 +318,7 @@ impl From<Preset> for StoredPreset {
             race,
             versus,
             moves,
+            value_cost,
         }
     }
 }
@@ -314,6 +350,7 @@ mod tests {
             ("/preset/width", json!(0), "`width` is 0"),
             ("/preset/nodes", Value::Null, "a race needs a limit"),
             ("/preset/race/discount", json!(7), "`discount` is 7"),
+            ("/preset/value_cost", json!(0), "`value_cost` is 0"),
             ("/colours", json!(9), "`colours` is 9"),
         ] {
             let mut stored = json!(Settings::from(Preset::named("fast").unwrap()));

@@ -56,6 +56,7 @@ impl Settings {
         if played.evaluator().is_in_points() {
             self.preset.evaluator = played.preset.evaluator;
             self.weights.clone_from(&played.weights);
+            self.preset.value_cost = played.preset.value_cost.and(self.preset.value_cost);
         }
         self
     }

@@ -159,7 +159,7 @@ fn each_preset_has_its_signature() {
     });
     assert_eq!(
         signatures,
-        ["40d0bd978943d3d7", "de11997a8e513516", "60878429fbaa9fb9", "58b7084569cc5598"]
+        ["d091f067c2a1eca8", "b694b97eed96d53e", "4fbc2fe538275fe2", "58b7084569cc5598"]
     );
 }
 

@@ -38,6 +38,15 @@ fn version_1_presets_weights_and_forms_plan() {
 }
 
 #[test]
+fn a_version_4_preset_plays_by_the_value_network() {
+    let line = "puyo plan RG.... RG YB --nodes 1 --json --preset";
+    let plan = Home::new().feed(line, &[&fixture("race-v4.toml")], "").ok().lines();
+    // Each of the 22 moves counts once, and each board that is rated 7 times.
+    let rated = plan[0]["nodes"].as_u64().unwrap() - 22;
+    assert!(rated > 7 * 22 && rated.is_multiple_of(7), "{rated}");
+}
+
+#[test]
 fn a_version_3_preset_and_weights_prune_their_search() {
     let nodes = |weights| {
         let files =

@@ -78,8 +78,13 @@ fn assert_answers_as_released(wanted: impl Fn(&str) -> bool) {
     assert!(cases.len() >= 10);
     for case in cases {
         let command = case["command"].as_str().unwrap();
-        // `fast` has changed. CHANGELOG.md has this upgrade step.
-        let upgraded = command.replace("--preset fast", "--preset fast-v1.toml");
+        // `fast` and `default` have changed. CHANGELOG.md has this upgrade step.
+        let mut upgraded = command
+            .replace("--preset fast", "--preset fast-v1.toml")
+            .replace("--preset default", "--preset default-v1.toml");
+        if command.starts_with("review") && !command.contains("--preset") {
+            upgraded += " --preset default-v1.toml";
+        }
         let ran = home.feed(&upgraded, &[], case["stdin"].as_str().unwrap());
         assert_eq!(ran.status, case["status"], "{command}: {}", ran.err);
         assert_holds(&ran.lines().into(), &case["lines"], command);

@@ -9,7 +9,7 @@ fn assert_followed(game: PracticeGame, look: Look, pairs: usize, nth: usize) -> 
     let profile = profile(look);
     let planning = (Planner::new(Preset::named("classic").unwrap(), 1), Budget::nodes(500));
     let mut coach = Offline::new(Coach::new(&profile, Limits::default()), &profile, planning);
-    let (mut game, mut frames) = (Match::new(&profile, game, look, pairs), 0);
+    let (mut game, mut frames) = (Match::kept_low(&profile, game, look, pairs), 0);
     let watch = |at, frame: &mut Frame| {
         frames += 1;
         if frames % nth == 0 {

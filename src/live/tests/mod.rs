@@ -62,6 +62,18 @@ impl Match {
         Self::on(profile, SimulatedGame::new(game, &Skin::of(look), 1), pairs)
     }
 
+    /// The value network soon stacks up to the hidden row, where a misdrop or a move can't be seen.
+    /// This planner keeps its field low.
+    fn kept_low(profile: &Profile, game: PracticeGame, look: Look, pairs: usize) -> Self {
+        let simulated = SimulatedGame::new(game, &Skin::of(look), 1);
+        Self::with_preset(
+            "tests/fixtures/fast-v3.toml",
+            profile,
+            simulated,
+            Limits::pairs(Some(pairs)),
+        )
+    }
+
     fn on(profile: &Profile, simulated: SimulatedGame, pairs: usize) -> Self {
         Self::with_preset("fast", profile, simulated, Limits::pairs(Some(pairs)))
     }
@@ -225,7 +237,7 @@ fn equal_pairs_in_a_row_are_each_played_by_either_kind_of_signal() {
 fn one_next_box_is_enough() {
     let mut profile = profile(Look::Clean);
     profile.screen.next.truncate(1);
-    let game = Match::new(&profile, repetitive(), Look::Clean, 16).finish();
+    let game = Match::kept_low(&profile, repetitive(), Look::Clean, 16).finish();
     assert_eq!(game.misdrops(), [0usize; 0]);
     assert!(game.turns.iter().all(|turn| turn.search.pairs.len() == 2));
 }
@@ -265,7 +277,8 @@ fn missed_keys_are_mostly_made_good_and_the_rest_are_counted() {
 #[test]
 fn a_misdrop_is_seen_at_the_next_turn() {
     // Someone leans on Left for a while, so no correction can help.
-    let mut game = Match::clean(Options::plain(5), 30);
+    let practice = PracticeGame::new(Options::plain(5));
+    let mut game = Match::kept_low(&profile(Look::Clean), practice, Look::Clean, 30);
     game.run_until(|_, _| {}, |game| game.turns.len() == 5);
     game.lockstep.simulated.set(crate::devices::keys::Button::Left, true);
     let end = game.lockstep.simulated.now + Duration::from_millis(1500);

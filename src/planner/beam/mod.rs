@@ -12,6 +12,7 @@ mod tests;
 use super::budget::{OutOfTime, in_time};
 use super::children::{Children, MAX_BOARDS, MAX_CHILDREN};
 use super::conditions::Conditions;
+use super::eval::describe::by_colour::ColourBlock;
 use super::eval::describe::notes::KeptNotes;
 use super::eval::features::{Block, DETAILED, Detail};
 use super::eval::network::Network;
@@ -269,6 +270,18 @@ impl Beam {
                 use_block(at, block, &self.values);
             });
         }
+    }
+
+    /// See [`Scratch::describe_by_colour`].
+    pub(super) fn describe_by_colour(
+        &mut self,
+        conditions: &Conditions,
+        boards: &[Board],
+        use_board: impl FnMut(usize, usize, &Block, &ColourBlock),
+    ) {
+        self.children.len = 0;
+        boards.iter().for_each(|board| self.children.push(board));
+        self.scratch.describe_by_colour(conditions, &self.children, use_board);
     }
 
     fn roots_as_children(&mut self) {

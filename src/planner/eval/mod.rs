@@ -20,6 +20,7 @@ use super::children::Children;
 use super::conditions::Conditions;
 use crate::puyo::lanes::{BoardBatch, MAX_LANES};
 use describe::Searched;
+use describe::by_colour::ColourBlock;
 use describe::notes::Notes;
 use features::{Block, Detail};
 use linear::Linear;
@@ -98,6 +99,27 @@ impl Scratch {
         for at in chunk.step_by(MAX_LANES) {
             searched.describe(at, &mut self.block, notes.as_deref_mut());
             use_block(at, &self.block);
+        }
+    }
+
+    /// Hands `use_board` each board's index, its lane, and the blocks that describe it for the value network.
+    pub(super) fn describe_by_colour(
+        &mut self,
+        conditions: &Conditions,
+        boards: &Children,
+        mut use_board: impl FnMut(usize, usize, &Block, &ColourBlock),
+    ) {
+        let mut colours = ColourBlock { reached: [[0; _]; _], words: [[[0; _]; _]; _] };
+        for chunk in chunks(boards) {
+            self.triggers.search(conditions, boards, chunk.clone(), Scope::LatentOrBuried);
+            let searched =
+                Searched { conditions, boards, triggers: &self.triggers, start: chunk.start };
+            for index in chunk {
+                if index % MAX_LANES == 0 {
+                    searched.describe_by_colour(index, &mut self.block, &mut colours);
+                }
+                use_board(index, index % MAX_LANES, &self.block, &colours);
+            }
         }
     }
 }

@@ -326,7 +326,7 @@ pub(super) fn openings<S: Simd>(
 }
 
 #[inline(always)]
-fn two_of<S: Simd>(a: Lanes<S>, b: Lanes<S>, c: Lanes<S>) -> Lanes<S> {
+pub(super) fn two_of<S: Simd>(a: Lanes<S>, b: Lanes<S>, c: Lanes<S>) -> Lanes<S> {
     (a & b) | (c & (a | b))
 }
 

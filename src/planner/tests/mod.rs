@@ -20,7 +20,7 @@ fn settings(preset: &str) -> Settings {
 
 /// `instant`, for tests that play whole games. `more` adds keys to its race.
 fn quick(more: &str) -> Settings {
-    Preset::from_toml(&(include_str!("../../../config/instant.toml").to_owned() + more))
+    Preset::from_toml(&(include_str!("../../../tests/fixtures/race-v3.toml").to_owned() + more))
         .unwrap()
         .into()
 }

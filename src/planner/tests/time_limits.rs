@@ -74,6 +74,14 @@ fn a_cut_at_any_point_is_repeated_from_its_nodes_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_cut_in_the_value_search_is_repeated_from_its_nodes() {
+    for visible in 1..=3 {
+        let position = position("RG..../RRGG..", &["YB", "RG", "BB"][..visible]);
+        assert_eq!(cut_everywhere(&settings("fast"), &position, 3), 1, "{visible}");
+    }
+}
+
+#[test]
 fn a_cut_while_risks_are_measured_is_repeated_from_its_nodes() {
     let nearly_lost = position(&format!("#..###/#..###{}", "/######".repeat(10)), &["YB"]);
     assert!(cut_everywhere(&small(SMALL_RACE), &nearly_lost, 1) >= 4);
@@ -96,7 +104,8 @@ fn every_preset_answers_with_little_work_after_its_deadline() {
                 // Each job that was still waiting looks once, and gives up.
                 assert!(late_looks <= 16, "{case}: {late_looks} looks after the deadline");
                 // The clock is read at least once for each 512 boards that are rated.
-                assert!(placements_simulated(plan.nodes) <= 22 + 600 * u64::from(ticks), "{case}");
+                let most = 600 * u64::from(ticks) * planner.settings.preset.value_cost.unwrap_or(1);
+                assert!(placements_simulated(plan.nodes) <= 22 + most, "{case}");
                 let in_beam = planner.workers.beams(1)[0].placed();
                 assert!(
                     in_beam <= (600 * u64::from(ticks) + STEP) * u64::from(ticks > 0),

@@ -1,5 +1,6 @@
 //! Works out the features of a vector of boards.
 
+pub(in crate::planner) mod by_colour;
 pub(super) mod details;
 pub(in crate::planner) mod notes;
 
@@ -12,6 +13,7 @@ use crate::puyo::lanes::{
 };
 use crate::puyo::lanes::{nonzero, only, splat, total};
 use crate::puyo::{VISIBLE, WIDTH};
+use by_colour::ColourBlock;
 use fearless_simd::{Simd, dispatch, prelude::*};
 use notes::Notes;
 
@@ -35,6 +37,24 @@ impl Searched<'_> {
                 dispatch!(self.conditions.level, simd => self.fill(simd, at, block, Some(notes)));
             }
         }
+    }
+
+    /// Describes the boards from `at` on in detail, and colour by colour. The game must not be mirrored.
+    pub(super) fn describe_by_colour(
+        self,
+        at: usize,
+        block: &mut Block,
+        colours: &mut ColourBlock,
+    ) {
+        dispatch!(self.conditions.level, simd => {
+            for lane in (0..MAX_LANES.min(self.boards.len - at)).step_by(lanes::count_of(simd)) {
+                let mut out = Writer { block, lane, next: 0, mirrored: false };
+                let seen = self.basics(simd, at + lane, Detail::Full, &mut out);
+                details::describe(&seen, self.conditions, &mut out);
+                let triggers = (self.triggers, at + lane - self.start);
+                by_colour::describe(&seen, self.conditions, triggers, (colours, lane));
+            }
+        });
     }
 
     #[inline(always)]

@@ -1,0 +1,73 @@
+//! The value network's inputs for one board.
+
+use super::game::Game;
+use super::layer::ACTIVE_SHIFT;
+use crate::planner::beam::Beam;
+use crate::planner::eval::describe::by_colour::{COLOURS, WORDS};
+use crate::planner::eval::features::{self, DETAILED};
+use crate::puyo::{Board, VISIBLE, WIDTH};
+
+/// The features, the rules, the room at the top and the goal. The rest stay 0: the trainer tells of forms there.
+pub(super) const NUMBERS: usize = 144;
+/// The typical size of every number that is not a feature.
+const TYPICAL: f32 = 32.0;
+/// The bits that describe one colour.
+pub(super) const BITS: usize = 16 * WORDS;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Description {
+    pub numbers: [u8; NUMBERS],
+    pub words: [[u16; WORDS]; COLOURS],
+}
+
+/// A number's input is the number times its scale, less 1.
+pub(super) fn scales() -> [i32; NUMBERS] {
+    let mut sizes = features::typical();
+    std::array::from_fn(|_| {
+        ((1 << ACTIVE_SHIFT) as f32 / sizes.next().unwrap_or(TYPICAL)).round() as i32
+    })
+}
+
+/// A yes or no, as a number.
+fn flag(holds: bool) -> i32 {
+    64 * i32::from(holds)
+}
+
+impl Description {
+    pub(super) fn of_each(boards: &[Board], game: &Game, beam: &mut Beam) -> Vec<Self> {
+        let (rules, mut described) = (&game.conditions.rules, Vec::with_capacity(boards.len()));
+        let below_top = |row: u8| VISIBLE as i32 - i32::from(row);
+        beam.describe_by_colour(&game.conditions, boards, |index, lane, features, colours| {
+            let board = &boards[index];
+            let words = std::array::from_fn(|colour| {
+                std::array::from_fn(|word| colours.words[colour][word][lane])
+            });
+            let mut description = Self { numbers: [0; _], words };
+            description.numbers[..DETAILED].copy_from_slice(&features.of::<DETAILED>(lane));
+            let general = [
+                32 * below_top(rules.death_row),
+                flag(rules.climbs),
+                flag(rules.overflow),
+                board.count() as i32,
+            ];
+            description.write(DETAILED, &general);
+            for x in 0..WIDTH {
+                let column = [
+                    16 * below_top(rules.ceilings[x]),
+                    flag(colours.reached[x][lane] > 0),
+                    32 * (board.height(x) as i32 - 9),
+                ];
+                description.write(DETAILED + general.len() + column.len() * x, &column);
+            }
+            description.write(DETAILED + general.len() + 3 * WIDTH, &[flag(game.favours_length)]);
+            described.push(description);
+        });
+        described
+    }
+
+    fn write(&mut self, start: usize, numbers: &[i32]) {
+        for (own, number) in self.numbers[start..].iter_mut().zip(numbers) {
+            *own = (*number).clamp(0, 255) as u8;
+        }
+    }
+}

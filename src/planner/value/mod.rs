@@ -1,0 +1,55 @@
+//! Plays by the value network, which knows what a board is worth to a player who can't see the queue.
+//!
+//! It is far larger than a beam's evaluators, and judges its own fields so well that a small search is enough.
+//! It knows only the usual game and such fields, so a preset keeps its race for the rest.
+
+mod description;
+mod game;
+mod layer;
+mod network;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use super::budget::Meter;
+use super::workers::Workers;
+use super::{Candidate, Position, Settings};
+use crate::puyo::Board;
+use game::Game;
+use tree::Tree;
+
+/// The network can't tell poor fields apart, and would tidy one for ever. To it, most fields that people build
+/// are poor. From the least of these numbers of pieces on, a good field is worth more than an empty one by
+/// this share for each piece, up to the greatest number.
+const GOOD_PIECES: [usize; 2] = [8, 30];
+const GAIN_PER_PIECE: f32 = 0.0022;
+
+/// Unpacks the weights, so that the first move's time is not spent on them.
+pub(super) fn prepare() {
+    std::sync::LazyLock::force(&network::BUILT_IN);
+}
+
+/// The indices of the candidates, best first. `None` if the position is one for the preset's race.
+pub(super) fn search(
+    settings: &Settings,
+    position: &Position,
+    candidates: &[Candidate],
+    workers: &mut Workers,
+    meter: &mut Meter,
+) -> Option<Vec<usize>> {
+    let (cost, game) = (settings.preset.value_cost?, Game::of(settings, position)?);
+    let beam = &mut workers.beams(1)[0];
+    let tree = Tree::new(&game, candidates, &position.pairs[1..], beam);
+    let (pieces, [least, most]) = (position.board.count(), GOOD_PIECES);
+    if pieces >= least {
+        let empty = tree::mean(game.estimates(&[Board::EMPTY], beam)[0], game::CHANCES);
+        let good = empty * (1.0 + GAIN_PER_PIECE * pieces.min(most) as f32);
+        if tree.worths().iter().all(|&worth| worth < good) {
+            return None;
+        }
+    }
+    let worths = tree.search(cost, workers, meter);
+    let mut order: Vec<_> = (0..worths.len()).collect();
+    order.sort_by(|&a, &b| worths[b].total_cmp(&worths[a]));
+    Some(order)
+}
