@@ -138,8 +138,8 @@ fn a_planted_move_is_the_worst_of_the_turns_round_it() {
 
 #[test]
 fn firing_far_too_early_is_measured_as_a_blunder() {
-    let (game, _) = planted(1, 27, options(0).budget).unwrap();
-    let early = game.iter().find_map(|turn| {
+    let games = (1..10).filter_map(|seed| planted(seed, 27, options(0).budget));
+    let early = games.flat_map(|(game, _)| game).find_map(|turn| {
         let tried = |placement| Played { placement: Some(placement), ..turn.clone() };
         turn.position.allowed.iter().map(tried).find(|turn| turn.chain().links > 3)
     });

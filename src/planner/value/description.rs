@@ -1,8 +1,8 @@
 //! The value network's inputs for one board.
 
-use super::game::Game;
 use super::layer::ACTIVE_SHIFT;
 use crate::planner::beam::Beam;
+use crate::planner::conditions::Conditions;
 use crate::planner::eval::describe::by_colour::{COLOURS, WORDS};
 use crate::planner::eval::features::{self, DETAILED};
 use crate::puyo::{Board, VISIBLE, WIDTH};
@@ -34,10 +34,15 @@ fn flag(holds: bool) -> i32 {
 }
 
 impl Description {
-    pub(super) fn of_each(boards: &[Board], game: &Game, beam: &mut Beam) -> Vec<Self> {
-        let (rules, mut described) = (&game.conditions.rules, Vec::with_capacity(boards.len()));
+    pub(super) fn of_each(
+        boards: &[Board],
+        conditions: &Conditions,
+        favours_length: bool,
+        beam: &mut Beam,
+    ) -> Vec<Self> {
+        let (rules, mut described) = (&conditions.rules, Vec::with_capacity(boards.len()));
         let below_top = |row: u8| VISIBLE as i32 - i32::from(row);
-        beam.describe_by_colour(&game.conditions, boards, |index, lane, features, colours| {
+        beam.describe_by_colour(conditions, boards, |index, lane, features, colours| {
             let board = &boards[index];
             let words = std::array::from_fn(|colour| {
                 std::array::from_fn(|word| colours.words[colour][word][lane])
@@ -59,7 +64,7 @@ impl Description {
                 ];
                 description.write(DETAILED + general.len() + column.len() * x, &column);
             }
-            description.write(DETAILED + general.len() + 3 * WIDTH, &[flag(game.favours_length)]);
+            description.write(DETAILED + general.len() + 3 * WIDTH, &[flag(favours_length)]);
             described.push(description);
         });
         described

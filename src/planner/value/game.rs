@@ -95,8 +95,10 @@ impl Game {
 
     /// The network's estimates in points, by the pair that comes next.
     pub(super) fn estimates(&self, boards: &[Board], beam: &mut Beam) -> Vec<ByPair> {
-        let mut outputs =
-            BUILT_IN.rate(self.conditions.level, &Description::of_each(boards, self, beam));
+        let mut outputs = BUILT_IN.rate(
+            self.conditions.level,
+            &Description::of_each(boards, &self.conditions, self.favours_length, beam),
+        );
         outputs
             .as_flattened_mut()
             .iter_mut()

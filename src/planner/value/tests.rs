@@ -30,7 +30,7 @@ fn described(example: &Example, level: fearless_simd::Level, beam: &mut Beam) ->
     let &Example { board, rules, favours_length, .. } = example;
     let conditions =
         Conditions { level, ..Conditions::new(rules, Colour::ALL[..4].to_vec(), false) };
-    Description::of_each(&[board], &Game { conditions, favours_length }, beam).remove(0)
+    Description::of_each(&[board], &conditions, favours_length, beam).remove(0)
 }
 
 fn position(board: &str, pairs: &[&str]) -> Position {

@@ -26,7 +26,7 @@ const FIRST_DOUBT: f32 = 1500.0;
 const LATER_DOUBT: f32 = 900.0;
 /// The share of its weight that a branch keeps for each further pair. Breadth pays more than depth.
 const DEPTH_FACTOR: f32 = 0.7;
-/// The search ends once it holds this many boards, which take about 100 MB.
+/// The search ends once it holds this many boards, which take about 200 MB.
 const MOST_BOARDS: usize = 400_000;
 
 /// A move, which leads to a node of the next layer unless it ends the game.
