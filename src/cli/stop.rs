@@ -99,7 +99,8 @@ pub(super) fn exit_if_stopped() {
         failure::note(format!("\nerror: {message}"));
         #[cfg(feature = "desktop")]
         crate::desktop::wait_until_stop_key_is_up();
-        std::process::exit(1);
+        // `process::exit` would run Xlib's destructor, and crash a thread that is opening a window.
+        signal_hook::low_level::exit(1);
     }
 }
 

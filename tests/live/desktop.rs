@@ -148,8 +148,13 @@ impl Desktop {
 
     /// rensaku on a terminal of its own.
     pub fn at_terminal(&self, line: &str) -> Program {
+        self.at_terminal_with("", line)
+    }
+
+    /// `variables` are set for rensaku alone, as in `A=1 B=2`.
+    pub fn at_terminal_with(&self, variables: &str, line: &str) -> Program {
         let mut script = self.command("script", "--quiet --return /dev/null --command");
-        script.arg(format!("exec \"$RENSAKU\" {line}")).env("SHELL", "/bin/sh");
+        script.arg(format!("{variables} exec \"$RENSAKU\" {line}")).env("SHELL", "/bin/sh");
         self.spawn(script.env("RENSAKU", env!("CARGO_BIN_EXE_rensaku")).stdin(Stdio::piped()))
     }
 

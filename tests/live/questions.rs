@@ -40,7 +40,11 @@ fn a_stop_ends_it_while_it_waits_for_an_answer() {
     let _game = desktop.practice("--seed 31");
     desktop.window("rensaku practice");
 
-    let mut clicking = desktop.at_terminal(WATCH);
+    // A library's destructor must not run while another thread may be using that library.
+    let source = "#include <stdlib.h>\n__attribute__((destructor)) void end(void) { abort(); }";
+    std::fs::write(desktop.path("aborts.c"), source).unwrap();
+    desktop.start("cc", "-shared -fPIC aborts.c -o aborts.so").finish(0);
+    let mut clicking = desktop.at_terminal_with("LD_PRELOAD=./aborts.so", WATCH);
     clicking.answer("click two opposite corners", CTRL_C);
     clicking.finish(1);
 
