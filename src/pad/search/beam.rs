@@ -9,6 +9,7 @@ use super::problem::{Problem, RankedPath};
 use crate::base::clock::Deadline;
 use crate::base::thread_pool::ThreadPool;
 use crate::pad::bits;
+use fearless_simd::{Level, dispatch};
 use std::mem::take;
 
 /// Parents in one job.
@@ -49,6 +50,8 @@ pub(super) struct Beam<'a, W> {
     /// A slot for each heading of each node of the layer: the child's rating, and its hash.
     ratings: Vec<i16>,
     hashes: Vec<u32>,
+    /// The slots of the children that are kept.
+    chosen: Vec<u32>,
     /// The hashes of recently kept positions. A newer one may push out an older.
     seen: Vec<u32>,
     /// For each node of each past layer, the set of headings whose children were kept. Children
@@ -72,6 +75,7 @@ impl<'a, W: Word> Beam<'a, W> {
             next: Vec::new(),
             ratings: Vec::new(),
             hashes: Vec::new(),
+            chosen: Vec::new(),
             seen: Vec::new(),
             kept: Vec::new(),
             seconds_per_node: 1e-7,
@@ -218,51 +222,42 @@ impl<'a, W: Word> Beam<'a, W> {
 
     /// Marks the best `width` children as kept, less those seen before, and says if there were more.
     fn select(&mut self, width: usize) -> bool {
-        let (cut, mut ties) = threshold(&self.ratings, width);
+        let (cut, mut ties) = threshold(self.problem.level, &self.ratings, width);
         let (headings, mask) = (self.problem.exits.len(), self.seen.len() - 1);
-        let mut kept = vec![0; self.layer.len()];
-        let mut chosen = [0; 1024];
+        self.chosen.resize(width.min(self.ratings.len()) + 1, 0);
+        let (chosen, mut count) = (&mut self.chosen[..], 0);
         // In two loops without branches, so that reads of the table overlap.
-        for (block, ratings) in self.ratings.chunks(chosen.len()).enumerate() {
-            let mut count = 0;
-            for (slot, &rating) in (block * chosen.len()..).zip(ratings) {
-                let is_kept_tie = (rating == cut) & (ties > 0);
-                ties -= usize::from(is_kept_tie);
-                chosen[count % 1024] = slot;
-                count += usize::from((rating > cut) | is_kept_tie);
-            }
-            for &slot in &chosen[..count] {
-                let hash = self.hashes[slot];
-                let is_new = std::mem::replace(&mut self.seen[hash as usize & mask], hash) != hash;
-                kept[slot >> headings.trailing_zeros()] |=
-                    u8::from(is_new) << (slot & (headings - 1));
-            }
+        for (slot, &rating) in (0..).zip(&self.ratings) {
+            let is_kept_tie = (rating == cut) & (ties > 0);
+            ties -= usize::from(is_kept_tie);
+            chosen[count] = slot;
+            count += usize::from((rating > cut) | is_kept_tie);
         }
+        let (mut kept, mut new) = (vec![0; self.layer.len()], 0);
+        for place in 0..count {
+            let (slot, hash) = (chosen[place] as usize, self.hashes[chosen[place] as usize]);
+            let is_new = std::mem::replace(&mut self.seen[hash as usize & mask], hash) != hash;
+            kept[slot >> headings.trailing_zeros()] |= u8::from(is_new) << (slot & (headings - 1));
+            chosen[new] = slot as u32;
+            new += usize::from(is_new);
+        }
+        self.chosen.truncate(new);
         self.kept.push(kept);
         cut != CLOSED
     }
 
     /// Makes the kept children the layer.
     fn advance(&mut self) {
-        let (problem, kept) = (self.problem, &self.kept[self.kept.len() - 1]);
-        let count = |kept: &[u8]| kept.iter().map(|set| set.count_ones() as usize).sum::<usize>();
-        self.next.resize(count(kept), self.layer[0]);
-        let mut rest = &mut self.next[..];
-        let jobs = self.layer.chunks(8 * JOB).zip(kept.chunks(8 * JOB)).map(|(parents, kept)| {
-            (parents, kept, rest.split_off_mut(..count(kept)).expect("the counts add up"))
-        });
+        let (problem, layer, headings) = (self.problem, &self.layer, self.problem.exits.len());
+        self.next.resize(self.chosen.len(), layer[0]);
+        let jobs = self.chosen.chunks(8 * JOB).zip(self.next.chunks_mut(8 * JOB));
         self.pool.map(
             jobs,
             || (),
-            |(), (parents, kept, children)| {
-                let (mut parent, mut set) = (0, kept[0]);
-                for child in children {
-                    while set == 0 {
-                        parent += 1;
-                        set = kept[parent];
-                    }
-                    *child = parents[parent].stepped(problem, set.trailing_zeros() as u8);
-                    set &= set - 1;
+            |(), (slots, children)| {
+                for (&slot, child) in slots.iter().zip(children) {
+                    let parent = &layer[slot as usize >> headings.trailing_zeros()];
+                    *child = parent.stepped(problem, (slot as usize & (headings - 1)) as u8);
                 }
             },
         );
@@ -270,28 +265,18 @@ impl<'a, W: Word> Beam<'a, W> {
     }
 }
 
-/// The rating above which fewer than `width` lie, and how many of its equals make up the width.
-fn threshold(ratings: &[i16], width: usize) -> (i16, usize) {
-    const BINS: usize = 2048;
-    let top = ratings.iter().fold(CLOSED, |top, &rating| top.max(rating));
-    // Several tables, so that runs of closed slots don't wait on one counter. The last bin gathers
-    // all that are far below the best.
-    let mut counts = [[0u32; BINS]; 4];
-    for slots in ratings.as_chunks::<4>().0 {
-        for (counts, &rating) in counts.iter_mut().zip(slots) {
-            counts[usize::from(top.abs_diff(rating)).min(BINS - 1)] += 1;
-        }
+/// The rating above which at most `width` lie, and how many of its equals make up the width.
+fn threshold(level: Level, ratings: &[i16], width: usize) -> (i16, usize) {
+    // Counts of 16 bits take the fewest vector instructions.
+    let above = |cut: i16| -> usize {
+        dispatch!(level, _simd => ratings.chunks(1 << 15).map(|ratings| {
+            usize::from(ratings.iter().map(|&rating| u16::from(rating > cut)).sum::<u16>())
+        }).sum())
+    };
+    let (mut low, mut high) = (CLOSED, i16::MAX);
+    while low < high {
+        let middle = ((i32::from(low) + i32::from(high)) >> 1) as i16;
+        (low, high) = if above(middle) > width { (middle + 1, high) } else { (low, middle) };
     }
-    let mut room = width;
-    for below in 0..BINS - 1 {
-        let count = counts.iter().map(|counts| counts[below] as usize).sum::<usize>();
-        let rating = top.saturating_sub(below as i16);
-        if count > room && rating != CLOSED {
-            return (rating, room);
-        }
-        room = room.saturating_sub(count);
-    }
-    let far_below = top.saturating_sub(BINS as i16 - 1);
-    let open = ratings.iter().filter(|&&rating| rating != CLOSED).count();
-    if open > width { (far_below, 0) } else { (CLOSED, 0) }
+    (low, if low == CLOSED { 0 } else { width - above(low) })
 }

@@ -195,6 +195,28 @@ impl<W: Word> BoardBatch<W> {
         (finger, onward)
     }
 
+    /// Hashes each node's `dedup_key`, into the low 32 bits.
+    pub(super) fn hash(&self, problem: &Problem, hashes: &mut Row<W>) {
+        dispatch!(problem.level, simd => self.hash_with(simd, problem, hashes));
+    }
+
+    #[inline(always)]
+    fn hash_with<S: Simd>(&self, simd: S, problem: &Problem, hashes: &mut Row<W>) {
+        let last = if problem.request.turn_cost == 0 { FINGER } else { TURNS };
+        let (factor, half) =
+            (splat::<W, S>(simd, 0xBF58_476D_9E37_79B1), 4 * size_of::<W>() as u32);
+        for at in (0..self.len).step_by(<W::Lanes<S>>::LEN) {
+            let mut hash = factor;
+            for row in &self.rows[..=last] {
+                // One round alone would let a change in one row undo a change in the next.
+                hash = (hash ^ load(simd, row, at)) * factor;
+                hash = (hash ^ hash >> half) * factor;
+                hash ^= hash >> half;
+            }
+            store::<W, S>(hash, hashes, at);
+        }
+    }
+
     /// Appends the children of a range of `parents`. There must be room for all their headings.
     pub(super) fn expand(&mut self, problem: &Problem, parents: &Self, range: Range<usize>) {
         dispatch!(problem.level, simd => self.expand_with(simd, problem, parents, range));

@@ -1,6 +1,6 @@
 //! One thread's share of a step of the beam: it makes the children of some parents, and rates them.
 
-use super::board_batch::{BoardBatch, CAPACITY, Node, ROOM, Settled, Word};
+use super::board_batch::{BoardBatch, CAPACITY, Node, ROOM, Row, Settled, Word};
 use super::goal_heuristic::GoalHeuristic;
 use super::network::{Network, ONE, Rater};
 use super::problem::Problem;
@@ -27,6 +27,7 @@ pub(super) struct Candidate {
 pub(super) struct Expander<'a, W> {
     parents: BoardBatch<W>,
     children: BoardBatch<W>,
+    hashes: Box<Row<W>>,
     settled: Box<Settled<W>>,
     rater: Rater<'a, W>,
 }
@@ -37,6 +38,7 @@ impl<'a, W: Word> Expander<'a, W> {
         Self {
             parents: BoardBatch::new(),
             children: BoardBatch::new(),
+            hashes: Box::new(Row([W::of(0); ROOM])),
             settled: Settled::new(),
             rater,
         }
@@ -92,18 +94,14 @@ impl<'a, W: Word> Expander<'a, W> {
             self.parents.fill(parents);
             self.children.len = 0;
             self.children.expand(problem, &self.parents, 0..parents.len());
-            let slot = |children: &BoardBatch<W>, index| {
-                let parent = group * GROUP + children.parent(index);
-                parent * headings + usize::from(children.node(index).heading)
-            };
-            for index in 0..self.children.len {
-                hashes[slot(&self.children, index)] =
-                    hash(&self.children.node(index).dedup_key(problem));
-            }
+            self.children.hash(problem, &mut self.hashes);
             self.release_children(problem, heuristic, &mut bonuses);
             self.rater.rate(problem, &self.children, &self.settled, &mut rated);
             for index in 0..self.children.len {
-                let (slot, score) = (slot(&self.children, index), self.settled.score[index]);
+                let parent = group * GROUP + self.children.parent(index);
+                let slot = parent * headings + usize::from(self.children.node(index).heading);
+                let score = self.settled.score[index];
+                hashes[slot] = self.hashes.0[index].into() as u32;
                 let turns = self.children.node(index).dedup_key(problem).turns;
                 let turning = TURN * problem.request.turn_cost as i32 * i32::from(turns);
                 // Coarser than the network's units, to leave room for the goals' bonuses.
@@ -125,15 +123,4 @@ impl<'a, W: Word> Expander<'a, W> {
 pub(super) fn keep_best(problem: &Problem, candidates: &mut Vec<Candidate>, candidate: Candidate) {
     candidates.insert(candidates.partition_point(|other| *other > candidate), candidate);
     candidates.truncate(if problem.request.skyfall > 0 { SKYFALL_CANDIDATES } else { 1 });
-}
-
-#[inline(always)]
-fn hash<W: Word>(node: &Node<W>) -> u32 {
-    let [a, b, c, d] = node.board();
-    let rest = u64::from(node.at) | u64::from(node.heading) << 6 | u64::from(node.turns) << 10;
-    let fold = |x: u64, y: u64| {
-        let product = u128::from(x ^ 0x9E37_79B9_7F4A_7C15) * u128::from(y ^ 0xBF58_476D_1CE4_E5B9);
-        product as u64 ^ (product >> 64) as u64
-    };
-    fold(fold(a ^ rest << 44, b), fold(c, d)) as u32
 }

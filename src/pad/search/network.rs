@@ -6,25 +6,28 @@
 //! take from it. Every input is a row of weights that is simply added, and the rows for two columns
 //! are summed beforehand, so a position costs a few dozen vector additions.
 
-use super::board_batch::{BoardBatch, ROOM, Row, Settled, Word, load_planes, store};
+use super::board_batch::{BoardBatch, ROOM, Row, Settled, Word, load_planes, splat, store};
 use super::network_file;
 use super::problem::Problem;
 use crate::pad::bits::{self, Planes};
 use crate::pad::{Orb, Size};
-use fearless_simd::{Simd, dispatch, i16x16, prelude::*};
+use fearless_simd::{Simd, dispatch, i8x64, prelude::*, u8x64};
+use std::hint::select_unpredictable;
 use std::sync::OnceLock;
 
-const BLOCKS: usize = 4;
-pub(super) const UNITS: usize = 16 * BLOCKS;
+pub(super) const UNITS: usize = 64;
 /// A rating of 1 in log-odds, in stored weights.
 pub(super) const ONE: i32 = 256;
+/// The beam counts in steps of this many stored weights. Its sums stop at the ends of a byte, which few
+/// of those that matter reach.
+pub(super) const STEP: i32 = 8;
 /// What each combo adds to a rating, beside what the units make of it.
 pub(super) const COMBO: i32 = 2 * ONE;
 /// Counts from this up are alike to the network.
 const MANY: usize = 15;
 
 /// In the order of [`Size::ALL`], as `pad train` wrote them.
-pub(super) const BUILT_IN: [&[u8]; 4] = [
+const BUILT_IN: [&[u8]; 4] = [
     include_bytes!("../../../config/pad/networks/4x3.bin"),
     include_bytes!("../../../config/pad/networks/5x4.bin"),
     include_bytes!("../../../config/pad/networks/6x5.bin"),
@@ -140,31 +143,43 @@ pub(super) fn sign(unit: usize) -> i16 {
     if unit < UNITS / 2 { 1 } else { -1 }
 }
 
+/// A row as the beam adds it. At a byte for each unit it is one line of the cache, and the tables fit the second level.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Sums([[i16; 16]; BLOCKS]);
+struct Sums([i8; UNITS]);
 
 impl Sums {
-    const ZERO: Self = Self([[0; 16]; BLOCKS]);
+    const ZERO: Self = Self([0; UNITS]);
 
-    fn plus(mut self, other: &Self) -> Self {
-        let pairs = self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened());
-        pairs.for_each(|(sum, more)| *sum = sum.wrapping_add(*more));
-        self
+    /// The sum of two stored rows, to the nearest step.
+    fn of(first: &[i16; UNITS], second: &[i16; UNITS]) -> Self {
+        Self(std::array::from_fn(|unit| {
+            let steps =
+                (i32::from(first[unit]) + i32::from(second[unit]) + STEP / 2).div_euclid(STEP);
+            steps.clamp(i8::MIN.into(), i8::MAX.into()) as i8
+        }))
     }
 }
 
 /// The patterns of two columns on the tallest board.
 const PATTERNS: usize = 1 << 12;
+/// The rows of one table. The spare ones keep the tables' commonest patterns in different sets of the cache.
+const TABLE: usize = PATTERNS + 11;
 /// The pairs of columns on the widest board.
 const PAIRS: usize = 4;
+
+/// A row for each value of a number. It has room for any count of a word's bits, so none needs checking.
+type ByValue = [Sums; 65];
 
 pub(super) struct Network {
     /// A table for each set and each pair of columns, indexed by the columns' pattern. It is one flat
     /// array, because a nested one is built on the stack, which it can overflow.
-    pairs: Box<[Sums; 4 * PAIRS * PATTERNS]>,
-    /// For each number, by its value. The last value is a row of zeros.
-    numbers: Box<[[Sums; 64]; 5]>,
+    pairs: Box<[Sums; 4 * PAIRS * TABLE]>,
+    finger: Box<ByValue>,
+    held: Box<ByValue>,
+    missing: Box<ByValue>,
+    /// By a kind's orbs, and then by those of them that are left.
+    counts: Box<[ByValue; MANY + 1]>,
 }
 
 impl Network {
@@ -180,34 +195,37 @@ impl Network {
     }
 
     pub(super) fn new(size: Size, rows: &[[i16; UNITS]]) -> Self {
-        let inputs = Inputs(size);
-        let row =
-            |index: usize| Sums(std::array::from_fn(|block| rows[index].as_chunks().0[block]));
-        let (height, mut pairs) = (size.height(), Vec::with_capacity(4 * PAIRS * PATTERNS));
+        let (inputs, height) = (Inputs(size), size.height());
+        let mut pairs = Vec::with_capacity(4 * PAIRS * TABLE);
         for set in [Set::Own, Set::OwnLeft, Set::AllLeft, Set::Paired] {
-            // The row for each pattern of one column. A column beyond the board adds nothing.
-            let column = |x: usize| -> Vec<Sums> {
-                let sums = |pattern: u64| row(inputs.column(set, x, pattern << (x * height)));
-                (0..1 << height)
-                    .map(|pattern| if x < size.width() { sums(pattern) } else { Sums::ZERO })
-                    .collect()
+            // A column beyond the board adds nothing.
+            let column = |x: usize, cells: u64| {
+                if x < size.width() { &rows[inputs.column(set, x, cells)] } else { &[0; UNITS] }
             };
-            for pair in 0..PAIRS {
-                let (left, right, end) =
-                    (column(2 * pair), column(2 * pair + 1), pairs.len() + PATTERNS);
-                right
-                    .iter()
-                    .for_each(|right| pairs.extend(left.iter().map(|left| left.plus(right))));
+            for x in (0..2 * PAIRS).step_by(2) {
+                let (patterns, end) = (0..1 << (2 * height), pairs.len() + TABLE);
+                let cells = patterns.map(|pattern: u64| pattern << (x * height));
+                pairs.extend(cells.map(|cells| Sums::of(column(x, cells), column(x + 1, cells))));
                 pairs.resize(end, Sums::ZERO);
             }
         }
-        let mut network = Self { pairs: boxed(pairs), numbers: boxed(vec![[Sums::ZERO; 64]; 5]) };
-        let first = inputs.number(Number::Finger, 0);
-        for index in 0..inputs.count() - first {
-            network.numbers[index / Inputs::NUMBER_ROWS][index % Inputs::NUMBER_ROWS] =
-                row(first + index);
+        let number = |number, value| &rows[inputs.number(number, value)];
+        let by_value = |of| {
+            let row = |value: usize| number(of, value.min(Inputs::NUMBER_ROWS - 1));
+            Box::new(std::array::from_fn(|value| Sums::of(row(value), &[0; _])))
+        };
+        let counts = |all| {
+            std::array::from_fn(|left| {
+                Sums::of(number(Number::Orbs, all), number(Number::OrbsLeft, left.min(MANY)))
+            })
+        };
+        Self {
+            pairs: boxed(pairs),
+            finger: by_value(Number::Finger),
+            held: by_value(Number::Held),
+            missing: by_value(Number::MissingCombos),
+            counts: boxed((0..=MANY).map(counts).collect()),
         }
-        network
     }
 }
 
@@ -220,7 +238,7 @@ pub(super) struct Rater<'a, W> {
     network: &'a Network,
     /// Each kind's code, the sum of its two rows of counts for each number of orbs left, and its cells
     /// before and after the release.
-    kinds: Vec<(Orb, [Sums; MANY + 1], [Row<W>; 2])>,
+    kinds: Vec<(Orb, &'a ByValue, [Row<W>; 2])>,
     /// The combos that there are orbs for.
     combos: usize,
     /// `Set::AllLeft` and `Set::Paired`.
@@ -230,11 +248,7 @@ pub(super) struct Rater<'a, W> {
 impl<'a, W: Word> Rater<'a, W> {
     pub(super) fn new(network: &'a Network, kinds: &[(Orb, usize)], combos: usize) -> Self {
         let rows = [Row([W::of(0); ROOM]); 2];
-        let kind = |&(orb, count): &(Orb, usize)| {
-            let all = network.numbers[Number::Orbs as usize][count.min(MANY)];
-            let counts = |left| all.plus(&network.numbers[Number::OrbsLeft as usize][left]);
-            (orb, std::array::from_fn(counts), rows)
-        };
+        let kind = |&(orb, count): &(Orb, usize)| (orb, &network.counts[count.min(MANY)], rows);
         Self { network, kinds: kinds.iter().map(kind).collect(), combos, shared: Box::new(rows) }
     }
 
@@ -259,22 +273,25 @@ impl<'a, W: Word> Rater<'a, W> {
         batch: &BoardBatch<W>,
         settled: &Settled<W>,
     ) {
-        for at in (0..batch.len).step_by(<W::Lanes<S>>::LEN) {
-            for (side, rows) in [batch.planes(), &settled.left].into_iter().enumerate() {
-                let planes = load_planes(simd, rows, at);
-                for (orb, _, cells) in &mut self.kinds {
-                    let mut own = bits::occupied(&planes);
-                    for (digit, &plane) in planes.iter().enumerate() {
-                        own &= plane ^ W::of((*orb as u64 >> digit & 1).wrapping_sub(1));
-                    }
-                    store::<W, S>(own, &mut cells[side], at);
+        let vectors = || (0..batch.len).step_by(<W::Lanes<S>>::LEN);
+        for (orb, _, cells) in &mut self.kinds {
+            let digit =
+                |plane: u32| splat::<W, S>(simd, (*orb as u64 >> plane & 1).wrapping_sub(1));
+            let flips = [digit(0), digit(1), digit(2), digit(3)];
+            for (rows, cells) in [batch.planes(), &settled.left].into_iter().zip(cells) {
+                for at in vectors() {
+                    let [a, b, c, d] = load_planes(simd, rows, at);
+                    let own = (a ^ flips[0]) & (b ^ flips[1]) & (c ^ flips[2]) & (d ^ flips[3]);
+                    store::<W, S>(own, cells, at);
                 }
-                let set = match side {
-                    0 => bits::matchable(&planes) & !bits::differing(&planes, problem.masks.height),
-                    _ => bits::occupied(&planes),
-                };
-                store::<W, S>(set, &mut self.shared[1 - side], at);
             }
+        }
+        for at in vectors() {
+            let (planes, left) =
+                (load_planes(simd, batch.planes(), at), load_planes(simd, &settled.left, at));
+            let paired = bits::matchable(&planes) & !bits::differing(&planes, problem.masks.height);
+            store::<W, S>(bits::occupied(&left), &mut self.shared[0], at);
+            store::<W, S>(paired, &mut self.shared[1], at);
         }
     }
 
@@ -288,37 +305,29 @@ impl<'a, W: Word> Rater<'a, W> {
         ratings: &mut [i32; ROOM],
     ) {
         let network = self.network;
-        let zero = Adder {
-            simd,
-            network,
-            span: 2 * problem.masks.height,
-            sums: [i16x16::splat(simd, 0); BLOCKS],
-        };
+        let zero =
+            Adder { simd, network, span: 2 * problem.masks.height, sums: i8x64::splat(simd, 0) };
         for (index, rating) in ratings[..batch.len].iter_mut().enumerate() {
             let (at, combos) = (batch.node(index).at, settled.combos.0[index].into() as usize);
             let shared = zero
                 .set::<W>(Set::AllLeft, self.shared[0].0[index].into())
                 .set::<W>(Set::Paired, self.shared[1].0[index].into())
-                .number(Number::Finger, at.into())
-                .number(Number::MissingCombos, self.combos.saturating_sub(combos));
-            let mut total = zero.sums;
+                .row(&network.finger[usize::from(at)])
+                .row(&network.missing[self.combos.saturating_sub(combos)]);
+            let held = &network.held[usize::from(at)];
+            let mut total = u8x64::splat(simd, 0);
             for (_, counts, [own, left]) in &self.kinds {
                 let (own, left): (u64, u64) = (own.0[index].into(), left.0[index].into());
-                let unless_held = (own >> at & 1).wrapping_sub(1) as usize;
                 let units = shared
-                    .row(&counts[MANY.min(left.count_ones() as usize)])
+                    .row(&counts[left.count_ones() as usize])
                     .set::<W>(Set::Own, own)
                     .set::<W>(Set::OwnLeft, left)
-                    .number(Number::Held, usize::from(at) | unless_held);
-                for (total, sums) in total.iter_mut().zip(units.sums) {
-                    *total += sums.max(zero.sums[0]);
-                }
+                    .row(select_unpredictable(own >> at & 1 == 1, held, &Sums::ZERO));
+                total = total.saturating_add(units.sums.max(0).bitcast::<u8x64<S>>());
             }
-            let mut net = zero.sums[0];
-            for block in 0..BLOCKS / 2 {
-                net += total[block] - total[BLOCKS / 2 + block];
-            }
-            *rating = i32::from(net.reduce_sum()) + COMBO * combos as i32;
+            let (adding, taking) = total.pairwise_widening_add().split();
+            *rating =
+                STEP * i32::from((adding - taking).reduce_sum() as i16) + COMBO * combos as i32;
         }
     }
 }
@@ -330,27 +339,20 @@ struct Adder<'a, S: Simd> {
     network: &'a Network,
     /// The bits in two columns.
     span: u32,
-    sums: [i16x16<S>; BLOCKS],
+    sums: i8x64<S>,
 }
 
 impl<S: Simd> Adder<'_, S> {
     #[inline(always)]
     fn row(mut self, row: &Sums) -> Self {
-        for (sums, block) in self.sums.iter_mut().zip(&row.0) {
-            *sums += i16x16::load_array_ref(self.simd, block);
-        }
+        self.sums = self.sums.saturating_add(i8x64::load_array_ref(self.simd, &row.0));
         self
-    }
-
-    #[inline(always)]
-    fn number(self, number: Number, value: usize) -> Self {
-        self.row(&self.network.numbers[number as usize][value % 64])
     }
 
     #[inline(always)]
     fn set<W: Word>(mut self, set: Set, mut cells: u64) -> Self {
         let patterns = ((1 << self.span) - 1) % PATTERNS;
-        let tables = self.network.pairs.as_chunks::<PATTERNS>().0;
+        let tables = self.network.pairs.as_chunks::<TABLE>().0;
         for table in &tables[set as usize * PAIRS..][..W::PAIRS] {
             self = self.row(&table[cells as usize & patterns]);
             cells >>= self.span;

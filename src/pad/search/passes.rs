@@ -20,7 +20,7 @@ const FIRST_WIDTH: usize = 64;
 fn widest<W>(problem: &Problem) -> usize {
     let history = 3 * problem.size.area();
     150_000_000
-        / (2 * size_of::<super::board_batch::Node<W>>() + 6 * problem.exits.len() + 32 + history)
+        / (2 * size_of::<super::board_batch::Node<W>>() + 6 * problem.exits.len() + 36 + history)
 }
 
 pub(super) fn starts(problem: &Problem) -> Vec<Vec<u8>> {

@@ -187,8 +187,14 @@ fn vectors_settle_and_rate_as_their_plain_twins_do() {
     // The first has a combo that rings another.
     let mut boards = vec!["RRRRR/RBBBR/RRRRR/GLGLG".parse().unwrap()];
     boards.extend((0..300).map(|case| any_board(Size::ALL[case % 4], &mut random)));
-    let plain_weights = Size::ALL
-        .map(|size| train::Weights::from_file(size, network::BUILT_IN[size.index()]).unwrap());
+    // Whole steps need no rounding, and so few never fill a byte.
+    let networks = Size::ALL.map(|size| {
+        let row = |_| std::array::from_fn(|_| (random.below(3) as i16 - 1) * network::STEP as i16);
+        let rows: Vec<[i16; network::UNITS]> =
+            (0..network::Inputs(size).count()).map(row).collect();
+        let plain = train::Weights::from_file(size, &network_file::encode(size, &rows)).unwrap();
+        (Network::new(size, &rows), plain)
+    });
     for (board, level) in boards.iter().zip(crate::base::simd::levels().into_iter().cycle()) {
         let Ok(problem) = Problem::new(board, &request, level, Deadline::NEVER) else { continue };
         let at = problem.starts.trailing_zeros() as u8;
@@ -198,12 +204,12 @@ fn vectors_settle_and_rate_as_their_plain_twins_do() {
         settled.settle(&problem, &batch);
         assert_eq!(settled.score[0] as usize, board.resolve(&problem.rules).combos().count());
 
-        let network = Network::built_in(board.size());
+        let (network, plain) = &networks[board.size().index()];
         network::Rater::new(network, &problem.counts.kinds, problem.counts.combos(None, 3))
             .rate(&problem, &batch, &settled, &mut rated);
         let kinds: Vec<_> = problem.counts.kinds.iter().map(|kind| kind.0).collect();
         let position = Features::new(&problem, board.planes, at);
-        let twin = plain_weights[board.size().index()].rate(&position, &kinds, &mut Vec::new());
+        let twin = plain.rate(&position, &kinds, &mut Vec::new());
         assert_eq!(rated[0], (twin * network::ONE as f32) as i32, "{board}");
     }
 }
