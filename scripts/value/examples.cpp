@@ -8,7 +8,7 @@
 
 namespace {
 
-constexpr int EXAMPLES = 60;
+constexpr int WITHOUT_FORM = 60, EXAMPLES = WITHOUT_FORM + 4 * FORMS;
 
 // The best of a few moves for each pair, by the chain that then lies ready. So the fields hold long chains.
 Field built(const Rules& rules, int pairs, Random& random) {
@@ -38,7 +38,10 @@ int main() {
     Random random = {1};
     for (int example = 0; example < EXAMPLES; example++) {
         Rules rules = example % 2 ? Rules::cautious(random) : Rules::tsu();
-        Child child = {built(rules, example < 20 ? example / 4 : example - 15, random), 0, {}, 0, true};
+        int extra = example - WITHOUT_FORM, form = extra < 0 ? 0 : 1 + extra % FORMS;
+        int pairs = form ? 1 + 3 * (extra / FORMS) : example < 20 ? example / 4 : example - 15;
+        Child child = {built(rules, pairs, random), form, {}, 0, true};
+        while (form && missing_cells(child.field, form) < 0) child.field = built(rules, pairs, random);
         bool favours_length = random.chance(0.5f);
         printf(R"({"board":")");
         for (int y = VISIBLE; y >= 0; y--) {
@@ -48,7 +51,7 @@ int main() {
         printf(R"(,"rules":{"spawn":%d,"death_row":%d,"hidden_pops":false,"overflow":%s,"climbs":%s,"ceilings":[)", SPAWN,
                rules.death_row, truth(rules.overflow), truth(rules.climbs));
         for (int x = 0; x < WIDTH; x++) printf("%s%d", x ? "," : "", rules.ceilings[x]);
-        printf(R"(]},"favours_length":%s,"description":")", truth(favours_length));
+        printf(R"(]},"favours_length":%s,"form":%d,"description":")", truth(favours_length), form);
         Description description = describe(child, rules, favours_length);
         for (int number : description.numbers) printf("%02x", number);
         for (const auto& words : description.words) {

@@ -86,23 +86,25 @@ impl Form {
 
     /// How many of the form's cells are still empty; `None` if the board departs from the form.
     pub(crate) fn missing(&self, board: &Board) -> Option<usize> {
-        let (mut missing, mut colours) = (0, Vec::new());
-        for group in &self.groups {
-            let places = (0..WIDTH).flat_map(|x| {
-                (0..VISIBLE).filter(move |y| group[x] >> y & 1 == 1).map(move |y| (x, y))
-            });
-            let (empty, filled): (Vec<_>, Vec<_>) =
-                places.map(|(x, y)| board.get(x, y)).partition(|&cell| cell == Cell::Empty);
-            if filled.iter().any(|&cell| cell == Cell::Garbage || cell != filled[0]) {
+        // For each group, the code of the pieces in it, or 0.
+        let (mut missing, mut codes) = (0, [0; MOST_LETTERS]);
+        let [first, second, third] = &board.planes;
+        for (group, code) in self.groups.iter().zip(&mut codes) {
+            let (mut set, mut clear) = (0, 0);
+            for x in 0..WIDTH {
+                let filled = group[x] & (first[x] | second[x] | third[x]);
+                missing += (group[x] & !filled).count_ones() as usize;
+                for (bit, plane) in board.planes.iter().enumerate() {
+                    set |= u8::from(filled & plane[x] != 0) << bit;
+                    clear |= u8::from(filled & !plane[x] != 0) << bit;
+                }
+            }
+            if set & clear != 0 || set == Cell::Garbage.code() as u8 {
                 return None;
             }
-            missing += empty.len();
-            colours.push(filled.first().copied());
+            *code = set;
         }
-        self.touching
-            .iter()
-            .all(|&(a, b)| colours[a].is_none() || colours[a] != colours[b])
-            .then_some(missing)
+        self.touching.iter().all(|&(a, b)| codes[a] == 0 || codes[a] != codes[b]).then_some(missing)
     }
 }
 

@@ -62,8 +62,8 @@ impl Match {
         Self::on(profile, SimulatedGame::new(game, &Skin::of(look), 1), pairs)
     }
 
-    /// The value network soon stacks up to the hidden row, where a misdrop or a move can't be seen.
-    /// This planner keeps its field low.
+    /// For tests that match every pair with a turn. The value network soon builds a tall column: a pair that is
+    /// pushed onto it locks before its turn begins, and a piece in the hidden row can't be seen.
     fn kept_low(profile: &Profile, game: PracticeGame, look: Look, pairs: usize) -> Self {
         let simulated = SimulatedGame::new(game, &Skin::of(look), 1);
         Self::with_preset(
@@ -237,7 +237,7 @@ fn equal_pairs_in_a_row_are_each_played_by_either_kind_of_signal() {
 fn one_next_box_is_enough() {
     let mut profile = profile(Look::Clean);
     profile.screen.next.truncate(1);
-    let game = Match::kept_low(&profile, repetitive(), Look::Clean, 16).finish();
+    let game = Match::new(&profile, repetitive(), Look::Clean, 16).finish();
     assert_eq!(game.misdrops(), [0usize; 0]);
     assert!(game.turns.iter().all(|turn| turn.search.pairs.len() == 2));
 }

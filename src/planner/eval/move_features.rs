@@ -6,7 +6,7 @@
 use super::describe::details::rise;
 use super::describe::notes::{BEST, COLUMNS, KeptNotes};
 use crate::planner::conditions::Conditions;
-use crate::puyo::lanes::{self, Cells, Fields, Lanes, only, splat};
+use crate::puyo::lanes::{self, Cells, Fields, Lanes, Padded, flag, splat};
 use crate::puyo::{Placement, VISIBLE, WIDTH};
 use fearless_simd::{Simd, prelude::*};
 
@@ -150,7 +150,8 @@ impl<S: Simd> MoveFeatures<S> {
     ) {
         let (groups, left_groups) = (Groups::of(fields, conditions), Groups::of(left, conditions));
         for piece in 0..2 {
-            let (own, left_own) = (holding(fields, codes[piece]), holding(left, codes[piece]));
+            let (own, left_own) =
+                (fields.padded_holding(codes[piece]), left.padded_holding(codes[piece]));
             for x in 0..WIDTH {
                 for level in 0..2 {
                     let out = &mut self.pieces[piece][x][level];
@@ -197,23 +198,6 @@ impl<S: Simd> MoveFeatures<S> {
             .for_each(|(input, lanes)| *input = lanes[lane] as u8);
         inputs
     }
-}
-
-#[inline(always)]
-fn flag<S: Simd>(simd: S, mask: lanes::Mask<S>) -> Lanes<S> {
-    only(simd, mask, splat(simd, 1))
-}
-
-/// Cells with a wall on each side: column `x` is at `x + 1`.
-type Padded<S> = [Lanes<S>; WIDTH + 2];
-
-#[inline(always)]
-fn holding<S: Simd>(fields: &Fields<S>, code: Lanes<S>) -> Padded<S> {
-    let mut own = [splat(fields.simd, 0); WIDTH + 2];
-    for x in 0..WIDTH {
-        own[x + 1] = fields.holding_each(x, code);
-    }
-    own
 }
 
 /// The pieces in groups of at least two, and in groups of three.

@@ -5,10 +5,13 @@ use crate::planner::beam::Beam;
 use crate::planner::conditions::Conditions;
 use crate::planner::eval::describe::by_colour::{COLOURS, WORDS};
 use crate::planner::eval::features::{self, DETAILED};
+use crate::planner::form;
 use crate::puyo::{Board, VISIBLE, WIDTH};
 
-/// The features, the rules, the room at the top and the goal. The rest stay 0: the trainer tells of forms there.
+/// The features, the rules, the room at the top, the goal and the form. The rest stay 0.
 pub(super) const NUMBERS: usize = 144;
+/// The place of the goal, which the form follows.
+const GOAL: usize = DETAILED + 4 + 3 * WIDTH;
 /// The typical size of every number that is not a feature.
 const TYPICAL: f32 = 32.0;
 /// The bits that describe one colour.
@@ -64,10 +67,16 @@ impl Description {
                 ];
                 description.write(DETAILED + general.len() + column.len() * x, &column);
             }
-            description.write(DETAILED + general.len() + 3 * WIDTH, &[flag(favours_length)]);
+            description.write(GOAL, &[flag(favours_length)]);
             described.push(description);
         });
         described
+    }
+
+    /// Tells that the board is to keep the built-in form with this index, of which so many cells are empty.
+    pub(super) fn tell_form(&mut self, index: usize, missing: usize) {
+        self.write(GOAL + 1 + index, &[flag(true)]);
+        self.write(GOAL + 1 + form::BUILT_IN.len(), &[flag(missing > 0), 8 * missing as i32]);
     }
 
     fn write(&mut self, start: usize, numbers: &[i32]) {

@@ -6,27 +6,38 @@ use super::network::{BUILT_IN, ByPair, PAIRS};
 use crate::planner::beam::Beam;
 use crate::planner::conditions::Conditions;
 use crate::planner::eval::describe::by_colour::COLOURS;
+use crate::planner::form::{self, Form};
+use crate::planner::reward::Goal;
 use crate::planner::{Position, Reward, Settings};
 use crate::puyo::{Board, Chain, Pair, Rules};
+use std::sync::LazyLock;
 
 /// An output of 0 stands for `USUAL_POINTS`, and each 1 for `OUTPUT_POINTS` more.
-pub(super) const USUAL_POINTS: f32 = 100_000.0;
-pub(super) const OUTPUT_POINTS: f32 = 20_000.0;
+const USUAL_POINTS: f32 = 100_000.0;
+const OUTPUT_POINTS: f32 = 20_000.0;
 pub(super) const LOST_POINTS: f32 = -100_000.0;
 pub(super) const DISCOUNT: f32 = 0.995;
 /// Play goes on after a chain of up to this many links.
 const TIDY_LINKS: u32 = 3;
-/// The network builds for as long as that pays. It is no guide to a goal below this score.
-const LOWEST_GOAL: u32 = 170_000;
+/// What a board loses while its form is unfinished, and what it loses if it departs from the form.
+const FORM_UNFINISHED: f32 = 1_000.0;
+const FORM_BROKEN: f32 = 40_000.0;
 /// How likely each of `PAIRS` is. A pair of two colours comes in two ways up.
 pub(super) const CHANCES: ByPair = {
     let (double, mixed) = (1.0 / 16.0, 2.0 / 16.0);
     [double, double, double, double, mixed, mixed, mixed, mixed, mixed, mixed]
 };
 
+/// The network was trained with the built-in forms, in this order.
+pub(super) static FORMS: LazyLock<[Form; 3]> = LazyLock::new(|| {
+    form::BUILT_IN.map(|it| Form::from_toml(it.1).expect("a test reads each form"))
+});
+
 pub(super) struct Game {
     pub conditions: Conditions,
     pub favours_length: bool,
+    /// The place in `FORMS` of a form that is to be kept.
+    pub form: Option<usize>,
 }
 
 /// What a move leads to.
@@ -48,13 +59,16 @@ impl Game {
             && (10..=Rules::TSU.death_row).contains(&death_row)
             && ceilings.iter().all(|&ceiling| ceiling >= 7);
         let Reward { favour_length, aim, .. } = preset.race()?.reward();
-        let knows_goal = preset.fire_at >= LOWEST_GOAL
+        // The network builds for as long as that pays, so it is no guide to a lower goal.
+        let knows_goal = preset.fire_at as f32 >= Goal::POINTS
             && preset.fire_chain.is_none()
             && aim == 0
-            && [0.0, 1.0].contains(&favour_length)
-            && settings.form.is_none();
-        (knows_game && knows_goal)
-            .then_some(Self { conditions, favours_length: favour_length == 1.0 })
+            && [0.0, 1.0].contains(&favour_length);
+        (knows_game && knows_goal).then_some(Self {
+            conditions,
+            favours_length: favour_length == 1.0,
+            form: None,
+        })
     }
 
     fn pair(&self, index: usize) -> Pair {
@@ -95,14 +109,18 @@ impl Game {
 
     /// The network's estimates in points, by the pair that comes next.
     pub(super) fn estimates(&self, boards: &[Board], beam: &mut Beam) -> Vec<ByPair> {
-        let mut outputs = BUILT_IN.rate(
-            self.conditions.level,
-            &Description::of_each(boards, &self.conditions, self.favours_length, beam),
-        );
-        outputs
-            .as_flattened_mut()
-            .iter_mut()
-            .for_each(|it| *it = USUAL_POINTS + OUTPUT_POINTS * *it);
-        outputs
+        let mut described =
+            Description::of_each(boards, &self.conditions, self.favours_length, beam);
+        let mut usual = vec![USUAL_POINTS; boards.len()];
+        if let Some(index) = self.form {
+            for ((board, description), usual) in boards.iter().zip(&mut described).zip(&mut usual) {
+                let missing = FORMS[index].missing(board);
+                missing.into_iter().for_each(|missing| description.tell_form(index, missing));
+                *usual -=
+                    missing.map_or(FORM_BROKEN, |cells| cells.min(1) as f32 * FORM_UNFINISHED);
+            }
+        }
+        let outputs = BUILT_IN.rate(self.conditions.level, &described).into_iter().zip(usual);
+        outputs.map(|(outputs, usual)| outputs.map(|it| usual + OUTPUT_POINTS * it)).collect()
     }
 }

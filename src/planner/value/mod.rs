@@ -11,11 +11,14 @@ mod network;
 mod tests;
 mod tree;
 
+use super::beam::Beam;
 use super::budget::Meter;
+use super::form::Form;
 use super::workers::Workers;
 use super::{Candidate, Position, Settings};
 use crate::puyo::Board;
 use game::Game;
+use std::sync::LazyLock;
 use tree::Tree;
 
 /// The network can't tell poor fields apart, and would tidy one for ever. To it, most fields that people build
@@ -26,7 +29,8 @@ const GAIN_PER_PIECE: f32 = 0.0022;
 
 /// Unpacks the weights, so that the first move's time is not spent on them.
 pub(super) fn prepare() {
-    std::sync::LazyLock::force(&network::BUILT_IN);
+    LazyLock::force(&network::BUILT_IN);
+    LazyLock::force(&game::FORMS);
 }
 
 /// The indices of the candidates, best first. `None` if the position is one for the preset's race.
@@ -37,19 +41,33 @@ pub(super) fn search(
     workers: &mut Workers,
     meter: &mut Meter,
 ) -> Option<Vec<usize>> {
-    let (cost, game) = (settings.preset.value_cost?, Game::of(settings, position)?);
-    let beam = &mut workers.beams(1)[0];
-    let tree = Tree::new(&game, candidates, &position.pairs[1..], beam);
-    let (pieces, [least, most]) = (position.board.count(), GOOD_PIECES);
-    if pieces >= least {
-        let empty = tree::mean(game.estimates(&[Board::EMPTY], beam)[0], game::CHANCES);
-        let good = empty * (1.0 + GAIN_PER_PIECE * pieces.min(most) as f32);
-        if tree.worths().iter().all(|&worth| worth < good) {
-            return None;
-        }
-    }
-    let worths = tree.search(cost, workers, meter);
+    let (cost, mut game) = (settings.preset.value_cost?, Game::of(settings, position)?);
+    let worths = forms_to_try(settings, &position.board).find_map(|form| {
+        game.form = form;
+        let beam = &mut workers.beams(1)[0];
+        let tree = Tree::new(&game, candidates, &position.pairs[1..], beam);
+        let least = least_good_worth(&game, &position.board, beam);
+        tree.worths().iter().any(|&worth| worth >= least).then(|| tree.search(cost, workers, meter))
+    })?;
     let mut order: Vec<_> = (0..worths.len()).collect();
     order.sort_by(|&a, &b| worths[b].total_cmp(&worths[a]));
     Some(order)
+}
+
+/// The values for `Game::form`, in turn. The race builds a form better, and the network takes over once it stands.
+/// Even if no form was asked for, the network knows a field that stands on one better when it is told so.
+fn forms_to_try(settings: &Settings, board: &Board) -> impl Iterator<Item = Option<usize>> {
+    let wanted = settings.form.as_ref().filter(|form| form.missing(board).is_some());
+    let fits = |form: &Form| form.missing(board) == Some(0) && wanted.is_none_or(|it| it == form);
+    let finished = game::FORMS.iter().position(fits);
+    wanted.is_none().then_some(None).into_iter().chain(finished.map(Some))
+}
+
+fn least_good_worth(game: &Game, board: &Board, beam: &mut Beam) -> f32 {
+    let (pieces, [least, most]) = (board.count(), GOOD_PIECES);
+    if pieces < least {
+        return f32::MIN;
+    }
+    let empty = tree::mean(game.estimates(&[Board::EMPTY], beam)[0], game::CHANCES);
+    empty * (1.0 + GAIN_PER_PIECE * pieces.min(most) as f32)
 }

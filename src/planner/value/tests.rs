@@ -1,5 +1,5 @@
 use super::description::Description;
-use super::game::{CHANCES, DISCOUNT, Game, LOST_POINTS, Outcome};
+use super::game::{CHANCES, DISCOUNT, FORMS, Game, LOST_POINTS, Outcome};
 use super::network::{BUILT_IN, PAIRS};
 use super::tree::{Tree, mean};
 use crate::base::clock::Deadline;
@@ -7,8 +7,9 @@ use crate::base::simd::levels;
 use crate::planner::beam::Beam;
 use crate::planner::budget::Meter;
 use crate::planner::conditions::Conditions;
-use crate::planner::form::{self, Form};
+use crate::planner::form::Form;
 use crate::planner::{Budget, Planner, Position, Preset, Settings, Workers, candidates};
+use crate::puyo::queue::Queue;
 use crate::puyo::{Board, Colour, Rules, StoredRules};
 
 /// A line that scripts/value/examples.cpp printed.
@@ -18,6 +19,8 @@ struct Example {
     #[serde(with = "StoredRules")]
     rules: Rules,
     favours_length: bool,
+    /// Counted from 1, or 0 for none.
+    form: usize,
     description: String,
 }
 
@@ -30,7 +33,12 @@ fn described(example: &Example, level: fearless_simd::Level, beam: &mut Beam) ->
     let &Example { board, rules, favours_length, .. } = example;
     let conditions =
         Conditions { level, ..Conditions::new(rules, Colour::ALL[..4].to_vec(), false) };
-    Description::of_each(&[board], &conditions, favours_length, beam).remove(0)
+    let mut description =
+        Description::of_each(&[board], &conditions, favours_length, beam).remove(0);
+    if let Some(index) = example.form.checked_sub(1) {
+        description.tell_form(index, FORMS[index].missing(&board).unwrap());
+    }
+    description
 }
 
 fn position(board: &str, pairs: &[&str]) -> Position {
@@ -44,6 +52,8 @@ fn fast() -> Settings {
 
 /// The network built this field.
 const OPENING: &str = "B...../B...../RR..../BG..../BG..../BY..../RRY.../RGG...";
+
+const GTR: &str = "BRG.../BBRGYB/RRGGYY";
 
 #[test]
 fn a_board_is_described_as_it_was_in_training() {
@@ -142,10 +152,31 @@ fn the_race_plays_the_games_goals_and_fields_that_the_network_does_not_know() {
     assert!(is_raced(fast(), position("RGBY#.", &["YB", "RG"])));
     assert!(is_raced(fast(), Position { rules: Rules { spawn: 3, ..Rules::TSU }, ..usual() }));
     assert!(is_raced(Settings::from(Preset { fire_chain: Some(9), ..fast().preset }), usual()));
-    let form = Form::from_toml(form::BUILT_IN[0].1).ok();
-    assert!(is_raced(Settings { form, ..fast() }, position("......", &["YB", "RG"])));
-    // The network sees no good in these openings of people's, and would pop them to start afresh.
-    for field in ["G...../RG..Y./RRGBYY/GGBRBB", "YY..../BRG.../BBRGYB/RRGGYY"] {
-        assert!(is_raced(fast(), position(field, &["YB", "RG"])), "{field}");
+    let with = |form: Form| Settings { form: Some(form), ..fast() };
+    assert!(is_raced(with(FORMS[0].clone()), position("......", &["YB", "RG"])));
+    let own_form = vec!["AABB..".to_owned()].try_into().unwrap();
+    assert!(is_raced(with(own_form), position(GTR, &["YB", "RG"])));
+    // The network sees no good in this opening of a person's, and would pop it to start afresh.
+    assert!(is_raced(fast(), position("G...../RG..Y./RRGBYY/GGBRBB", &["YB", "RG"])));
+}
+
+#[test]
+fn the_network_builds_on_a_finished_form_and_keeps_it() {
+    let gtr = &FORMS[0];
+    for form in [Some(gtr.clone()), None] {
+        let settings = Settings { form, ..fast() };
+        let (workers, mut searched) = (&mut Workers::new(1), 0);
+        let mut planner = Planner::with(settings.clone(), 1);
+        let (mut board, queue) = (GTR.parse().unwrap(), Queue::dealt(1, 4));
+        for turn in 0..12 {
+            let position = Position::new(board, &queue.visible(turn, 2));
+            let mut meter = Meter::new(Budget::default(), Some(0), Deadline::NEVER, &|| false);
+            let moves = candidates(&position).unwrap();
+            searched +=
+                super::search(&settings, &position, &moves, workers, &mut meter).iter().count();
+            let plan = planner.plan(&position, Budget::nodes(2000)).unwrap();
+            board = board.after(queue.get(turn), plan.placement, &Rules::TSU).0;
+        }
+        assert!(searched >= 9 && gtr.missing(&board) == Some(0), "{searched} {board}");
     }
 }

@@ -2,7 +2,7 @@
 //! together, so the vectors stay full although chains differ in length.
 
 use super::fields::{Column, fallen};
-use super::{BoardBatch, Cells, Fields, Lanes, MAX_LANES, Mask, PLANE_ROWS, Physics};
+use super::{BoardBatch, Cells, Fields, Lanes, MAX_LANES, Mask, PLANE_ROWS, Physics, flag};
 use super::{before, count, each_column, load, only, splat, total};
 use crate::base::pack::Packer;
 use crate::puyo::WIDTH;
@@ -54,7 +54,7 @@ impl<S: Simd> Progress<S> {
                 self.tally.saturating_add(pieces * (power + bonus).max(1))
             }
         };
-        Self { tag: self.tag, links: self.links + only(simd, popping, splat(simd, 1)), tally }
+        Self { tag: self.tag, links: self.links + flag(simd, popping), tally }
     }
 }
 

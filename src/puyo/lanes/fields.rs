@@ -1,6 +1,6 @@
 //! A vector of boards: dropping pieces, finding groups, popping and falling.
 
-use super::{Cells, Lanes, Mask, each_column, nonzero, only, splat};
+use super::{Cells, Lanes, Mask, Padded, each_column, nonzero, only, splat};
 use crate::puyo::{HEIGHT, WIDTH};
 use fearless_simd::{Simd, prelude::*};
 
@@ -60,6 +60,16 @@ impl<S: Simd> Fields<S> {
             differs |= self.planes[bit][x] ^ (((code >> bit as u32) & 1) * u16::MAX);
         }
         !differs
+    }
+
+    /// The same for every column.
+    #[inline(always)]
+    pub(crate) fn padded_holding(&self, code: Lanes<S>) -> Padded<S> {
+        let mut own = [splat(self.simd, 0); WIDTH + 2];
+        for x in 0..WIDTH {
+            own[x + 1] = self.holding_each(x, code);
+        }
+        own
     }
 
     /// The coloured cells of column `x` that equal the cell of column `other`, `rise` rows up.

@@ -45,6 +45,8 @@ pub(crate) type Lanes<S> = <S as Simd>::u16s;
 pub(crate) type Mask<S> = <S as Simd>::mask16s;
 /// A set of cells on each board: a column of bits, with the floor in bit 0, for each `x`.
 pub(crate) type Cells<S> = [Lanes<S>; WIDTH];
+/// Cells with a wall on each side: column `x` is at `x + 1`.
+pub(crate) type Padded<S> = [Lanes<S>; WIDTH + 2];
 
 /// Boards in one vector.
 #[inline(always)]
@@ -82,6 +84,12 @@ pub(crate) fn nonzero<S: Simd>(lanes: Lanes<S>) -> Mask<S> {
 #[inline(always)]
 pub(crate) fn only<S: Simd>(simd: S, mask: Mask<S>, lanes: Lanes<S>) -> Lanes<S> {
     mask.select(lanes, splat(simd, 0))
+}
+
+/// 1 where `mask` is set, and zero elsewhere.
+#[inline(always)]
+pub(crate) fn flag<S: Simd>(simd: S, mask: Mask<S>) -> Lanes<S> {
+    only(simd, mask, splat(simd, 1))
 }
 
 /// `start`, `start + 1`, and so on.

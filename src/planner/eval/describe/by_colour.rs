@@ -7,7 +7,7 @@ use super::Seen;
 use crate::planner::conditions::Conditions;
 use crate::planner::eval::trigger::{self, MAX_NEED, Triggers, two_of};
 use crate::puyo::WIDTH;
-use crate::puyo::lanes::{self, Cells, Connections, Fields, Lanes, MAX_LANES, only, splat};
+use crate::puyo::lanes::{self, Cells, Connections, Lanes, MAX_LANES, Padded, flag, only, splat};
 use fearless_simd::{Simd, prelude::*};
 
 /// The value network knows only games with this many colours.
@@ -25,9 +25,6 @@ pub(crate) struct ColourBlock {
     pub words: [[[u16; MAX_LANES]; WORDS]; COLOURS],
 }
 
-/// Cells with a wall on each side: column `x` is at `x + 1`.
-type Padded<S> = [Lanes<S>; WIDTH + 2];
-
 /// `offset` is the boards' place among the triggers, and `lane` their place in the block.
 #[inline(always)]
 pub(super) fn describe<S: Simd>(
@@ -37,13 +34,13 @@ pub(super) fn describe<S: Simd>(
     (block, lane): (&mut ColourBlock, usize),
 ) {
     let (simd, pop_rows) = (seen.fields.simd, conditions.physics.pop_rows);
-    let (one, roles) = (splat(simd, 1), roles(seen, conditions));
+    let roles = roles(seen, conditions);
     for x in 0..WIDTH {
-        lanes::store::<S>(only(simd, seen.reach.columns[x], one), &mut block.reached[x], lane);
+        lanes::store::<S>(flag(simd, seen.reach.columns[x]), &mut block.reached[x], lane);
     }
     for (index, colour) in conditions.colours.iter().enumerate().take(COLOURS) {
         let (code, mut words) = (splat(simd, colour.code()), [splat(simd, 0); WORDS]);
-        let (own, left) = (holding(&seen.fields, code), holding(&seen.left, code));
+        let (own, left) = (seen.fields.padded_holding(code), seen.left.padded_holding(code));
         let now = Joins::of(&own, pop_rows, &seen.connections);
         let later = Joins::of(&left, pop_rows, &seen.left_connections);
         let (mut count, mut left_count) = (splat(simd, 0), splat(simd, 0));
@@ -65,7 +62,7 @@ pub(super) fn describe<S: Simd>(
             count += own[x + 1].count_ones();
             left_count += left[x + 1].count_ones();
         }
-        let mut counts = only(simd, seen.best.code.simd_eq(code), one);
+        let mut counts = flag(simd, seen.best.code.simd_eq(code));
         for step in 1..=8 {
             counts |= only(simd, left_count.simd_ge(step), splat(simd, 1 << step & 0xFF));
             counts |= only(simd, count.simd_ge(3 * step), splat(simd, 0x80 << step));
@@ -75,15 +72,6 @@ pub(super) fn describe<S: Simd>(
             lanes::store::<S>(words[word], &mut block.words[index][word], lane);
         }
     }
-}
-
-#[inline(always)]
-fn holding<S: Simd>(fields: &Fields<S>, code: Lanes<S>) -> Padded<S> {
-    let mut own = [splat(fields.simd, 0); WIDTH + 2];
-    for x in 0..WIDTH {
-        own[x + 1] = fields.holding_each(x, code);
-    }
-    own
 }
 
 /// The rows of `column` that lie so far above the cell `top`, as low bits.
@@ -179,7 +167,7 @@ fn roles<S: Simd>(seen: &Seen<S>, conditions: &Conditions) -> [Cells<S>; COLOURS
         }
         let connections = fields.connections(physics.pop_rows);
         for (roles, colour) in roles.iter_mut().zip(&conditions.colours) {
-            let mut staying = holding(&fields, splat(simd, colour.code()));
+            let mut staying = fields.padded_holding(splat(simd, colour.code()));
             let mut going = staying;
             for x in 0..WIDTH {
                 going[x + 1] &= popped[x];

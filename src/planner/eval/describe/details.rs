@@ -4,7 +4,7 @@
 use super::{Best, Seen, Writer};
 use crate::planner::conditions::Conditions;
 use crate::planner::eval::trigger::{self, DEEPEST, MAX_NEED, Triggers};
-use crate::puyo::lanes::{Cells, Connections, Fields, Lanes, Mask, nonzero, only, splat};
+use crate::puyo::lanes::{Cells, Connections, Fields, Lanes, Mask, flag, nonzero, only, splat};
 use crate::puyo::{VISIBLE, WIDTH};
 use fearless_simd::{Simd, prelude::*};
 
@@ -79,7 +79,7 @@ pub(super) fn describe<S: Simd>(seen: &Seen<S>, conditions: &Conditions, out: &m
     }
     out.put::<S>(seen.buried.links);
     out.put::<S>(seen.buried.depth);
-    out.put::<S>(only(simd, seen.buried.chosen, splat(simd, 1)));
+    out.put::<S>(flag(simd, seen.buried.chosen));
     out.put::<S>(other);
     around_trigger(seen, out);
     first_pop(seen, out);

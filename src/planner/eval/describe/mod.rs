@@ -255,7 +255,7 @@ fn trigger_position<S: Simd>(simd: S, best: &Best<S>, heights: &Cells<S>, out: &
     for x in 0..WIDTH {
         let chosen = best.column.simd_eq(x as u16) & nonzero::<S>(best.need);
         let rim = heights[x.saturating_sub(1)].max(heights[(x + 1).min(WIDTH - 1)]);
-        here[x] = only(simd, chosen, splat(simd, 1));
+        here[x] = lanes::flag(simd, chosen);
         row |= only(simd, chosen, heights[x]);
         well |= only(simd, chosen, rim.saturating_sub(heights[x]));
     }
