@@ -8,6 +8,7 @@ use super::conditions::Conditions;
 use crate::base::clock::Deadline;
 use crate::base::random::Random;
 use crate::puyo::{Board, Cell, Colour, Pair, VISIBLE, WIDTH};
+use std::collections::HashMap;
 
 /// A field with this many empty cells that a pair can get to is taken as safe.
 const SAFE_ROOM: usize = 22;
@@ -46,8 +47,10 @@ pub(super) fn of(
             PairOutcome::Open(after) => board = after,
         }
     }
-    let first = NextPairOdds::at(&board, conditions);
-    let game = |game| play_on(&first, conditions, Random::stream(seed, &[game]), deadline);
+    // The games often meet the same boards.
+    let mut known = HashMap::new();
+    let game =
+        |game| play_on(board, &mut known, conditions, Random::stream(seed, &[game]), deadline);
     Ok((0..GAMES).map(game).sum::<Result<f32, _>>()? / GAMES as f32)
 }
 
@@ -78,22 +81,22 @@ impl NextPairOdds {
 /// The chance of losing along one sampled game. The game follows only pairs that leave it open, and is
 /// weighted by how likely those pairs were. So 16 games can measure a chance far below 1 in 16.
 fn play_on(
-    first: &NextPairOdds,
+    mut board: Board,
+    known: &mut HashMap<Board, NextPairOdds>,
     conditions: &Conditions,
     mut random: Random,
     deadline: Deadline,
 ) -> Result<f32, OutOfTime> {
-    let (mut lost, mut weight, mut later) = (first.lost, 1.0, None);
-    for _ in 1..PAIRS {
-        let odds = later.as_ref().unwrap_or(first);
+    let (mut lost, mut weight) = (0.0, 1.0);
+    for _ in 0..PAIRS {
+        in_time(deadline)?;
+        let odds = known.entry(board).or_insert_with(|| NextPairOdds::at(&board, conditions));
+        lost += weight * odds.lost;
         weight *= odds.share * odds.open.len() as f32;
         if weight < NEGLIGIBLE {
             break;
         }
-        in_time(deadline)?;
-        let odds = NextPairOdds::at(&random.pick(&odds.open), conditions);
-        lost += weight * odds.lost;
-        later = Some(odds);
+        board = random.pick(&odds.open);
     }
     Ok(lost)
 }

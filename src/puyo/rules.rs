@@ -3,7 +3,7 @@
 use super::{Board, HEIGHT, Moves, Placement, VISIBLE, WIDTH};
 
 /// One game's variant of the rules.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
     /// The column in which pairs appear, and in which the game is lost.
     pub(crate) spawn: u8,

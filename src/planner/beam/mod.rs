@@ -5,6 +5,7 @@
 
 mod expand;
 mod prune;
+mod rated_boards;
 mod select;
 #[cfg(test)]
 mod tests;
@@ -22,6 +23,7 @@ use super::reward::{Goal, Reward};
 use crate::base::clock::Deadline;
 use crate::puyo::lanes::{BoardBatch, Cascade, MAX_LANES, PLANE_ROWS};
 use crate::puyo::{Board, Chain, Pair, Placement, Rules};
+use rated_boards::RatedBoards;
 use std::ops::Range;
 
 pub(crate) use prune::MoveSample;
@@ -116,6 +118,8 @@ pub(crate) struct Beam {
     values: Vec<u16>,
     cascade: Cascade,
     scratch: Scratch,
+    /// It is made when it is first needed.
+    rated: Option<RatedBoards>,
     ranking: select::Ranking,
 }
 
@@ -134,6 +138,7 @@ impl Beam {
             values: vec![0; MAX_CHILDREN + MAX_LANES],
             cascade: Cascade::new(),
             scratch: Scratch::new(),
+            rated: None,
             ranking: select::Ranking::default(),
         }
     }
@@ -172,11 +177,7 @@ impl Beam {
         self.deal(pairs);
         let is_pruned = self.prune(policy);
         self.expand(policy, pairs, is_pruned);
-        // Rating takes most of a search's time, so the clock is read before each chunk.
-        for chunk in chunks(&self.children) {
-            in_time(deadline)?;
-            self.rate(policy, chunk);
-        }
+        self.rate(policy, deadline)?;
         self.finish_rating(policy);
         self.select(policy);
         Ok(())
@@ -191,8 +192,20 @@ impl Beam {
         }
     }
 
-    fn rate(&mut self, Policy { conditions, evaluator, .. }: &Policy, chunk: Range<usize>) {
-        evaluator.rate(conditions, &self.children, chunk, &mut self.scratch, &mut self.values);
+    /// Rating takes most of a search's time, so the clock is read before each chunk.
+    fn rate(&mut self, policy: &Policy, deadline: Deadline) -> Result<(), OutOfTime> {
+        let Self { children, values, scratch, rated, .. } = self;
+        let Policy { conditions, evaluator, .. } = *policy;
+        let mut rate = |boards: &Children, chunk: Range<usize>, values: &mut [u16]| {
+            evaluator.rate(conditions, boards, chunk, scratch, values);
+        };
+        // A move policy needs the notes on each board too, and the other evaluators are quick.
+        if let Evaluator::Network(network) = evaluator {
+            let rated = rated.get_or_insert_with(RatedBoards::new);
+            return rated.rate((conditions, network), (children, values), deadline, rate);
+        }
+        chunks(children)
+            .try_for_each(|chunk| in_time(deadline).map(|()| rate(children, chunk, values)))
     }
 
     /// Takes the form's cost off the values, and notes their unit.
@@ -227,7 +240,7 @@ impl Beam {
     /// Gives the roots their values, where no pair is to be placed first.
     pub(crate) fn rate_roots(&mut self, policy: &Policy) {
         self.roots_as_children();
-        chunks(&self.children).for_each(|chunk| self.rate(policy, chunk));
+        self.rate(policy, Deadline::NEVER).expect("there is no deadline");
         self.finish_rating(policy);
         self.entries.iter_mut().zip(&self.values).for_each(|(entry, &value)| entry.value = value);
         self.notes.len = 0;

@@ -139,3 +139,29 @@ fn pruning_makes_few_moves_yet_keeps_the_best_board_and_every_chain_on_every_lev
         }
     }
 }
+
+#[test]
+fn a_beam_that_has_rated_boards_before_gives_the_values_of_a_new_one() {
+    let usual = Conditions::new(Rules::TSU, Colour::ALL[..4].to_vec(), false);
+    let evaluators = [&*weights::NETWORK, &*weights::LONG].map(Evaluator::from);
+    let (boards, _) = positions(&usual, &evaluators[0]);
+    // Every board is there twice.
+    let boards = [&boards[..], &boards[..]].concat();
+    let others = [
+        Conditions::new(Rules { spawn: 3, ..Rules::TSU }, usual.colours.clone(), false),
+        Conditions::new(Rules::TSU, Colour::ALL.to_vec(), false),
+    ];
+    let mut beam = Beam::new();
+    for conditions in [&usual, &others[0], &others[1], &usual] {
+        for evaluator in &evaluators {
+            beam.reset(1);
+            boards.iter().for_each(|board| beam.add_root(board, 0, 0));
+            beam.rate_roots(&policy(conditions, evaluator));
+            let mut plain = vec![0; beam.values.len()];
+            for chunk in chunks(&beam.children) {
+                evaluator.rate(conditions, &beam.children, chunk, &mut Scratch::new(), &mut plain);
+            }
+            assert_eq!(beam.values[..boards.len()], plain[..boards.len()]);
+        }
+    }
+}

@@ -8,6 +8,7 @@ use super::features::{self, Block, Detail};
 use crate::puyo::lanes::{self, MAX_LANES};
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use serde::{Deserialize, Serialize};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// The first layer is made of groups of this many units.
 pub(crate) const UNITS_PER_GROUP: usize = 48;
@@ -103,6 +104,8 @@ type SecondSums<S> = [[<S as Simd>::i32s; 2]; SECOND];
 /// The network in fixed point.
 #[derive(Clone, Debug)]
 pub(crate) struct Network {
+    /// No other network of this process has it, but for its clones.
+    pub(in crate::planner) id: u64,
     groups: Vec<UnitGroup>,
     second_bias: [i32; SECOND],
     last: [i32; SECOND],
@@ -120,10 +123,12 @@ struct UnitGroup {
 
 impl Network {
     pub(crate) fn new(layers: &Layers) -> Self {
+        static MADE: AtomicU64 = AtomicU64::new(0);
         let Layers([first, second, last]) = layers;
         let units = OUTPUT_POINTS / POINTS_PER_UNIT * (1 << OUTPUT_SHIFT) as f32;
         let starts = (0..layers.units()).step_by(UNITS_PER_GROUP);
         Self {
+            id: MADE.fetch_add(1, Ordering::Relaxed),
             groups: starts.map(|start| UnitGroup::new(first, second, start)).collect(),
             second_bias: std::array::from_fn(|unit| {
                 (second[layers.units()][unit] * SECOND_ONE * ACTIVE_ONE) as i32
@@ -235,6 +240,6 @@ impl UnitGroup {
 }
 
 #[inline(always)]
-pub(super) fn broadcast<S: Simd>(simd: S, two: u32) -> S::i16s {
+pub(in crate::planner) fn broadcast<S: Simd>(simd: S, two: u32) -> S::i16s {
     S::u32s::splat(simd, two).bitcast()
 }

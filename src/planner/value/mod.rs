@@ -13,7 +13,7 @@ mod tree;
 
 use super::beam::Beam;
 use super::budget::Meter;
-use super::form::Form;
+use super::form::{self, Form};
 use super::workers::Workers;
 use super::{Candidate, Position, Settings};
 use crate::puyo::Board;
@@ -59,7 +59,8 @@ pub(super) fn search(
 fn forms_to_try(settings: &Settings, board: &Board) -> impl Iterator<Item = Option<usize>> {
     let wanted = settings.form.as_ref().filter(|form| form.missing(board).is_some());
     let fits = |form: &Form| form.missing(board) == Some(0) && wanted.is_none_or(|it| it == form);
-    let finished = game::FORMS.iter().position(fits);
+    // On stairs the race plays better.
+    let finished = game::FORMS.iter().position(fits).filter(|&it| form::BUILT_IN[it].0 != "stairs");
     wanted.is_none().then_some(None).into_iter().chain(finished.map(Some))
 }
 
