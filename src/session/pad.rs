@@ -10,7 +10,7 @@ use crate::profile::puyo::GameName;
 use serde::{Deserialize, Serialize};
 
 /// It is raised whenever the solver comes to choose other routes.
-const SOLVER: u32 = 2;
+const SOLVER: u32 = 3;
 
 pub(crate) type PadLog = LogOf<PadHeader>;
 

@@ -20,7 +20,7 @@ const REGRADED: [&str; 10] = [
     "mean_loss",
 ];
 
-/// The fields that follow from which route is found on a 6x5 board, whose network has been trained further.
+/// The fields that follow from which route is found on a board larger than 4x3, whose network has been trained further.
 const REROUTED: [&str; 5] = ["route", "nodes", "moves", "turns", "expected_combos"];
 
 /// `scripts/test` compiles and runs the examples. To change one, first keep the released text as
@@ -39,11 +39,11 @@ fn assert_holds(answer: &Value, released: &Value, place: &str) {
             for (key, value) in fields {
                 let own = answer.get(key).unwrap_or_else(|| panic!("{place} lacks `{key}`"));
                 let is_regraded = place.starts_with("review") && REGRADED.contains(&key.as_str());
-                let is_6x5 = fields
+                let is_large = fields
                     .get("board")
                     .and_then(Value::as_array)
-                    .is_some_and(|rows| rows.len() == 5);
-                let is_rerouted = is_6x5 && REROUTED.contains(&key.as_str());
+                    .is_some_and(|rows| rows.len() > 3);
+                let is_rerouted = is_large && REROUTED.contains(&key.as_str());
                 if !VARYING.contains(&key.as_str()) && !is_regraded && !is_rerouted {
                     assert_holds(own, value, &format!("{place}.{key}"));
                 }

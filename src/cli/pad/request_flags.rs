@@ -62,7 +62,7 @@ pub(super) struct SearchFlags {
     /// Search exhaustively, to prove that the route is the best
     #[arg(long)]
     exact: bool,
-    /// The positions that the beam keeps at each step; each takes about 200 bytes [default: 3000 on 6x5, 12000 on other boards, or 5000 with goals]
+    /// The positions that the beam keeps at each step; each takes about 200 bytes [default: 2500 on 6x5, 12000 on other boards, or 5000 with goals]
     #[arg(long, value_name = "N")]
     beam_width: Option<usize>,
     #[command(flatten)]

@@ -11,7 +11,7 @@ use crate::pad::bits;
 /// The default width of a search with no time limit. With goals, each position takes longer to rate.
 const USUAL_WIDTH: usize = 12_000;
 /// The network for 6x5 boards has had the most training, and needs less.
-const USUAL_WIDTH_ON_6X5: usize = 3_000;
+const USUAL_WIDTH_ON_6X5: usize = 2_500;
 const USUAL_WIDTH_FOR_GOALS: usize = 5_000;
 /// A first pass this narrow has an answer within a millisecond or two.
 const FIRST_WIDTH: usize = 64;
