@@ -21,7 +21,7 @@ const REGRADED: [&str; 10] = [
 ];
 
 /// The fields that follow from which route is found on a board larger than 4x3, whose network has been trained further.
-const REROUTED: [&str; 5] = ["route", "nodes", "moves", "turns", "expected_combos"];
+const REROUTED: [&str; 5] = ["route", "moves", "turns", "cleared", "expected_combos"];
 
 /// `scripts/test` compiles and runs the examples. To change one, first keep the released text as
 /// another example.
@@ -36,15 +36,22 @@ fn the_released_examples_are_unchanged() {
 fn assert_holds(answer: &Value, released: &Value, place: &str) {
     match (released, answer) {
         (Value::Object(fields), _) => {
+            let rows = released["board"].as_array().map_or(0, Vec::len);
+            let is_solved = place.starts_with("pad solve");
+            let is_rerouted = is_solved && rows > 3;
             for (key, value) in fields {
                 let own = answer.get(key).unwrap_or_else(|| panic!("{place} lacks `{key}`"));
-                let is_regraded = place.starts_with("review") && REGRADED.contains(&key.as_str());
-                let is_large = fields
-                    .get("board")
-                    .and_then(Value::as_array)
-                    .is_some_and(|rows| rows.len() > 3);
-                let is_rerouted = is_large && REROUTED.contains(&key.as_str());
-                if !VARYING.contains(&key.as_str()) && !is_regraded && !is_rerouted {
+                let may_differ = VARYING.contains(&key.as_str())
+                    || place.starts_with("review") && REGRADED.contains(&key.as_str())
+                    || is_rerouted && REROUTED.contains(&key.as_str())
+                    // The beam rounds its ratings more coarsely, so it visits other positions.
+                    || is_solved && key == "nodes";
+                if is_rerouted && key == "combos" {
+                    assert!(
+                        own.as_u64() >= value.as_u64(),
+                        "{place}: {own} combos, and was {value}"
+                    );
+                } else if !may_differ {
                     assert_holds(own, value, &format!("{place}.{key}"));
                 }
             }
@@ -66,7 +73,7 @@ fn assert_holds(answer: &Value, released: &Value, place: &str) {
 }
 
 /// Each line of the fixture has a `command`, its `stdin`, and the `status` and `lines` that release
-/// 0.1.0 answered with. The searches' `nodes` make these a signature of both games' searches.
+/// 0.1.0 answered with. Their `nodes` make these a signature of the Puyo search.
 fn assert_answers_as_released(wanted: impl Fn(&str) -> bool) {
     let home = Home::new();
     let fixtures = std::fs::read_dir(fixture("")).unwrap().map(Result::unwrap);
