@@ -15,7 +15,7 @@ pub(super) struct Planning {
     /// How to search: classic, linear, instant, fast, default, max, versus, or a preset file. For Puzzle & Dragons, a preset of `pad solve` [default: default; against an opponent, versus]
     #[arg(long, value_name = "NAME|FILE")]
     preset: Option<String>,
-    /// Rate boards with this evaluator, in place of the preset's: links, valley, trigger, tidy, linear, network, score or long
+    /// Rate boards with this evaluator, in place of the preset's: links, valley, trigger, tidy, linear, network, score, long or length
     #[arg(long, value_name = "NAME")]
     evaluator: Option<EvaluatorName>,
     /// Rate boards with these weights, from `puyo tune` or `puyo train`

@@ -86,6 +86,8 @@ pub(super) struct Meter<'a> {
     enough: &'a dyn Fn() -> bool,
     nodes: u64,
     node_limit: u64,
+    /// The budget left the limit to the preset.
+    is_presets_limit: bool,
     /// The most steps that the first pass may take. It is limited only when a cut is repeated.
     pub first_pass_steps: usize,
     /// The steps that were finished, if the first pass was cut short.
@@ -109,9 +111,17 @@ impl<'a> Meter<'a> {
             enough,
             nodes: 0,
             node_limit: if cut.is_some() { 0 } else { limit.unwrap_or(u64::MAX) },
+            is_presets_limit: budget == Budget::default(),
             first_pass_steps: cut.map_or(usize::MAX, |cut| cut.steps),
             cut_after: None,
             left_before_round: deadline.left(),
+        }
+    }
+
+    /// For a search to which the preset gives a limit of its own. A limit in the budget stays.
+    pub(super) fn replace_presets_limit(&mut self, nodes: u64) {
+        if self.is_presets_limit {
+            self.node_limit = nodes;
         }
     }
 

@@ -1,7 +1,7 @@
 //! Chooses moves that build long chains.
 //!
 //! The planner extends the visible pairs with sampled ones, runs a beam search on each
-//! continuation, and combines their verdicts on the first move. In the usual solo game, most presets
+//! continuation, and combines their verdicts on the first move. In the usual solo game, the quick presets
 //! search by a value network instead. With a seed and a node budget its
 //! answer is the same on any processor and any number of threads.
 //!
@@ -32,6 +32,7 @@ mod race;
 mod reward;
 mod settings;
 mod setup;
+mod solo_race;
 #[cfg(test)]
 mod tests;
 mod value;
@@ -184,7 +185,7 @@ impl Planner {
         if settings.preset.versus().is_some() {
             settings.networks();
         }
-        if settings.preset.value_cost.is_some() {
+        if settings.preset.value_cost.is_some() || settings.preset.solo.is_some() {
             value::prepare();
         }
         let setups = Setups::new(&settings);
@@ -310,9 +311,11 @@ impl Planner {
         candidates: &[Candidate],
         meter: &mut Meter,
     ) -> Vec<usize> {
-        if let Some(order) =
-            value::search(&self.settings, position, candidates, &mut self.workers, meter)
-        {
+        let workers = &mut self.workers;
+        let solo = (self.setups.solo.as_ref())
+            .and_then(|setup| solo_race::search(setup, position, candidates, workers, meter))
+            .or_else(|| value::search(&self.settings, position, candidates, workers, meter));
+        if let Some(order) = solo {
             return order;
         }
         let setup = self.setups.at(position);
@@ -335,10 +338,10 @@ impl Planner {
         };
         match preset.method {
             Method::Race(race) => {
-                race::run(&search, race.under_garbage(position.garbage), &mut self.workers, meter)
+                race::run(&search, race.under_garbage(position.garbage), None, workers, meter)
             }
             Method::Versus(_) => unreachable!("`choose` hands this method to another search"),
-            Method::Vote(vote) => vote::run(&search, vote, &mut self.workers, meter),
+            Method::Vote(vote) => vote::run(&search, vote, workers, meter),
         }
     }
 

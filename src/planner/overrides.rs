@@ -39,7 +39,7 @@ impl Overrides<'_> {
         preset.fire_chain = self.fire_chain.or(preset.fire_chain);
         // An evaluator that the user chose is to play every move.
         if self.evaluator.is_some() || self.weights.is_some() {
-            preset.value_cost = None;
+            (preset.value_cost, preset.solo) = (None, None);
         }
         if let Some(evaluator) = self.evaluator {
             (preset.evaluator, settings.weights) = (evaluator, None);

@@ -6,9 +6,9 @@ use crate::files::text::typed_by_name;
 use crate::files::toml::{self, FormatError, require, within};
 use serde::{Deserialize, Serialize};
 
-/// Version 2 added the `[versus]` table, 3 added `moves` and the evaluator `score`, and 4 added
-/// `value_cost`. A preset is stored as the first version that holds it.
-const VERSION: i64 = 4;
+/// Version 2 added the `[versus]` table, 3 added `moves` and the evaluator `score`, 4 added `value_cost`,
+/// and 5 added `[solo]` and the evaluator `length`. A preset is stored as the first version that holds it.
+const VERSION: i64 = 5;
 /// The widest beam of a versus search.
 const WIDEST_VERSUS: usize = 64;
 
@@ -39,6 +39,8 @@ pub(crate) enum EvaluatorName {
     Long,
     /// The network of detailed features, with its move policy.
     Score,
+    /// As `Score`, but trained for the length of a chain.
+    Length,
 }
 
 typed_by_name!(EvaluatorName, "evaluator");
@@ -62,6 +64,7 @@ pub struct Preset {
     pub(super) nodes: Option<u64>,
     /// With this, the value network plays the games that it knows. Each board that it rates counts as this many nodes.
     pub(super) value_cost: Option<u64>,
+    pub(super) solo: Option<SoloRace>,
     pub(super) method: Method,
 }
 
@@ -92,6 +95,8 @@ struct StoredPreset {
     moves: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     value_cost: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solo: Option<SoloRace>,
 }
 
 /// The classic method: each continuation votes for the first move of its longest chain.
@@ -121,6 +126,33 @@ pub(crate) struct Race {
     /// The points taken off a candidate, times its chance of losing within the next few pairs.
     #[serde(default)]
     pub death_cost: f32,
+}
+
+/// The race for the usual solo game. Its keys stand in for those of the preset.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SoloRace {
+    pub evaluator: EvaluatorName,
+    pub width: usize,
+    pub moves: Option<f32>,
+    pub nodes: u64,
+    /// On a nearly full field, this share of a move's worth in the value search is added to its worth in the race.
+    #[serde(default)]
+    pub value_weight: f32,
+    pub race: Race,
+}
+
+impl SoloRace {
+    fn check(self) -> Result<(), FormatError> {
+        check_beam(self.width, self.moves)?;
+        within("value_weight", self.value_weight, 0.0..=10.0)?;
+        self.race.check()
+    }
+}
+
+fn check_beam(width: usize, moves: Option<f32>) -> Result<(), FormatError> {
+    within("width", width, 1..=MAX_BOARDS)?;
+    within("moves", moves.unwrap_or(1.0), 1.0..=22.0)
 }
 
 /// Moves are ranked by their chance of beating an opponent.
@@ -236,11 +268,12 @@ impl TryFrom<StoredPreset> for Preset {
             tidy_links,
             nodes,
             value_cost,
+            solo,
             ..
         } = stored;
         within("version", stored.version, 1..=VERSION)?;
-        within("width", width, 1..=MAX_BOARDS)?;
-        within("moves", moves.unwrap_or(1.0), 1.0..=22.0)?;
+        check_beam(width, moves)?;
+        solo.map_or(Ok(()), SoloRace::check)?;
         within("fire_chain", fire_chain.unwrap_or(1), 1..=19)?;
         within("tidy_links", tidy_links, 0..=19)?;
         within("value_cost", value_cost.unwrap_or(1), 1..=1_000_000)?;
@@ -268,6 +301,7 @@ impl TryFrom<StoredPreset> for Preset {
         };
         let is_race = matches!(method, Method::Race(_));
         require(is_race || value_cost.is_none(), "only a [race] can have `value_cost`; remove it")?;
+        require(is_race || solo.is_none(), "only a [race] can have [solo]; remove it")?;
         Ok(Self {
             evaluator,
             fire_at,
@@ -277,6 +311,7 @@ impl TryFrom<StoredPreset> for Preset {
             tidy_links,
             nodes,
             value_cost,
+            solo,
             method,
         })
     }
@@ -293,6 +328,7 @@ impl From<Preset> for StoredPreset {
             tidy_links,
             nodes,
             value_cost,
+            solo,
             method,
         } = preset;
         let (vote, race, versus) = match method {
@@ -301,6 +337,7 @@ impl From<Preset> for StoredPreset {
             Method::Versus(search) => (None, None, Some(search)),
         };
         let version = match (evaluator, moves, versus) {
+            _ if solo.is_some() || evaluator == EvaluatorName::Length => 5,
             _ if value_cost.is_some() => 4,
             (EvaluatorName::Score, ..) | (_, Some(_), _) => 3,
             (.., Some(_)) => 2,
@@ -319,6 +356,7 @@ impl From<Preset> for StoredPreset {
             versus,
             moves,
             value_cost,
+            solo,
         }
     }
 }
@@ -351,9 +389,12 @@ mod tests {
             ("/preset/nodes", Value::Null, "a race needs a limit"),
             ("/preset/race/discount", json!(7), "`discount` is 7"),
             ("/preset/value_cost", json!(0), "`value_cost` is 0"),
+            ("/preset/solo/width", json!(0), "`width` is 0"),
+            ("/preset/solo/value_weight", json!(-1), "`value_weight` is -1"),
+            ("/preset/solo/race/depth", json!(0), "`depth` is 0"),
             ("/colours", json!(9), "`colours` is 9"),
         ] {
-            let mut stored = json!(Settings::from(Preset::named("fast").unwrap()));
+            let mut stored = json!(Settings::from(Preset::named("default").unwrap()));
             *stored.pointer_mut(key).unwrap() = value;
             let error = serde_json::from_value::<Settings>(stored).unwrap_err().to_string();
             assert!(error.contains(words), "{key}: {error}");

@@ -9,7 +9,7 @@ use super::beam::{Beam, Policy};
 use super::budget::{Meter, OutOfTime, in_time};
 use super::preset::Race;
 use super::workers::Workers;
-use super::{Reward, Search, death_risk};
+use super::{Reward, Search, death_risk, value};
 use crate::base::clock::Deadline;
 use crate::base::random::Random;
 use crate::puyo::Board;
@@ -34,7 +34,20 @@ const DEPTH_UNDER_GARBAGE: usize = 4;
 const LOST: f32 = -200_000.0;
 const NO_REAL_CHAIN: f32 = 2000.0;
 
+/// The boards that the value search rates for a second opinion, and the nodes that take about as long.
+const OPINION_BOARDS: usize = 3000;
+const OPINION_NODES: u64 = 100_000;
+
+/// The value search's say in a race. It doesn't know the coming pairs, so it sees risks that the beams don't.
+#[derive(Clone, Copy)]
+pub(super) struct SecondOpinion<'a> {
+    pub game: &'a value::Game,
+    /// This share of a move's worth in the value search is added to its worth in the race.
+    pub weight: f32,
+}
+
 /// A candidate, and what is known of its worth.
+#[derive(Clone)]
 struct RatedMove {
     candidate: usize,
     /// The best boards once the visible pairs are placed.
@@ -45,14 +58,20 @@ struct RatedMove {
     first_estimate: f32,
     /// Points off for the chance that the move loses the game, once that has been worked out.
     risk_cost: Option<f32>,
+    /// Points from a second opinion.
+    bonus: f32,
     /// The worth on each continuation so far.
     results: Vec<f32>,
 }
 
 impl RatedMove {
+    fn adjusted(&self, worth: f32) -> f32 {
+        worth - self.risk_cost.unwrap_or(0.0) + self.bonus
+    }
+
     fn mean(&self) -> f32 {
         match self.results.len() {
-            0 => self.first_estimate - self.risk_cost.unwrap_or(0.0),
+            0 => self.adjusted(self.first_estimate),
             _ => mean(&self.results),
         }
     }
@@ -84,6 +103,7 @@ fn reward(search: &Search) -> Reward {
 pub(super) fn run(
     search: &Search,
     race: Race,
+    opinion: Option<SecondOpinion>,
     workers: &mut Workers,
     meter: &mut Meter,
 ) -> Vec<usize> {
@@ -95,6 +115,12 @@ pub(super) fn run(
             return moves.iter().map(|rated| rated.candidate).collect();
         }
     };
+    if let Some(opinion) = opinion {
+        match with_opinion(search, race, &moves, opinion, workers, meter) {
+            Some(rated) => moves = rated,
+            None => return moves.iter().map(|rated| rated.candidate).collect(),
+        }
+    }
     let mut out = moves.split_off(race.candidates.min(moves.len()));
     let crowded = search.candidates.iter().any(|candidate| candidate.after.count() >= CROWDED);
     let fewest = if crowded { FEWEST_WHEN_CROWDED } else { FEWEST_SAMPLES };
@@ -208,6 +234,7 @@ fn place_visible_pairs(
                 sure_chain,
                 first_estimate: sure_chain.max(beam.best_board_worth(line, reward)),
                 risk_cost: None,
+                bonus: 0.0,
                 results: Vec::new(),
             }
         };
@@ -256,6 +283,30 @@ fn measure_risks(
     }
 }
 
+/// The first round of a race with a second opinion. Returns the moves, best first, if the meter allows the round.
+fn with_opinion(
+    search: &Search,
+    race: Race,
+    moves: &[RatedMove],
+    SecondOpinion { game, weight }: SecondOpinion,
+    workers: &mut Workers,
+    meter: &mut Meter,
+) -> Option<Vec<RatedMove>> {
+    if !meter.allows_round() {
+        return None;
+    }
+    let tree = value::Tree::new(game, search.candidates, search.next, &mut workers.beams(1)[0]);
+    let worths = tree.search_whole(OPINION_BOARDS, workers, meter.deadline).ok()?;
+    let mut moves = moves.to_vec();
+    moves.iter_mut().for_each(|rated| rated.bonus = weight * worths[rated.candidate]);
+    moves.sort_by(by_mean);
+    if race.death_cost > 0.0 {
+        measure_risks(search, race, &mut moves, workers, meter).ok()?;
+    }
+    meter.count(OPINION_NODES);
+    Some(moves)
+}
+
 /// Plays every move on the same further continuations. An unfinished round changes nothing.
 fn round(
     search: &Search,
@@ -271,7 +322,7 @@ fn round(
     meter.count(nodes.max(1));
     for (index, worth) in (0..moves.len()).cycle().zip(worths) {
         let rated = &mut moves[index];
-        rated.results.push(worth - rated.risk_cost.unwrap_or(0.0));
+        rated.results.push(rated.adjusted(worth));
     }
     Ok(())
 }

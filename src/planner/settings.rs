@@ -6,7 +6,7 @@ use super::conditions::Conditions;
 use super::eval::weights::{self, Weights};
 use super::eval::{Classic, Evaluator};
 use super::form::Form;
-use super::preset::{EvaluatorName, Method};
+use super::preset::{EvaluatorName, Method, SoloRace};
 use super::reward::Goal;
 use super::versus::Networks;
 use crate::files::toml::within;
@@ -57,6 +57,7 @@ impl Settings {
             self.preset.evaluator = played.preset.evaluator;
             self.weights.clone_from(&played.weights);
             self.preset.value_cost = played.preset.value_cost.and(self.preset.value_cost);
+            self.preset.solo = played.preset.solo.and(self.preset.solo);
         }
         self
     }
@@ -83,6 +84,14 @@ impl Settings {
         Some(Self { preset, ..self.clone() })
     }
 
+    /// The settings of the solo race, if the preset has one.
+    pub(super) fn for_solo_race(&self) -> Option<Self> {
+        let SoloRace { evaluator, width, moves, race, .. } = self.preset.solo?;
+        let method = Method::Race(race);
+        let preset = Preset { evaluator, width, moves, method, ..self.preset.clone() };
+        Some(Self { preset, ..self.clone() })
+    }
+
     pub(super) fn evaluator(&self) -> Evaluator {
         match (&self.weights, self.preset.evaluator) {
             (Some(weights), _) => weights.into(),
@@ -94,6 +103,7 @@ impl Settings {
             (_, EvaluatorName::Network) => (&*weights::NETWORK).into(),
             (_, EvaluatorName::Long) => (&*weights::LONG).into(),
             (_, EvaluatorName::Score) => (&*weights::SCORE).into(),
+            (_, EvaluatorName::Length) => (&*weights::LENGTH).into(),
         }
     }
 

@@ -1,4 +1,4 @@
-//! The settings and the evaluator that a search uses, which depend on whether garbage is falling.
+//! The settings and the evaluator that a search uses, which depend on the kind of game.
 
 use super::beam::Policy;
 use super::conditions::Conditions;
@@ -17,12 +17,17 @@ pub(super) struct Setups {
     usual: Setup,
     /// `None` if falling garbage changes nothing.
     under_garbage: Option<Setup>,
+    pub solo: Option<Setup>,
 }
 
 impl Setups {
     pub(super) fn new(settings: &Settings) -> Self {
         let setup = |settings: Settings| Setup { evaluator: settings.evaluator(), settings };
-        Self { usual: setup(settings.clone()), under_garbage: settings.under_garbage().map(setup) }
+        Self {
+            usual: setup(settings.clone()),
+            under_garbage: settings.under_garbage().map(setup),
+            solo: settings.for_solo_race().map(setup),
+        }
     }
 
     pub(super) fn at(&self, position: &Position) -> &Setup {

@@ -159,7 +159,7 @@ fn each_preset_has_its_signature() {
     });
     assert_eq!(
         signatures,
-        ["d091f067c2a1eca8", "b694b97eed96d53e", "4fbc2fe538275fe2", "58b7084569cc5598"]
+        ["d091f067c2a1eca8", "b694b97eed96d53e", "aaeb511ba258b0c6", "cb6cad1974e05aaa"]
     );
 }
 

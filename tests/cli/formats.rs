@@ -38,6 +38,14 @@ fn version_1_presets_weights_and_forms_plan() {
 }
 
 #[test]
+fn a_version_5_preset_plays_by_its_solo_race() {
+    let line = "puyo plan RG.... RG YB --json --preset";
+    let plan = Home::new().feed(line, &[&fixture("race-v5.toml")], "").ok().lines();
+    // The preset's own race would stop after its first pass, of at most 22 moves after each of 22.
+    assert!(plan[0]["nodes"].as_u64().unwrap() >= 2000, "{}", plan[0]);
+}
+
+#[test]
 fn a_version_4_preset_plays_by_the_value_network() {
     let line = "puyo plan RG.... RG YB --nodes 1 --json --preset";
     let plan = Home::new().feed(line, &[&fixture("race-v4.toml")], "").ok().lines();

@@ -21,6 +21,26 @@ fn a_proven_route_replays_through_resolve_and_through_a_link() {
     assert_eq!(answer(&format!("resolve {}", links["dawnglare"].as_str().unwrap())), played);
 }
 
+/// A change that only reshapes the beam's code must keep these combos, moves, turns and nodes.
+#[test]
+fn the_beam_has_its_signature_on_each_size_of_board() {
+    for (request, signature) in [
+        (SMALL, [4, 8, 6, 2679]),
+        ("RBGRL/HRDBR/BLRHG/RGDRB", [4, 15, 9, 11_192]),
+        (USUAL, [8, 25, 18, 19_344]),
+        ("RBGRLDH/HRDBRGL/BLRHGRD/RGDRBLH/DRHLRBG/GHBDLGB", [13, 53, 37, 55_918]),
+        (&format!("{USUAL} --want row:R"), [7, 36, 23, 29_489]),
+        (&format!("{USUAL} --skyfall 20"), [8, 30, 23, 23_433]),
+    ] {
+        let best = answer(&format!("solve {request} --beam-width 200"));
+        assert_eq!(
+            ["combos", "moves", "turns", "nodes"].map(|key| &best[key]),
+            signature,
+            "{request}"
+        );
+    }
+}
+
 #[test]
 fn people_are_shown_the_route_and_each_wave() {
     let shown = Home::new().run("pad resolve LGGB/RRDG/DLRL 2,2:U").ok().out;

@@ -85,10 +85,11 @@ fn assert_answers_as_released(wanted: impl Fn(&str) -> bool) {
     assert!(cases.len() >= 10);
     for case in cases {
         let command = case["command"].as_str().unwrap();
-        // `fast` and `default` have changed. CHANGELOG.md has this upgrade step.
+        // `fast`, `default` and `max` have changed. CHANGELOG.md has this upgrade step.
         let mut upgraded = command
             .replace("--preset fast", "--preset fast-v1.toml")
-            .replace("--preset default", "--preset default-v1.toml");
+            .replace("--preset default", "--preset default-v1.toml")
+            .replace("--preset max", "--preset max-v1.toml");
         if command.starts_with("review") && !command.contains("--preset") {
             upgraded += " --preset default-v1.toml";
         }

@@ -120,6 +120,7 @@ fn array_as_toml(key: &str, layers: &[Layer]) -> String {
 const NETWORK_FILE: &str = include_str!("../../../config/weights/network.toml");
 const LONG_FILE: &str = include_str!("../../../config/weights/long.toml");
 const SCORE_FILE: &str = include_str!("../../../config/weights/score.toml");
+const LENGTH_FILE: &str = include_str!("../../../config/weights/length.toml");
 const WIN_FILE: &str = include_str!("../../../config/weights/win.toml");
 
 pub(crate) static NETWORK: LazyLock<Weights> =
@@ -127,11 +128,8 @@ pub(crate) static NETWORK: LazyLock<Weights> =
 /// The network that was trained for the length of a chain, not its score.
 pub(crate) static LONG: LazyLock<Weights> =
     LazyLock::new(|| Weights::Network(built_in_network(LONG_FILE)));
-pub(crate) static SCORE: LazyLock<Weights> = LazyLock::new(|| {
-    let (network, policy) =
-        SCORE_FILE.split_once("policy =").expect("tests use all built-in weights");
-    Weights::Guided(Guided { network: built_in_network(network), policy: built_in_network(policy) })
-});
+pub(crate) static SCORE: LazyLock<Weights> = LazyLock::new(|| built_in_guided(SCORE_FILE));
+pub(crate) static LENGTH: LazyLock<Weights> = LazyLock::new(|| built_in_guided(LENGTH_FILE));
 pub(crate) static WIN: LazyLock<WinNetwork> = LazyLock::new(|| built_in_network(WIN_FILE));
 /// The network whose estimates the win network takes as inputs.
 pub(crate) static SOLO: LazyLock<Network> =
@@ -143,6 +141,11 @@ pub(crate) static DIGGING: LazyLock<Weights> =
 
 fn built_in_linear(file: &str) -> Weights {
     Weights::from_toml(file).expect("tests use all built-in weights")
+}
+
+fn built_in_guided(file: &str) -> Weights {
+    let (network, policy) = file.split_once("policy =").expect("tests use all built-in weights");
+    Weights::Guided(Guided { network: built_in_network(network), policy: built_in_network(policy) })
 }
 
 /// The TOML reader would take longer over a network than a short search does. The array that `to_toml`
@@ -162,6 +165,7 @@ mod tests {
         assert!(*NETWORK == Weights::from_toml(NETWORK_FILE).unwrap());
         assert!(*LONG == Weights::from_toml(LONG_FILE).unwrap());
         assert!(*SCORE == Weights::from_toml(SCORE_FILE).unwrap());
+        assert!(*LENGTH == Weights::from_toml(LENGTH_FILE).unwrap());
         assert!(Weights::Win(WIN.clone()) == Weights::from_toml(WIN_FILE).unwrap());
     }
 

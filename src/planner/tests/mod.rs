@@ -1,3 +1,4 @@
+mod solo_race;
 mod time_limits;
 mod versus;
 
@@ -27,10 +28,12 @@ fn quick(more: &str) -> Settings {
 
 /// A preset as release 0.1.0 had it.
 fn released(preset: &str) -> Settings {
-    if preset != "fast" {
-        return settings(preset);
-    }
-    let source = include_str!("../../../tests/fixtures/fast-v1.toml");
+    let source = match preset {
+        "fast" => include_str!("../../../tests/fixtures/fast-v1.toml"),
+        "default" => include_str!("../../../tests/fixtures/default-v1.toml"),
+        "max" => include_str!("../../../tests/fixtures/max-v1.toml"),
+        _ => return settings(preset),
+    };
     Preset::from_toml(source).unwrap().into()
 }
 

@@ -82,6 +82,12 @@ fn a_cut_in_the_value_search_is_repeated_from_its_nodes() {
 }
 
 #[test]
+fn a_cut_in_the_solo_race_or_its_second_opinion_is_repeated_from_its_nodes() {
+    let position = position(solo_race::NEARLY_FULL, &["GR", "BY"]);
+    assert!(cut_everywhere(&solo_race::small_solo(), &position, 2) >= 1);
+}
+
+#[test]
 fn a_cut_while_risks_are_measured_is_repeated_from_its_nodes() {
     let nearly_lost = position(&format!("#..###/#..###{}", "/######".repeat(10)), &["YB"]);
     assert!(cut_everywhere(&small(SMALL_RACE), &nearly_lost, 1) >= 4);

@@ -33,7 +33,7 @@ pub(super) static FORMS: LazyLock<[Form; 3]> = LazyLock::new(|| {
     form::BUILT_IN.map(|it| Form::from_toml(it.1).expect("a test reads each form"))
 });
 
-pub(super) struct Game {
+pub(in crate::planner) struct Game {
     pub conditions: Conditions,
     pub favours_length: bool,
     /// The place in `FORMS` of a form that is to be kept.
@@ -51,6 +51,15 @@ pub(super) enum Outcome<B> {
 impl Game {
     /// `None` if the network doesn't know this game, or this goal.
     pub(super) fn of(settings: &Settings, position: &Position) -> Option<Self> {
+        let has_aim = settings.preset.race()?.reward().aim > 0;
+        Self::with_any_aim(settings, position).filter(|_| !has_aim)
+    }
+
+    /// As `of`, but an aim is ignored.
+    pub(in crate::planner) fn with_any_aim(
+        settings: &Settings,
+        position: &Position,
+    ) -> Option<Self> {
         let (preset, conditions) = (&settings.preset, Conditions::seen(position, settings.colours));
         let Rules { spawn, death_row, hidden_pops, ceilings, .. } = conditions.rules;
         let knows_game = conditions.colours.len() == COLOURS
@@ -58,11 +67,10 @@ impl Game {
             && (spawn, hidden_pops) == (Rules::TSU.spawn, false)
             && (10..=Rules::TSU.death_row).contains(&death_row)
             && ceilings.iter().all(|&ceiling| ceiling >= 7);
-        let Reward { favour_length, aim, .. } = preset.race()?.reward();
+        let favour_length = preset.race()?.reward().favour_length;
         // The network builds for as long as that pays, so it is no guide to a lower goal.
         let knows_goal = preset.fire_at as f32 >= Goal::POINTS
             && preset.fire_chain.is_none()
-            && aim == 0
             && [0.0, 1.0].contains(&favour_length);
         (knows_game && knows_goal).then_some(Self {
             conditions,

@@ -17,9 +17,9 @@ use super::form::{self, Form};
 use super::workers::Workers;
 use super::{Candidate, Position, Settings};
 use crate::puyo::Board;
-use game::Game;
+pub(super) use game::Game;
 use std::sync::LazyLock;
-use tree::Tree;
+pub(super) use tree::Tree;
 
 /// The network can't tell poor fields apart, and would tidy one for ever. To it, most fields that people build
 /// are poor. From the least of these numbers of pieces on, a good field is worth more than an empty one by

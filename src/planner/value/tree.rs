@@ -116,7 +116,7 @@ struct Branch {
     pair: u8,
 }
 
-pub(super) struct Tree<'a> {
+pub(in crate::planner) struct Tree<'a> {
     game: &'a Game,
     /// The visible pairs after the falling one, by their places in `PAIRS`.
     known: Vec<usize>,
@@ -143,7 +143,7 @@ pub(super) fn mean(worths: ByPair, chances: ByPair) -> f32 {
 
 impl<'a> Tree<'a> {
     /// Rates what each candidate leaves. `next` has the visible pairs after the falling one.
-    pub(super) fn new(
+    pub(in crate::planner) fn new(
         game: &'a Game,
         candidates: &[Candidate],
         next: &[Pair],
@@ -165,9 +165,8 @@ impl<'a> Tree<'a> {
         workers: &mut Workers,
         meter: &mut Meter,
     ) -> Vec<f32> {
-        let (mut worths, mut counted) = (self.worths(), 0);
+        let mut counted = 0;
         while counted == 0 || (counted < MOST_BOARDS && meter.allows_round()) {
-            self.weigh(&worths);
             let wanted = self.most_wanted();
             if wanted.is_empty() {
                 break;
@@ -182,10 +181,25 @@ impl<'a> Tree<'a> {
             // A round counts even if it meets only known boards, or the count would not repeat this search.
             meter.count(cost * (self.boards() - counted).max(1) as u64);
             counted = self.boards();
-            self.back_up();
-            worths = self.worths();
         }
-        worths
+        self.worths()
+    }
+
+    /// The worths once at least this many boards are rated. It gives no answer if the deadline comes first.
+    pub(in crate::planner) fn search_whole(
+        mut self,
+        boards: usize,
+        workers: &mut Workers,
+        deadline: Deadline,
+    ) -> Result<Vec<f32>, OutOfTime> {
+        while self.boards() < boards {
+            let wanted = self.most_wanted();
+            if wanted.is_empty() {
+                break;
+            }
+            self.expand(&wanted, workers, deadline)?;
+        }
+        Ok(self.worths())
     }
 
     fn boards(&self) -> usize {
@@ -206,13 +220,14 @@ impl<'a> Tree<'a> {
             .collect()
     }
 
-    /// Works out every node's weights, given the worths of the first moves.
-    fn weigh(&mut self, worths: &[f32]) {
+    /// Works out every node's weights.
+    fn weigh(&mut self) {
+        let worths = self.worths();
         for layer in &mut self.layers {
             layer.weights.clear();
             layer.weights.resize(layer.boards.len(), [0.0; _]);
         }
-        let mut sorted = worths.to_vec();
+        let mut sorted = worths.clone();
         sorted.sort_by(|a, b| b.total_cmp(a));
         let (best, second, chances) = (sorted[0], sorted[1.min(sorted.len() - 1)], self.chances(0));
         for (&edge, worth) in self.moves.iter().zip(worths) {
@@ -233,7 +248,8 @@ impl<'a> Tree<'a> {
     }
 
     /// The branches for the next round.
-    fn most_wanted(&self) -> Vec<Branch> {
+    fn most_wanted(&mut self) -> Vec<Branch> {
+        self.weigh();
         let count = FEWEST_EXPANSIONS + self.expansions / GROWTH;
         // Most branches weigh far too little ever to be chosen, and are not even listed.
         let least = 1e-5 / (self.expansions + FEWEST_EXPANSIONS) as f32;
@@ -255,7 +271,7 @@ impl<'a> Tree<'a> {
         wanted
     }
 
-    /// After an error the tree is of no more use.
+    /// After an error the worths of the first moves are as they were, but the tree can grow no more.
     fn expand(
         &mut self,
         wanted: &[Branch],
@@ -288,6 +304,7 @@ impl<'a> Tree<'a> {
         for layer in &mut self.layers {
             layer.worths.extend(rated.by_ref().take(layer.boards.len() - layer.worths.len()));
         }
+        self.back_up();
         Ok(())
     }
 
