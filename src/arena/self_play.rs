@@ -2,7 +2,7 @@
 
 use crate::base::random::Random;
 use crate::planner::placements_simulated;
-use crate::planner::{Budget, Planner, Position};
+use crate::planner::{Budget, History, Planner, Position};
 use crate::puyo::queue::Queue;
 use crate::puyo::{Board, Chain, Game, Rules};
 
@@ -40,12 +40,13 @@ pub(crate) fn play(
 ) -> Option<Outcome> {
     let mut random = Random::stream(queue.id, &[]);
     let mut game = Game::new(Rules::TSU, Board::EMPTY, queue.clone());
-    let (mut best, mut nodes) = (Chain::default(), 0);
+    let (mut best, mut nodes, mut history) = (Chain::default(), 0, History::default());
     while game.turn() < options.max_pairs && !game.is_lost() {
         if abandon() {
             return None;
         }
-        let position = Position::new(game.board(), &game.visible(options.visible));
+        history.add_turn(&game.board(), 0);
+        let position = history.position(Rules::TSU, game.board(), &game.visible(options.visible));
         let Ok(plan) = planner.plan(&Position { garbage: options.garbage, ..position }, budget)
         else {
             break;

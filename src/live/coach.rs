@@ -3,7 +3,7 @@
 use super::messages::{Action, Advice, Event, Hint, Limits, PAIRS_SHOWN, Player, Report, Waiting};
 use super::route::Steering;
 use super::versus::{self, is_same_threat};
-use crate::planner::{GarbageRate, PlanError, Position};
+use crate::planner::{History, PlanError, Position};
 use crate::profile::Profile;
 use crate::puyo::versus::Situation;
 use crate::puyo::{Board, Pair, Placement, Rules};
@@ -59,7 +59,7 @@ struct Round {
 pub(crate) struct Coach {
     rules: Rules,
     moves: MoveTracker,
-    garbage: GarbageRate,
+    history: History,
     /// The oldest first. A slow planner may leave several waiting.
     turns: VecDeque<OpenTurn>,
     /// About the turn to come.
@@ -123,7 +123,7 @@ impl Coach {
         Self {
             rules,
             moves: MoveTracker::new(profile, rules),
-            garbage: GarbageRate::default(),
+            history: History::default(),
             turns: VecDeque::new(),
             ahead: None,
             unlogged: Vec::new(),
@@ -154,7 +154,7 @@ impl Coach {
     fn follow(&mut self, event: MoveEvent) {
         match (event, self.turns.back_mut()) {
             (MoveEvent::BoardRead(finding), _) => {
-                self.garbage.add_turn(finding.garbage);
+                self.history.add_turn(&finding.board, finding.garbage);
                 self.totals.count(&finding);
                 if let Some(round) = &mut self.versus {
                     round.tracker.turn_began(self.now, &finding);
@@ -191,11 +191,9 @@ impl Coach {
     }
 
     fn ask(&mut self, board: Board, pairs: &[Pair]) -> Question {
-        let (garbage, versus) = (self.garbage.per_hundred_pairs(), self.situation());
         let position = Position {
-            garbage,
-            versus,
-            ..Position::under(self.rules.surviving(&board), board, pairs)
+            versus: self.situation(),
+            ..self.history.position(self.rules.surviving(&board), board, pairs)
         };
         self.jobs += 1;
         self.actions.push(Action::Think { job: self.jobs, position: position.clone() });

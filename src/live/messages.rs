@@ -99,7 +99,7 @@ impl Advice {
             took,
         } = self;
         ranking.truncate(RANKS_LOGGED);
-        let Position { pairs, allowed, garbage, versus, .. } = position;
+        let Position { pairs, allowed, garbage, waited, versus, .. } = position;
         let win_chance = win_chances.first().copied();
         TurnRecord {
             turn: 0,
@@ -117,6 +117,7 @@ impl Advice {
                 allowed,
                 nodes,
                 garbage,
+                waited,
                 fires,
                 expected,
                 ranking,

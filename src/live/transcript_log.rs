@@ -3,7 +3,7 @@
 
 use super::Steering;
 use super::messages::Advice;
-use crate::planner::{Budget, GarbageRate, Planner, Position, Settings};
+use crate::planner::{Budget, History, Planner, Position, Settings};
 use crate::profile::VersusScreen;
 use crate::puyo::Board;
 use crate::session::{End, Header, Log, TurnRecord};
@@ -56,22 +56,21 @@ pub(crate) fn log_of(
     let mut header = Header::new(String::new(), profile, settings, rules);
     header.hint = true;
     let mut log = Log { header, turns: Vec::new(), end: None };
-    let (mut end, mut garbage, mut last) = (End::default(), GarbageRate::default(), None);
+    let (mut end, mut history, mut last) = (End::default(), History::default(), None);
     for (index, this) in moves.iter().enumerate() {
         if !go_on() {
             return log;
         }
         let finding = finding(last, this);
-        garbage.add_turn(finding.garbage);
+        history.add_turn(&finding.board, finding.garbage);
         end.count(&Finding { last: None, ..finding.clone() });
         end.add(this.turn.chain());
         let following = moves.get(index + 1).filter(|next| next.start.is_none());
         let next = following.map(|next| next.turn.pair).or(this.next);
         let pairs: Vec<_> = [this.turn.pair].into_iter().chain(next).collect();
         let position = Position {
-            garbage: garbage.per_hundred_pairs(),
             versus: situations.as_ref().map(|situations| situations[index].clone()),
-            ..Position::under(rules.surviving(&finding.board), finding.board, &pairs)
+            ..history.position(rules.surviving(&finding.board), finding.board, &pairs)
         };
         // A line needs advice, and there is none for a board on which the rules allow no move.
         let advice = Advice::seek(&mut planner, &position, Budget::nodes(ADVICE_NODES), &|| false);

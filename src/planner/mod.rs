@@ -23,8 +23,8 @@ pub(crate) mod conditions;
 mod death_risk;
 pub(crate) mod eval;
 pub(crate) mod form;
-mod garbage_rate;
 mod garbage_safety;
+mod history;
 mod outlook;
 mod overrides;
 pub(crate) mod preset;
@@ -42,7 +42,7 @@ pub(crate) mod workers;
 
 pub use budget::Budget;
 pub(crate) use budget::placements_simulated;
-pub(crate) use garbage_rate::GarbageRate;
+pub(crate) use history::History;
 pub(crate) use overrides::{Overrides, load_preset, load_weights};
 pub use preset::Preset;
 pub(crate) use reward::Reward;
@@ -78,6 +78,8 @@ pub struct Position {
     pub(crate) allowed: Moves,
     /// The pieces of garbage that have lately fallen for each hundred pairs.
     pub(crate) garbage: u32,
+    /// The latest turns in a row that started on a field at least half full.
+    pub(crate) waited: u32,
     /// In a versus game, the opponent and the trays.
     pub(crate) versus: Option<Situation>,
 }
@@ -90,7 +92,7 @@ impl Position {
 
     pub(crate) fn under(rules: Rules, board: Board, pairs: &[Pair]) -> Self {
         let allowed = rules.moves(&board);
-        Self { board, pairs: pairs.to_vec(), rules, allowed, garbage: 0, versus: None }
+        Self { board, pairs: pairs.to_vec(), rules, allowed, garbage: 0, waited: 0, versus: None }
     }
 }
 

@@ -139,6 +139,8 @@ pub(crate) struct SoloRace {
     /// On a nearly full field, this share of a move's worth in the value search is added to its worth in the race.
     #[serde(default)]
     pub value_weight: f32,
+    /// After this many turns on a field that is at least half full, each further turn makes waiting cost more.
+    pub patience: Option<u32>,
     pub race: Race,
 }
 

@@ -17,6 +17,9 @@ const GAIN_PER_PIECE: f32 = 0.0007;
 /// The value network has a say from this many pieces on. There a beam, which knows its continuation,
 /// most underrates the risk of losing the trigger.
 const NEARLY_FULL: usize = 60;
+/// Each turn past the preset's patience takes this much off the discount, for at most this many turns.
+const DISCOUNT_PER_LATE_TURN: f32 = 0.002;
+const MOST_LATE_TURNS: u32 = 35;
 
 /// The indices of the candidates, best first. `None` if the position is one for another search.
 pub(super) fn search(
@@ -28,13 +31,15 @@ pub(super) fn search(
 ) -> Option<Vec<usize>> {
     let (settings, solo) = (&setup.settings, setup.settings.preset.solo?);
     let game = value::Game::with_any_aim(settings, position)?;
-    let policy = setup.policy(&game.conditions, position);
+    let mut policy = setup.policy(&game.conditions, position);
     let suits = game.conditions.is_standard()
         && policy.form.is_none()
         && is_good(&position.board, candidates, &policy, &mut workers.beams(1)[0]);
     if !suits {
         return None;
     }
+    let late = solo.patience.map_or(0, |patience| position.waited.saturating_sub(patience));
+    policy.reward.as_mut()?.discount -= DISCOUNT_PER_LATE_TURN * late.min(MOST_LATE_TURNS) as f32;
     meter.replace_presets_limit(solo.nodes);
     let search = Search {
         policy,

@@ -52,6 +52,9 @@ pub(crate) struct Search {
     pub nodes: u64,
     /// The pieces of garbage that it expected for each hundred pairs.
     pub garbage: u32,
+    /// The latest turns in a row that started on a field at least half full.
+    #[serde(default)]
+    pub waited: u32,
     /// The chain that the move fires.
     pub fires: Chain,
     /// The chain that the board was heading for.
@@ -125,10 +128,11 @@ impl TurnRecord {
     }
 
     pub(crate) fn position(&self, rules: Rules) -> Position {
-        let Search { pairs, allowed, garbage, versus, .. } = &self.search;
+        let Search { pairs, allowed, garbage, waited, versus, .. } = &self.search;
         Position {
             allowed: *allowed,
             garbage: *garbage,
+            waited: *waited,
             versus: versus.clone(),
             ..Position::under(rules.surviving(&self.board), self.board, pairs)
         }

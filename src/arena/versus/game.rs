@@ -2,7 +2,7 @@
 
 use crate::arena::duel::frames::Frames;
 use crate::arena::duel::program::{Forfeit, Program};
-use crate::planner::{Budget, GarbageRate, Plan, Planner, Position, Settings};
+use crate::planner::{Budget, History, Plan, Planner, Position, Settings};
 use crate::puyo::versus::{Ending, Event, Versus, timing};
 use crate::puyo::{Placement, Rules};
 
@@ -64,7 +64,7 @@ pub(crate) struct PlayedTurn {
 pub(crate) struct SideRecord {
     pub turns: Vec<PlayedTurn>,
     pub cpu: Duration,
-    garbage: GarbageRate,
+    history: History,
     /// The garbage that fell after the last pair.
     fallen: u32,
     /// An outside program's CPU time when the game began.
@@ -121,13 +121,12 @@ impl Table<'_> {
     fn follow(&mut self, side: usize, event: &Event, record: &mut SideRecord) {
         match event {
             Event::Dealt => {
-                record.garbage.add_turn(std::mem::take(&mut record.fallen) as usize);
                 let (board, pairs) =
                     (self.versus.game(side).board(), self.versus.known_pairs(side));
+                record.history.add_turn(&board, std::mem::take(&mut record.fallen) as usize);
                 let position = Position {
-                    garbage: record.garbage.per_hundred_pairs(),
                     versus: Some(self.versus.situation(side)),
-                    ..Position::new(board, &pairs)
+                    ..record.history.position(Rules::TSU, board, &pairs)
                 };
                 let plan = self.plan(side, &position, &mut record.cpu);
                 record.turns.push(PlayedTurn { position, plan, placement: None });

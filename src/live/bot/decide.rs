@@ -80,7 +80,7 @@ impl Bot {
             (self.phase, self.falling) = (Phase::Watching, None);
             return;
         }
-        self.garbage_rate.add_turn(finding.garbage);
+        self.history.add_turn(&finding.board, finding.garbage);
         self.totals.count(&finding);
         self.versus.iter_mut().for_each(|versus| versus.turn_began(current.began, &finding));
         let done = self.limits.are_reached_by(&self.totals);
@@ -110,12 +110,10 @@ impl Bot {
     }
 
     fn think(&mut self, board: Board, pairs: &[Pair], allowed: Moves) {
-        let garbage = self.garbage_rate.per_hundred_pairs();
         let position = Position {
             allowed,
-            garbage,
             versus: self.situation(),
-            ..Position::under(self.rules.surviving(&board), board, pairs)
+            ..self.history.position(self.rules.surviving(&board), board, pairs)
         };
         let job = self.next_job();
         self.actions.push(Action::Think { job, position: position.clone() });

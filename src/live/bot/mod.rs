@@ -15,7 +15,7 @@ use super::messages::{Action, Command, Event, Limits, Player, Waiting};
 use super::route::{Start, Steering};
 use super::versus;
 use crate::base::clock::ms;
-use crate::planner::GarbageRate;
+use crate::planner::History;
 use crate::profile::Profile;
 use crate::tracker::{Finding, LossDetector, Tracker, VersusTracker};
 
@@ -64,7 +64,7 @@ pub(crate) struct Bot {
     request: Option<PlanRequest>,
     /// The pair in play, if a signal told what it is.
     falling: Option<Pair>,
-    garbage_rate: GarbageRate,
+    history: History,
     loss_detector: LossDetector,
     versus: Option<VersusTracker>,
     limits: Limits,
@@ -126,7 +126,7 @@ impl Bot {
             phase: Phase::Watching,
             request: None,
             falling: None,
-            garbage_rate: GarbageRate::default(),
+            history: History::default(),
             loss_detector: LossDetector::new(rules.spawn()),
             versus: versus::tracker(profile, rules),
             limits,

@@ -401,3 +401,13 @@ fn the_analog_look_fools_single_frames_but_not_the_vote() {
     assert!(wrong * 50 > single && green_for_yellow * 1000 > single);
     assert!(wrong_votes * 500 < voted);
 }
+
+#[test]
+fn the_planner_is_told_how_long_the_field_has_been_half_full() {
+    let game = Match::clean(Options::plain(3), 26).finish();
+    let half_full = game.turns.iter().rev().take_while(|turn| turn.board.count() >= 36).count();
+    let last = game.turns.last().unwrap();
+    let waited = last.position(game.header.rules).waited as usize;
+    // A plan that was made ahead doesn't count its own turn.
+    assert!(half_full > 2 && (half_full - 1..=half_full).contains(&waited), "{half_full} {waited}");
+}

@@ -72,3 +72,15 @@ fn the_value_network_has_a_say_only_on_a_nearly_full_field() {
     assert_eq!(ranking(OPENING, 0.1), ranking(OPENING, 10.0));
     assert_ne!(ranking(NEARLY_FULL, 0.1), ranking(NEARLY_FULL, 10.0));
 }
+
+#[test]
+fn a_chain_short_of_the_aim_is_fired_once_patience_has_run_out() {
+    let links = |patience, waited| {
+        let mut settings = Settings::from(Preset::named("max").unwrap());
+        settings.preset.solo.as_mut().unwrap().patience = patience;
+        let position = Position { waited, ..position(NEARLY_FULL, &["YY", "BY"]) };
+        plan(settings, &position, Budget::nodes(20_000)).fires.links
+    };
+    assert_eq!((links(Some(45), 45), links(None, 80)), (0, 0));
+    assert_eq!(links(Some(45), 80), 13);
+}
