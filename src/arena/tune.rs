@@ -6,6 +6,7 @@
 
 use super::checkpoint::{Figures, Run, RunError};
 use crate::base::random::Random;
+use crate::files::is_zero;
 use crate::files::toml::{FormatError, require};
 use crate::planner::Reward;
 use crate::planner::beam::{Beam, Policy};
@@ -71,10 +72,6 @@ impl TryFrom<UncheckedTuning> for Tuning {
         require(weights.len() == COUNT, "it doesn't have one weight for each feature")?;
         Ok(Self { seed, steps, garbage, step, weights })
     }
-}
-
-fn is_zero(number: &u32) -> bool {
-    *number == 0
 }
 
 fn rounded(weights: impl Fn(usize) -> f32) -> Linear {

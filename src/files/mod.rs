@@ -14,3 +14,8 @@ pub(crate) use lines::{Line, Lines};
 pub(crate) use mark::Format;
 pub(crate) use output::{Output, Overwrite, SaveError};
 pub(crate) use read::{FileError, LARGE, LOG, SMALL, head, load, read, shown};
+
+/// For `skip_serializing_if`, on a count that is left out of a file while it is 0.
+pub(crate) fn is_zero(number: &u32) -> bool {
+    *number == 0
+}

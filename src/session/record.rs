@@ -1,6 +1,7 @@
 //! The lines of a log.
 
 use crate::devices::keys::Button;
+use crate::files::is_zero;
 use crate::planner::{Position, Settings};
 use crate::profile::Profile;
 use crate::puyo::versus::Situation;
@@ -53,7 +54,7 @@ pub(crate) struct Search {
     /// The pieces of garbage that it expected for each hundred pairs.
     pub garbage: u32,
     /// The latest turns in a row that started on a field at least half full.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_zero")]
     pub waited: u32,
     /// The chain that the move fires.
     pub fires: Chain,

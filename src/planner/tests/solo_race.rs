@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::planner::preset::EvaluatorName;
+use crate::puyo::Game;
 
 /// The solo race built these fields.
 const OPENING: &str = "Y...../Y..YR./G..RGG/B..YYY/RG.BBB/GY.RRR";
@@ -74,13 +75,24 @@ fn the_value_network_has_a_say_only_on_a_nearly_full_field() {
 }
 
 #[test]
-fn a_chain_short_of_the_aim_is_fired_once_patience_has_run_out() {
-    let links = |patience, waited| {
-        let mut settings = Settings::from(Preset::named("max").unwrap());
+fn the_chain_is_fired_sooner_once_patience_has_run_out() {
+    let pairs_to_fire = |patience, waited| -> usize {
+        let mut settings = settings("max");
         settings.preset.solo.as_mut().unwrap().patience = patience;
-        let position = Position { waited, ..position(NEARLY_FULL, &["YY", "BY"]) };
-        plan(settings, &position, Budget::nodes(20_000)).fires.links
+        let mut planner = Planner::with(settings, 1);
+        let game = |seed| {
+            let mut game =
+                Game::new(Rules::TSU, NEARLY_FULL.parse().unwrap(), Queue::dealt(seed, 4));
+            while game.turn() < 30 && game.board().count() > 36 {
+                let position = Position { waited, ..Position::new(game.board(), &game.visible(2)) };
+                game.play(planner.plan(&position, Budget::nodes(20_000)).unwrap().placement);
+            }
+            game.turn()
+        };
+        (0..6).map(game).sum()
     };
-    assert_eq!((links(Some(45), 45), links(None, 80)), (0, 0));
-    assert_eq!(links(Some(45), 80), 13);
+    let patient = pairs_to_fire(None, 80);
+    assert_eq!(pairs_to_fire(Some(45), 45), patient);
+    let late = pairs_to_fire(Some(45), 80);
+    assert!(late * 3 < patient * 2, "{late} {patient}");
 }
