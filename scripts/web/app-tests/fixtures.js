@@ -49,6 +49,12 @@ class App {
   }
 }
 
+/** Runs in the page, so that each run of a test is dealt the same pairs and orbs. */
+function seedRandom() {
+  let state = 20_240_229;
+  Math.random = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
+}
+
 export const test = base.extend({
   // eslint-disable-next-line no-empty-pattern
   app: async ({}, use) => {
@@ -59,6 +65,7 @@ export const test = base.extend({
     rmSync(app.home, { recursive: true, maxRetries: 5 });
   },
   visit: async ({ app, page }, use) => {
+    await page.addInitScript(seedRandom);
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (line) => line.text().includes("Content Security Policy") && faults.push(line.text()));
