@@ -184,13 +184,22 @@ impl Desktop {
         game
     }
 
-    /// Amoebax, with its training mode begun.
+    /// Amoebax, with the first pair of its training mode in sight.
     pub fn amoebax(&self) -> Program {
         let game = self.start("/usr/games/amoebax", "-w --disable-sound");
-        self.window("Amoebax");
-        // The menu takes no keys until it has faded in, nor the game during its countdown.
-        std::thread::sleep(Duration::from_secs(3));
-        self.xdotool("keydown Return sleep 0.1 keyup Return sleep 2");
+        let window = self.window("Amoebax").parse().unwrap();
+        let (connection, _) = x11rb::connect(Some(&self.display)).unwrap();
+        // The field is paler than the menu and than any piece.
+        let shows_field = |x, y| {
+            let pixel = connection.get_image(ImageFormat::Z_PIXMAP, window, x, y, 1, 1, 0xff_ffff);
+            pixel.unwrap().reply().is_ok_and(|pixel| pixel.data[..3].iter().all(|&it| it > 100))
+        };
+        // The menu takes no keys until it has faded in. Return does nothing in the game.
+        wait_for("Amoebax's field", || {
+            self.xdotool("keydown Return sleep 0.1 keyup Return");
+            shows_field(290, 550).then_some(())
+        });
+        wait_for("Amoebax's first pair", || (!shows_field(410, 95)).then_some(()));
         game
     }
 
