@@ -117,9 +117,23 @@ impl Steering {
             death_row: (10..death_row).find(traps).unwrap_or(death_row),
             hidden_pops,
             overflow,
-            climbs: false,
+            climbs: self.climbs(),
             ceilings: std::array::from_fn(ceiling),
         }
+    }
+
+    /// Whether a floor kick off a column of 11 on either side of the spawn column takes a pair in time
+    /// over a column of 12 on the other side, and on to the wall.
+    fn climbs(&self) -> bool {
+        let spawn = usize::from(self.variant.spawn_column);
+        let reaches = |step: usize, tall: usize, wall: usize| {
+            let mut heights = [0; WIDTH];
+            (heights[step], heights[tall]) = (VISIBLE - 1, VISIBLE);
+            self.routes(&heights, self.usual_start()).moves().iter().any(|to| to.x() == wall)
+        };
+        (1..WIDTH - 1).contains(&spawn)
+            && reaches(spawn + 1, spawn - 1, 0)
+            && reaches(spawn - 1, spawn + 1, WIDTH - 1)
     }
 
     /// How long a pair may be left alone before that could cost a placement.
@@ -314,6 +328,19 @@ mod tests {
             closed += usize::from(open & !later != 0);
         }
         assert!(opened > 0 && closed > 0, "{opened} opened and {closed} closed");
+    }
+
+    #[test]
+    fn climbs_are_planned_only_with_a_floor_kick_and_time_for_it() {
+        let climbs = |change: fn(&mut Profile)| {
+            let mut profile = Profile::built_in("practice");
+            change(&mut profile);
+            Steering::new(&profile).rules().climbs
+        };
+        assert!(climbs(|_| {}));
+        assert!(!climbs(|profile| profile.rules.kicks.floor = false));
+        assert!(!climbs(|profile| profile.timing.row_ms = 100));
+        assert!(!climbs(|profile| profile.rules.spawn_column = 0));
     }
 
     #[test]

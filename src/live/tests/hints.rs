@@ -1,7 +1,12 @@
 //! The coach, watching someone who takes no advice.
 
 use super::*;
-use crate::puyo::Rules;
+use crate::puyo::Board;
+
+/// The fields before and after a move, without the hidden row, into which garbage falls unseen.
+fn in_sight(before: Board, after: Board) -> [Picture; 2] {
+    [Picture::from(&before), Picture::from(&after)]
+}
 
 /// The one who plays is the bot, which is quicker than any person. The coach gets every `nth` frame.
 /// Returns the rate of garbage that the last hint was planned for.
@@ -29,7 +34,7 @@ fn assert_followed(game: PracticeGame, look: Look, pairs: usize, nth: usize) -> 
             Report::Turn(turn, _) => {
                 turns.push(*turn.clone());
                 seen.push(turn.played.map(|played| {
-                    (turn.board, turn.board.after(turn.pair, played, &Rules::TSU).0)
+                    in_sight(turn.board, turn.board.after(turn.pair, played, &Rules::TSU).0)
                 }));
             }
             Report::Hint(_) => hints += 1,
@@ -41,7 +46,7 @@ fn assert_followed(game: PracticeGame, look: Look, pairs: usize, nth: usize) -> 
         .simulated
         .truths
         .iter()
-        .map(|truth| Some((truth.before, truth.board)))
+        .map(|truth| Some(in_sight(truth.before, truth.board)))
         .collect();
     let wrong = seen.iter().zip(&truths).position(|(seen, truth)| seen != truth);
     assert_eq!(

@@ -13,6 +13,7 @@ use crate::planner::{Budget, Planner, Preset, Settings};
 use crate::practice::lockstep::{Lockstep, SimulatedGame};
 use crate::practice::{Look, Options, PracticeGame, Skin, Truth};
 use crate::profile::Profile;
+use crate::puyo::Rules;
 use crate::puyo::queue::Queue;
 use crate::session::{Header, Log, TurnRecord};
 use crate::tracker::Cause;
@@ -62,13 +63,15 @@ impl Match {
         Self::on(profile, SimulatedGame::new(game, &Skin::of(look), 1), pairs)
     }
 
-    /// For tests that match every pair with a turn. The value network soon builds a tall column: a pair that is
-    /// pushed onto it locks before its turn begins, and a piece in the hidden row can't be seen.
+    /// For tests that match every pair with a turn. The value network soon builds a tall column, and so does a
+    /// long chain: a pair that is pushed onto it locks before its turn begins, and a piece in the hidden row can't be seen.
     fn kept_low(profile: &Profile, game: PracticeGame, look: Look, pairs: usize) -> Self {
         let simulated = SimulatedGame::new(game, &Skin::of(look), 1);
+        let mut profile = profile.clone();
+        profile.fire_chain = Some(7);
         Self::with_preset(
             "tests/fixtures/fast-v3.toml",
-            profile,
+            &profile,
             simulated,
             Limits::pairs(Some(pairs)),
         )
@@ -85,13 +88,9 @@ impl Match {
         limits: Limits,
     ) -> Self {
         let colours = profile.colours.pieces().count().min(profile.rules.colours.unwrap_or(5));
-        let settings = Settings {
-            preset: crate::planner::load_preset(preset).unwrap(),
-            seed: 1,
-            colours,
-            weights: None,
-            form: None,
-        };
+        let mut preset = crate::planner::load_preset(preset).unwrap();
+        preset.fire_chain = profile.fire_chain.or(preset.fire_chain);
+        let settings = Settings { preset, seed: 1, colours, weights: None, form: None };
         let header = Header::new(
             String::new(),
             profile.clone(),
@@ -223,6 +222,21 @@ fn it_builds_and_fires_in_both_looks_on_the_background_alone() {
 }
 
 #[test]
+fn it_climbs_over_columns_of_twelve_and_lands_as_planned() {
+    let game = Match::clean(Options::plain(3), 90).finish();
+    let low = Rules { climbs: false, ..game.header.rules };
+    let truths = &game.lockstep.simulated.truths;
+    let climbs: Vec<_> = (0..truths.len())
+        .filter(|&pair| !low.moves(&truths[pair].before).contains(truths[pair].placement))
+        .collect();
+    assert!(climbs.len() >= 2, "{climbs:?}");
+    for pair in climbs {
+        assert_eq!(game.turn_for(pair).unwrap().placement, truths[pair].placement, "pair {pair}");
+    }
+    assert_eq!(game.verified(), Ok(()));
+}
+
+#[test]
 fn equal_pairs_in_a_row_are_each_played_by_either_kind_of_signal() {
     for signals in [&[Signal::Background][..], &[Signal::Change, Signal::Spawn]] {
         for look in [Look::Clean, Look::Analog] {
@@ -268,7 +282,7 @@ fn garbage_is_a_resync_and_costs_no_move() {
 
 #[test]
 fn missed_keys_are_mostly_made_good_and_the_rest_are_counted() {
-    let game = Match::clean(Options { drop_keys: 0.12, ..Options::plain(4) }, 30).finish();
+    let game = Match::clean(Options { drop_keys: 0.12, ..Options::plain(4) }, 45).finish();
     assert!(game.turns.iter().any(|turn| turn.pressed.len() > 5));
     assert!(game.misdrops().len() <= 2, "{:?}", game.misdrops());
     assert_eq!(game.lockstep.offline.player.totals().misdrops, game.misdrops().len());

@@ -42,7 +42,7 @@ fn a_game_is_played_by_the_classifier_alone() {
 
 #[test]
 fn play_goes_on_when_the_backdrop_changes_and_when_it_moves() {
-    let mut game = Match::clean(Options::plain(43), 24);
+    let mut game = Match::clean(Options::plain(43), 28);
     let background = game.lockstep.simulated.frame().get_pixel(30, 480).0;
     let repaint = |now: Duration, frame: &mut Frame| {
         let scroll = (now.as_millis() / 40) as u32;
