@@ -23,6 +23,9 @@ const REGRADED: [&str; 10] = [
 /// The fields that follow from which route is found on a board larger than 4x3, whose network has been trained further.
 const REROUTED: [&str; 5] = ["route", "moves", "turns", "cleared", "expected_combos"];
 
+/// The fields of `demo` that follow from its plans, which now count on climbs. CHANGELOG.md has the upgrade step.
+const REPLANNED: [&str; 3] = ["x", "rot", "expected"];
+
 /// `scripts/test` compiles and runs the examples. To change one, first keep the released text as
 /// another example.
 #[test]
@@ -43,6 +46,7 @@ fn assert_holds(answer: &Value, released: &Value, place: &str) {
                 let own = answer.get(key).unwrap_or_else(|| panic!("{place} lacks `{key}`"));
                 let may_differ = VARYING.contains(&key.as_str())
                     || place.starts_with("review") && REGRADED.contains(&key.as_str())
+                    || place.starts_with("demo") && REPLANNED.contains(&key.as_str())
                     || is_rerouted && REROUTED.contains(&key.as_str())
                     // The beam rounds its ratings more coarsely, so it visits other positions.
                     || is_solved && key == "nodes";
